@@ -1,0 +1,1 @@
+"""Word graphs, random hyperbolic graphs and word vectors, in Neo4j."""

@@ -1,0 +1,1 @@
+"""Text to counts to PMI graphs."""

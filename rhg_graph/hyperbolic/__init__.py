@@ -1,0 +1,1 @@
+"""Hyperbolic geometry, the random graph, its theory, and fitted embeddings."""

@@ -1,0 +1,1 @@
+"""The assignment solver, and the matchers that give each word a point."""

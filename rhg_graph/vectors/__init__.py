@@ -1,0 +1,1 @@
+"""Factorisations, the SGNS baseline, and vector files."""

@@ -1,0 +1,1 @@
+"""Whole steps, joining the mathematics to the store."""
