@@ -1,0 +1,39 @@
+"""Points sorted into rings and then by angle, so that a point's neighbours lie in short runs.
+
+The idea of radial bands is from von Looz, Özdayi, Laue and Meyerhenke (2016).
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.hyperbolic import _edge_kernels
+from rhg_graph.hyperbolic.graph import DiscModel
+
+
+class Bands(NamedTuple):
+    """The kernels' view of the points. `order[p]` is the node at sorted position p."""
+
+    u: Floats
+    w: Floats
+    theta: Floats
+    order: Integers
+    band_start: Integers
+    cell_start: Integers
+    bounds: Floats
+
+
+def sort_into_bands(r: Floats, theta: Floats, model: DiscModel, width: float) -> Bands:
+    """Sort the points into bands that span at most `width` in ζr."""
+    count = max(4, math.ceil(model.zeta * model.radius / width))
+    band = np.minimum((r * (count / model.radius)).astype(np.int32), count - 1)
+    band_start = np.concatenate([[0], np.cumsum(np.bincount(band, minlength=count))])
+    u = np.expm1(model.zeta * r)
+    cell_start = np.zeros(len(r) + 2, np.int32)
+    order = np.empty(len(r), np.int32)
+    bounds = np.tile([np.inf, 0.0], (count, 1))
+    _edge_kernels.sort_into_cells(band, theta, u, band_start, cell_start, order, bounds)
+    u = u.take(order)
+    return Bands(u, 1 / (1 + u), theta.take(order), order, band_start, cell_start, bounds)

@@ -1,0 +1,95 @@
+"""The edges between given points, in time linear in the points and the edges."""
+
+import math
+
+import numpy as np
+
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.errors import InputError
+from rhg_graph.hyperbolic import _edge_kernels
+from rhg_graph.hyperbolic.bands import sort_into_bands
+from rhg_graph.hyperbolic.geometry import distance
+from rhg_graph.hyperbolic.graph import DiscModel
+from rhg_graph.limits import MAX_EDGES, check_memory
+from rhg_graph.threads import spans, thread_map
+
+BYTES_PER_EDGE = 8
+_POINTS_PER_JOB = 8192
+_BAND_WIDTH = 0.5
+_NO_EDGES = np.empty(0, np.int32)
+
+
+def connect(
+    r: Floats, theta: Floats, model: DiscModel, *, seed: int = 0, disc: int = 0
+) -> tuple[Integers, Integers]:
+    """The edges (source < target) between points with 0 ≤ r ≤ R and 0 ≤ θ ≤ 2π.
+
+    They are exactly the pairs whose `distance` is at most R. Their order does not depend on the
+    number of threads.
+    """
+    return EdgeCount(r, theta, model).edges()
+
+
+def check_edge_count(count: float, other_bytes: float = 0) -> None:
+    remedy = "Use fewer points, a lower mean degree or a larger radius."
+    if count > MAX_EDGES:
+        raise InputError(
+            f"The hyperbolic graph would have about {count:,.0f} edges, "
+            f"and the limit is {MAX_EDGES:,}. {remedy}"
+        )
+    job = f"A hyperbolic graph of {count:,.0f} edges"
+    check_memory(BYTES_PER_EDGE * count + other_bytes, job, remedy)
+
+
+class EdgeCount:
+    """A pass that counts the edges as `total`. A second pass, `edges`, writes them in place."""
+
+    def __init__(self, r: Floats, theta: Floats, model: DiscModel) -> None:
+        self.r, self.theta = _checked_points(r, theta, model)
+        self.model = model
+        self._bands = sort_into_bands(self.r, self.theta, model, _BAND_WIDTH)
+        self._jobs = spans(len(self.r), _POINTS_PER_JOB)
+        counts = thread_map(lambda job: self._scan(job, _NO_EDGES, _NO_EDGES), self._jobs)
+        self._offsets = np.cumsum([0, *(count for count, _ in counts)])
+        self._doubtful = [job for job, (_, doubts) in enumerate(counts) if doubts]
+        self.total = int(self._offsets[-1])
+
+    def edges(self) -> tuple[Integers, Integers]:
+        check_edge_count(self.total)
+        source, target = np.empty(self.total, np.int32), np.empty(self.total, np.int32)
+
+        def fill(job: int) -> None:
+            part = slice(*self._offsets[job : job + 2])
+            self._scan(self._jobs[job], source[part], target[part])
+
+        thread_map(fill, range(len(self._jobs)))
+        too_long = [e for job in self._doubtful for e in self._too_long(job, source, target)]
+        if too_long:
+            return np.delete(source, too_long), np.delete(target, too_long)
+        return source, target
+
+    def _scan(self, span: tuple[int, int], source: Integers, target: Integers) -> tuple[int, int]:
+        limit = math.sinh(self.model.zeta * self.model.radius / 2) ** 2
+        return _edge_kernels.threshold_edges(*self._bands, limit, *span, source, target)
+
+    def _too_long(self, job: int, source: Integers, target: Integers) -> list[int]:
+        """Let `distance` have the last word where the kernel met a pair within rounding of R."""
+        found: list[int] = []
+        first, last = self._offsets[job : job + 2]
+        for start, stop in spans(last - first, 1 << 16):
+            i, j = source[first + start : first + stop], target[first + start : first + stop]
+            lengths = distance(
+                self.r[i], self.theta[i], self.r[j], self.theta[j], zeta=self.model.zeta
+            )
+            found.extend(first + start + np.flatnonzero(lengths > self.model.radius))
+        return found
+
+
+def _checked_points(r: Floats, theta: Floats, model: DiscModel) -> tuple[Floats, Floats]:
+    r, theta = np.ascontiguousarray(r, np.float64), np.ascontiguousarray(theta, np.float64)
+    if r.ndim != 1 or r.shape != theta.shape:
+        raise InputError("r and theta must be one-dimensional and of one length.")
+    for name, values, most in (("r", r, model.radius), ("theta", theta, math.tau)):
+        if not (values.min(initial=0) >= 0 and values.max(initial=0) <= most):
+            raise InputError(f"Every point's {name} must be a number from 0 to {most:g}.")
+    return r, theta

@@ -1,0 +1,42 @@
+"""Random points on the disc: uniform angles, and radii of density α sinh αr / (cosh αR − 1)."""
+
+import math
+
+import numpy as np
+
+from rhg_graph.arrays import Floats
+from rhg_graph.hyperbolic.graph import DiscModel
+from rhg_graph.limits import (
+    MAX_DISCS,
+    MAX_POINTS,
+    check_integer,
+    check_memory,
+    check_seed,
+)
+
+_POINT_STREAM, _EDGE_STREAM = range(2)
+
+
+def sample_points(n: int, model: DiscModel, *, seed: int, disc: int = 0) -> tuple[Floats, Floats]:
+    """The polar coordinates (r, θ) of `n` points. Each `disc` of a seed is independent."""
+    quantiles, theta = sample_quantiles(n, seed=seed, disc=disc)
+    return radii_at(quantiles, model), theta
+
+
+def sample_quantiles(n: int, *, seed: int, disc: int = 0) -> tuple[Floats, Floats]:
+    """Each point's radial quantile and its angle: all that is random in `sample_points`."""
+    n = check_integer("The number of points", n, 1, MAX_POINTS)
+    check_memory(40 * n, f"Drawing {n:,} points", "Use fewer points.")
+    uniform = np.random.default_rng(_stream(seed, disc, _POINT_STREAM)).random((n, 2))
+    return uniform[:, 0].copy(), uniform[:, 1] * math.tau
+
+
+def radii_at(quantiles: Floats, model: DiscModel) -> Floats:
+    """The inverse of the radial distribution function F(r) = sinh²(αr/2) / sinh²(αR/2)."""
+    rim = math.sinh(model.alpha * model.radius / 2)
+    return np.minimum(2 / model.alpha * np.arcsinh(np.sqrt(quantiles) * rim), model.radius)
+
+
+def _stream(seed: int, disc: int, purpose: int) -> np.random.SeedSequence:
+    disc = check_integer("The disc's number", disc, 0, MAX_DISCS - 1)
+    return np.random.SeedSequence(check_seed(seed), spawn_key=(disc, purpose))
