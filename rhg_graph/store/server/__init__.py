@@ -1,0 +1,1 @@
+"""The private Neo4j server: installing, starting and stopping it."""

@@ -1,0 +1,101 @@
+"""The server's settings and command line, the same however it was installed."""
+
+import shutil
+import zipfile
+
+import psutil
+
+from rhg_graph.errors import StoreError
+from rhg_graph.store.server import process
+from rhg_graph.store.server.home import LOOPBACK, Home, Record, write_private
+from rhg_graph.store.server.install import Installation
+from rhg_graph.store.server.memory import Memory
+from rhg_graph.store.server.release import Release
+
+_JVM_FLAGS = (
+    # Loads want throughput, not short pauses. G1's write barriers and concurrent threads would
+    # take processor time from the writers and from Python.
+    "-XX:+UseParallelGC",
+    # Neo4j loads enough classes to set off several full collections at the default threshold.
+    "-XX:MetaspaceSize=256m",
+    # The next command restarts a dead server; it could do nothing for a half-alive one.
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Dfile.encoding=UTF-8",
+    # Plain 127.0.0.1 in socket listings, rather than its IPv6 mapping.
+    "-Djava.net.preferIPv4Stack=true",
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+)
+_MAIN_CLASSES = ("org.neo4j.server.Neo4jCommunity", "org.neo4j.server.CommunityEntryPoint")
+
+
+def launch(
+    home: Home, installation: Installation, record: Record, memory: Memory
+) -> psutil.Process:
+    lines = [f"{k}={v}\n" for k, v in settings(installation.release, record, memory).items()]
+    conf = home.folder / "conf"
+    write_private(conf / "neo4j.conf", "# Rewritten at every start.\n" + "".join(lines))
+    home.log_file.parent.mkdir(mode=0o700, exist_ok=True)
+    _place_browser(home, installation)
+    command = [
+        str(installation.java),
+        f"-Xms{min(memory.heap_mib, 1024)}m",
+        f"-Xmx{memory.heap_mib}m",
+        *_JVM_FLAGS,
+        process.marker(home),
+        "-cp",
+        str(installation.lib / "*"),
+        _main_class(installation),
+        f"--home-dir={home.folder}",
+        f"--config-dir={conf}",
+        "--console-mode",
+    ]
+    return process.spawn(command, home)
+
+
+def settings(release: Release, record: Record, memory: Memory) -> dict[str, str]:
+    bolt, http = f"{LOOPBACK}:{record.bolt_port}", f"{LOOPBACK}:{record.http_port}"
+    chosen = {
+        "server.default_listen_address": LOOPBACK,
+        "server.default_advertised_address": LOOPBACK,
+        "server.bolt.listen_address": bolt,
+        "server.bolt.advertised_address": bolt,
+        "server.http.listen_address": http,
+        "server.http.advertised_address": http,
+        "server.memory.pagecache.size": f"{memory.page_cache_mib}m",
+        # By default the transaction logs take 256 MiB at once, and grow to gigabytes.
+        "db.tx_log.preallocate": "false",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+    }
+    # A release refuses to start on a key that it does not know.
+    if release.number >= (2025, 11):
+        chosen["dbms.fleet_manager.enabled"] = "false"
+    if release.number >= (2026, 5):
+        chosen["server.fleet_discovery.enabled"] = "false"
+    return chosen
+
+
+def _place_browser(home: Home, installation: Installation) -> None:
+    """Neo4j serves Browser from a zip in the home's web/ or, if that is empty, from a jar."""
+    web = home.folder / "web"
+    web.mkdir(exist_ok=True)
+    for stale in web.glob("neo4j-browser*.zip"):
+        stale.unlink()
+    for bundle in (installation.folder / "web").glob("*.zip"):
+        shutil.copy(bundle, web)
+
+
+def _main_class(installation: Installation) -> str:
+    for jar in installation.lib.glob(f"*neo4j-{installation.release.name}.jar"):
+        if zipfile.is_zipfile(jar):
+            with zipfile.ZipFile(jar) as archive:
+                members = set(archive.namelist())
+            for name in _MAIN_CLASSES:
+                if name.replace(".", "/") + ".class" in members:
+                    return name
+    raise StoreError(
+        f"{installation.folder} holds no Neo4j server. Delete that folder to install it again."
+    )
