@@ -115,7 +115,7 @@ def threshold_edges(
     """
     surely, possibly = limit * (1 - MARGIN), limit * (1 + MARGIN)
     room = len(source)
-    count = sure = own_band = np.int64(0)
+    count = sure = own_band = 0
     for p in range(start, stop):
         while band_start[own_band + 1] <= p:
             own_band += 1

@@ -25,9 +25,8 @@ class Bands(NamedTuple):
     bounds: Floats
 
 
-def sort_into_bands(r: Floats, theta: Floats, model: DiscModel, width: float) -> Bands:
-    """Sort the points into bands that span at most `width` in ζr."""
-    count = max(4, math.ceil(model.zeta * model.radius / width))
+def sort_into_bands(r: Floats, theta: Floats, model: DiscModel) -> Bands:
+    count = _band_count(len(r), model)
     band = np.minimum((r * (count / model.radius)).astype(np.int32), count - 1)
     band_start = np.concatenate([[0], np.cumsum(np.bincount(band, minlength=count))])
     u = np.expm1(model.zeta * r)
@@ -37,3 +36,10 @@ def sort_into_bands(r: Floats, theta: Floats, model: DiscModel, width: float) ->
     _edge_kernels.sort_into_cells(band, theta, u, band_start, cell_start, order, bounds)
     u = u.take(order)
     return Bands(u, 1 / (1 + u), theta.take(order), order, band_start, cell_start, bounds)
+
+
+def _band_count(n: int, model: DiscModel) -> int:
+    """Each band costs a point a fixed amount, and a wider one costs it more tests an edge."""
+    scaled_radius = model.zeta * model.radius
+    rough_degree = max(8.0, n * math.exp(-scaled_radius / 2))
+    return max(8, math.ceil(scaled_radius * rough_degree ** (1 / 3) / 2.4))

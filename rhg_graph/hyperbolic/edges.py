@@ -15,7 +15,6 @@ from rhg_graph.threads import spans, thread_map
 
 BYTES_PER_EDGE = 8
 _POINTS_PER_JOB = 8192
-_BAND_WIDTH = 0.5
 _NO_EDGES = np.empty(0, np.int32)
 
 
@@ -47,7 +46,7 @@ class EdgeCount:
     def __init__(self, r: Floats, theta: Floats, model: DiscModel) -> None:
         self.r, self.theta = _checked_points(r, theta, model)
         self.model = model
-        self._bands = sort_into_bands(self.r, self.theta, model, _BAND_WIDTH)
+        self._bands = sort_into_bands(self.r, self.theta, model)
         self._jobs = spans(len(self.r), _POINTS_PER_JOB)
         counts = thread_map(lambda job: self._scan(job, _NO_EDGES, _NO_EDGES), self._jobs)
         self._offsets = np.cumsum([0, *(count for count, _ in counts)])
