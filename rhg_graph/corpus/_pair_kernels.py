@@ -1,0 +1,53 @@
+"""Pairs of words i <= j as the keys i·2^bits + j, which sort by i and then by j."""
+
+import numpy as np
+from numba import njit
+
+from rhg_graph.arrays import Integers
+from rhg_graph.corpus._lexicon_kernels import BREAK
+
+
+@njit(cache=True, nogil=True)
+def pair_keys(tokens: Integers, nearest: int, farthest: int, bits: int, keys: Integers) -> int:
+    """Write the key of each two words from `nearest` to `farthest` apart; return how many."""
+    filled = line_start = 0
+    for position in range(len(tokens)):
+        right = np.int64(tokens[position])
+        if right == BREAK:
+            line_start = position + 1
+        for distance in range(nearest, min(farthest, position - line_start) + 1):
+            left = np.int64(tokens[np.uint64(position - distance)])
+            low = min(left, right)
+            # Rare words are negative. Overwriting their keys is quicker than branching on them.
+            keys[np.uint64(filled)] = low << bits | max(left, right)
+            filled += int(low >= 0)
+    return filled
+
+
+@njit(cache=True, nogil=True)
+def merge(
+    left_keys: Integers,
+    left_counts: Integers,
+    right_keys: Integers,
+    right_counts: Integers,
+    keys: Integers,
+    counts: Integers,
+) -> int:
+    """Merge two sorted tables, adding the counts of a shared key; return the merged length."""
+    left = right = filled = np.uint64(0)
+    one = np.uint64(1)
+    while left < len(left_keys) and right < len(right_keys):
+        from_left = left_keys[left] <= right_keys[right]
+        from_right = right_keys[right] <= left_keys[left]
+        keys[filled] = min(left_keys[left], right_keys[right])
+        counts[filled] = left_counts[left] * from_left + right_counts[right] * from_right
+        left += np.uint64(from_left)
+        right += np.uint64(from_right)
+        filled += one
+    while left < len(left_keys):
+        keys[filled], counts[filled] = left_keys[left], left_counts[left]
+        left, filled = left + one, filled + one
+    while right < len(right_keys):
+        keys[filled], counts[filled] = right_keys[right], right_counts[right]
+        right, filled = right + one, filled + one
+    return int(np.int64(filled))

@@ -1,0 +1,107 @@
+"""A tokenised corpus: read once, then replayed as numbers as often as needed."""
+
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rhg_graph import progress
+from rhg_graph.arrays import Integers
+from rhg_graph.corpus import reading
+from rhg_graph.corpus._lexicon_kernels import BREAK
+from rhg_graph.corpus._threads import read_ahead
+from rhg_graph.corpus.lexicon import Lexicon
+from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.sources import STANDARD_INPUT, TEXT8, Source, as_sources, describe, find_files
+from rhg_graph.corpus.tokens import Passage
+from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary
+from rhg_graph.errors import RhgError
+
+RARE = -2
+TEXT8_MIN_COUNT = 500
+
+_SPOOL_MEMORY_BYTES = 1 << 24
+
+
+class Spool:
+    """A sequence of int32, moved to a nameless temporary file once it is long."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_MEMORY_BYTES)  # noqa: SIM115
+        self._lock = threading.Lock()
+        self._length = 0
+        weakref.finalize(self, _discard, self._file)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def append(self, numbers: Integers) -> None:
+        try:
+            self._file.write(numbers.data)
+            self._file.flush()
+        except OSError as error:
+            raise RhgError(
+                f"Cannot keep the tokens in {tempfile.gettempdir()} ({error.strerror}). "
+                "They need 4 bytes each: free some space, or set TMPDIR to another disk."
+            ) from error
+        self._length += len(numbers)
+
+    def batches(self, size: int) -> Iterator[Integers]:
+        for start in range(0, self._length, size):
+            with self._lock:
+                self._file.seek(4 * start)
+                data = self._file.read(4 * size)
+            yield np.frombuffer(data, np.int32)
+
+
+def _discard(file: "tempfile.SpooledTemporaryFile[bytes]") -> None:
+    with suppress(OSError):  # Closing writes again what a full disk refused.
+        file.close()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Corpus:
+    """The tokens of `source` and their vocabulary. `ranks` renumbers what `spool` holds."""
+
+    source: str
+    vocabulary: Vocabulary
+    spool: Spool
+    ranks: Integers
+
+    def batches(self, size: int) -> Iterator[Integers]:
+        """The tokens in order: an index into the vocabulary, RARE, or BREAK at a line's end."""
+        for numbers in self.spool.batches(size):
+            yield self.ranks.take(numbers)
+
+
+def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> Corpus:
+    """Tokenise `text8`, `sample`, files, folders or `-`, and choose the vocabulary."""
+    sources = as_sources(sources)
+    files = find_files(sources)
+    if sources == [TEXT8] and options.min_count is None:
+        options = replace(options, min_count=TEXT8_MIN_COUNT)
+    with progress.stage("Reading text", reading.total_bytes(files)) as advance:
+        text = (passage for file in files for passage in reading.read_file(file, options, advance))
+        # A thread that waits on a terminal cannot be interrupted.
+        lexicon, spool = tokenise(text if STANDARD_INPUT in files else read_ahead(text))
+    return _corpus(describe(sources), lexicon, spool, options)
+
+
+def tokenise(text: Iterable[Passage]) -> tuple[Lexicon, Spool]:
+    lexicon, spool = Lexicon(), Spool()
+    for passage in text:
+        spool.append(lexicon.add(passage))
+    return lexicon, spool
+
+
+def _corpus(source: str, lexicon: Lexicon, spool: Spool, options: CorpusOptions) -> Corpus:
+    vocabulary, kept = select_vocabulary(lexicon.counts, lexicon.spell, options.min_count, source)
+    # BREAK is −1, so it indexes the one spare entry at the end.
+    ranks = np.full(vocabulary.types + 1, RARE, np.int32)
+    ranks[kept] = np.arange(len(kept))
+    ranks[BREAK] = BREAK
+    return Corpus(source=source, vocabulary=vocabulary, spool=spool, ranks=ranks)

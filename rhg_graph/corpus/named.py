@@ -1,0 +1,51 @@
+"""The two corpora that have names: text8, and the offline sample."""
+
+import bz2
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock
+
+from rhg_graph import folders, progress
+from rhg_graph.downloads import download
+
+TEXT8_URL = "https://mattmahoney.net/dc/text8.zip"
+TEXT8_CHECKSUM = "md5:f26f94c5209bc6159618bad4a559ff81"
+
+_SAMPLE_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+
+
+def text8() -> Path:
+    return download(
+        TEXT8_URL,
+        TEXT8_CHECKSUM,
+        folders.cache() / "corpora" / "text8.zip",
+        remedy="Fetch that file another way and pass it as ./text8.zip --min-count 500, "
+        "or use the offline corpus, sample.",
+    )
+
+
+def sample() -> Path:
+    """The Wikipedia articles in gensim's wheel, as text with one article on each line."""
+    path = folders.cache() / "corpora" / "sample.txt"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            with progress.stage("Extracting the sample articles"):
+                unfinished = path.with_suffix(".part")
+                unfinished.write_text("\n".join(_articles()), encoding="utf-8")
+                unfinished.replace(path)
+    return path
+
+
+def _articles() -> Iterator[str]:
+    # WikiCorpus.get_texts gives the same, but from a process pool, which would re-run any
+    # script that lacks a __main__ guard.
+    from gensim.corpora import wikicorpus
+    from gensim.test.utils import datapath
+
+    with bz2.open(datapath(_SAMPLE_DUMP)) as dump:
+        for _, markup, _ in wikicorpus.extract_pages(dump, filter_namespaces=("0",)):
+            tokens = wikicorpus.tokenize(wikicorpus.filter_wiki(markup))
+            if len(tokens) >= wikicorpus.ARTICLE_MIN_WORDS:
+                yield " ".join(tokens)

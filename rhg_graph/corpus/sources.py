@@ -1,0 +1,113 @@
+"""What a corpus may be called, and the files that each name stands for."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from rhg_graph.errors import InputError, warn
+
+Source = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+TEXT8 = "text8"
+SAMPLE = "sample"
+
+_EXTENSIONS = re.compile(
+    r"(?<=.)(\.(txt|text|md|csv|tsv|tab|edges|edgelist))?"
+    r"(\.(tar|tgz|tbz2|txz|zip))?(\.(gz|bz2|xz))?$",
+    re.IGNORECASE,
+)
+_LITTER = re.compile(
+    r"\.(?!\.$).+|~\$.*|.*~|#.*#|__macosx|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r"
+    r"|\$recycle\.bin|system volume information|lost\+found|.*:zone\.identifier",
+    re.IGNORECASE,
+)
+
+
+def default_name(sources: Sequence[Source]) -> str:
+    """The name of the graph when the user gives none: the first source's stem.
+
+    >>> default_name(["books/moby.dick.txt.xz", "books/emma.txt"])
+    'moby.dick'
+    """
+    return _EXTENSIONS.sub("", _file_name(as_sources(sources)[0]), count=1) or "corpus"
+
+
+def describe(sources: Sequence[Source]) -> str:
+    """The sources' names without their folders, which are nobody else's business."""
+    names = [_file_name(source) for source in sources]
+    more = f" and {len(names) - 10:,} more" if len(names) > 10 else ""
+    return ", ".join(names[:10]) + more
+
+
+def as_sources(sources: Source | Sequence[Source]) -> list[Source]:
+    listed = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    if not listed or not all(source and isinstance(source, str | os.PathLike) for source in listed):
+        raise InputError("Name a corpus: text8, sample, files, a folder, or - for standard input.")
+    return listed
+
+
+def find_files(sources: Sequence[Source]) -> list[str]:
+    """The files to read, in order. A path object is always a file; a string may be a name."""
+    files: list[str] = []
+    for source in sources:
+        if source == STANDARD_INPUT:
+            files.append(STANDARD_INPUT)
+        elif source in (TEXT8, SAMPLE):
+            files.append(str(_named_corpus(str(source))))
+        else:
+            files.extend(_local_files(source))
+    return files
+
+
+def is_litter(path: str) -> bool:
+    """Whether a path within a folder or an archive is hidden, or an operating system's own."""
+    return any(_LITTER.fullmatch(part) for part in PurePath(path).parts)
+
+
+def _file_name(source: Source) -> str:
+    if source == STANDARD_INPUT:
+        return "stdin"
+    name = PurePath(os.path.abspath(source)).name  # noqa: PTH100 (resolve() would follow links)
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _named_corpus(name: str) -> Path:
+    from rhg_graph.corpus import named  # Imports an HTTP client, which files do not need.
+
+    if Path(name).exists():
+        warn(f"{name} means the built-in corpus. To read the {name} in this folder, say ./{name}.")
+    return named.text8() if name == TEXT8 else named.sample()
+
+
+def _local_files(source: Source) -> list[str]:
+    path = Path(os.path.expanduser(source)).absolute()  # noqa: PTH111 (leaves an unknown ~name)
+    try:
+        path.stat()
+        files = list(_walk(path, set())) if path.is_dir() else [str(path)]
+    except FileNotFoundError as error:
+        raise InputError(
+            f"There is no file or folder {os.fspath(source)}. Check the path, or try sample."
+        ) from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename} ({error.strerror}). Check the path and its permissions."
+        ) from error
+    if not files:
+        raise InputError(f"The folder {os.fspath(source)} holds no files. Name one with text.")
+    return files
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
+    # Links are followed, but to each folder only once.
+    if folder.resolve() in seen:
+        return
+    seen.add(folder.resolve())
+    for entry in sorted(folder.iterdir()):
+        if is_litter(entry.name):
+            continue
+        if entry.is_dir():
+            yield from _walk(entry, seen)
+        elif entry.is_file() or not entry.exists():  # A broken link is reported when it is read.
+            yield str(entry)

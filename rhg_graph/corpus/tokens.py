@@ -1,0 +1,102 @@
+"""What a token is, and how running text is cut into passages that hold whole tokens."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from rhg_graph import limits
+from rhg_graph.errors import InputError
+
+# A token starts with a LETTER and runs on through LETTERs, MARKs and single inner JOINERs.
+SEPARATOR, LETTER, MARK, JOINER, LINE_END = range(5)
+
+_MAX_UNBROKEN_CHARACTERS = 4_000_000
+# Soft hyphens, direction marks, variation selectors, the byte-order mark and their like.
+_INVISIBLE = regex.compile(
+    r"[\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One way to find tokens: a change of spelling, then a pattern for each kind of character.
+
+    Text may be cut after any match of `boundary` without changing its tokens.
+    """
+
+    normalise: Callable[[str], str]
+    patterns: tuple[tuple[int, str], ...]
+    boundary: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Normalised text that begins and ends between tokens, from `line` of `document`."""
+
+    text: str
+    rules: Rules
+    document: str
+    line: int
+
+
+def _compose(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Turkish İ lowers to i and a second dot, which no one types.
+    lowered = _INVISIBLE.sub("", text).lower().replace("i\u0307", "i")
+    return _compose(lowered.replace("’", "'"))
+
+
+WORDS = Rules(
+    _fold,
+    ((LETTER, r"[\p{L}\p{N}]+"), (MARK, r"\p{M}+"), (JOINER, r"['_·\u05f4\u200c\u200d]")),
+    # Lowering Σ looks past case-ignorable punctuation, so that is no place to cut.
+    boundary=r"[\s[\p{P}--[\p{Case_Ignorable}_]]]",
+)
+SPACED = Rules(_compose, ((LETTER, r"\S+"),), boundary=r"\s")
+
+
+@cache
+def character_kinds(rules: Rules, ascii_only: bool) -> NDArray[np.uint8]:
+    """The kind of every code point."""
+    size = 0x80 if ascii_only else 0x110000
+    characters = np.arange(size, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    kinds = np.full(size, SEPARATOR, np.uint8)
+    for kind, pattern in rules.patterns:
+        for run in regex.finditer(pattern, characters):
+            kinds[run.start() : run.end()] = kind
+    kinds[0], kinds[ord("\n")] = SEPARATOR, LINE_END
+    return kinds
+
+
+def passages(document: str, blocks: Iterable[str], rules: Rules) -> Iterator[Passage]:
+    """Re-cut blocks of any size at token boundaries. The last passage ends its line."""
+    last_boundary = regex.compile(rules.boundary, regex.REVERSE | regex.V1)
+    rest, line = "", 1
+    for block in blocks:
+        if boundary := last_boundary.search(block):
+            text, rest = rest + block[: boundary.end()], block[boundary.end() :]
+            yield Passage(rules.normalise(text), rules, document, line)
+            if "\n" in text:
+                line += text.count("\n")
+        else:
+            rest += block
+            if len(rest) > _MAX_UNBROKEN_CHARACTERS:
+                raise token_too_long(document, line, rest)
+    yield Passage(rules.normalise(rest) + "\n", rules, document, line)
+
+
+def token_too_long(document: str, line: int, token: str) -> InputError:
+    return InputError(
+        f"{document}, line {line:,}, has a token of more than {limits.MAX_TOKEN_LENGTH:,} "
+        f"characters, starting {token[:20]!r}. Remove it, or put spaces between its words."
+    )
