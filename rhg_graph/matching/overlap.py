@@ -1,0 +1,53 @@
+"""How much of the word graph an assignment reproduces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.graphs import UndirectedGraph
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overlap:
+    """The agreement of the word graph A with PBPᵀ, the graph of the words' points.
+
+    `squared_error` is ‖A − PBPᵀ‖², which counts each unshared edge twice. The chance levels are
+    expectations over every way to give the same points to the words. `degree_correlation` is
+    Spearman's, between a word's degree and its point's, and None where either is constant.
+    """
+
+    squared_error: int
+    shared_edges: int
+    chance_shared_edges: float
+    chance_squared_error: float
+    degree_correlation: float | None
+
+
+def overlap(graph: UndirectedGraph, disc: UndirectedGraph, points: Integers) -> Overlap:
+    """Compare `graph` with `disc`, where node i has the point `points[i]`."""
+    permuted = disc.adjacency()[points][:, points]
+    shared = int(graph.adjacency().multiply(permuted).count_nonzero()) // 2
+    disc_edges = int(permuted.nnz) // 2
+    pairs = len(graph) * (len(graph) - 1) // 2
+    chance = graph.edge_count * disc_edges / pairs if pairs else 0.0
+    edges = graph.edge_count + disc_edges
+    return Overlap(
+        squared_error=2 * (edges - 2 * shared),
+        shared_edges=shared,
+        chance_shared_edges=chance,
+        chance_squared_error=2 * (edges - 2 * chance),
+        degree_correlation=_spearman(graph.degrees(), np.diff(permuted.indptr)),
+    )
+
+
+def _spearman(first: Integers, second: Integers) -> float | None:
+    if np.ptp(first) == 0 or np.ptp(second) == 0:
+        return None
+    return float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
+
+
+def _ranks(degrees: Integers) -> Floats:
+    """Mean ranks, without the half second that importing scipy.stats costs."""
+    ties = np.bincount(degrees)
+    return (np.cumsum(ties) - ties / 2)[degrees]
