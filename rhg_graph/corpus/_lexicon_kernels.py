@@ -1,8 +1,7 @@
-"""Find the tokens of UTF-8 text and number them through an open-addressing hash table.
+"""Find the tokens of UTF-8 text, and number them through an open-addressing hash table.
 
-A slot holds a key and a word's number. The key is the spelling read as a number in base 257, which
-identifies a word of up to 7 bytes; a longer word sets the top bit, and is compared byte by byte.
-Indices are unsigned, which spares numba its test for negative ones.
+Finding and numbering are separate loops with almost no unpredictable branch, so the processor can
+wait on many words' slots at once. Unsigned indices spare numba its test for negative ones.
 """
 
 import numpy as np
@@ -12,12 +11,18 @@ from rhg_graph.arrays import Integers
 from rhg_graph.corpus.tokens import JOINER, LETTER, LINE_END, MARK
 
 BREAK = -1
-DONE, FULL, TOO_LONG = range(3)
+# A slot holds a word's first 8 bytes, its next 7, its number and its count. A word of 16 bytes or
+# more has a hash, top bit set, in place of the 7, and is then compared byte by byte.
+HEAD, REST, NUMBER, COUNT = range(4)
+SLOT_WIDTH = 4
+PADDING = b"\0" * 16
 
 _ONE = np.uint64(1)
+_EIGHT = np.uint64(8)
 _BASE = np.uint64(257)
 _LONG = np.uint64(1 << 63)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 
 
 @njit(cache=True, nogil=True)
@@ -34,100 +39,107 @@ def _character(text: Integers, at: np.uint64, kinds: Integers) -> tuple[int, np.
 
 
 @njit(cache=True, nogil=True)
-def _home(key: np.uint64, mask: np.uint64) -> np.uint64:
-    return (key * _GOLDEN) >> np.uint64(32) & mask
+def find_tokens(text: Integers, kinds: Integers, bounds: Integers) -> int:
+    """Write the start and end of each token in turn, and an empty token for each line end.
+
+    `text` ends in PADDING. Returns the number of tokens.
+    """
+    at = filled = np.uint64(0)
+    inside = False
+    while at < np.uint64(len(text)):
+        byte = text[at]
+        if byte < 0x80:
+            kind, after = kinds[byte], at + _ONE
+        else:
+            kind, after = _character(text, at, kinds)
+        belongs = kind == LETTER
+        if kind > LETTER:
+            if kind == JOINER:
+                kind = _character(text, after, kinds)[0]
+                belongs = inside and LETTER <= kind <= MARK
+            elif kind == LINE_END:
+                bounds[filled] = bounds[filled + _ONE] = bounds[filled + _ONE + _ONE] = at
+                filled += _ONE + _ONE
+            else:
+                belongs = inside
+        bounds[filled] = at
+        filled += np.uint64(belongs != inside)
+        at, inside = after, belongs
+    return int(np.int64(filled)) // 2
 
 
 @njit(cache=True, nogil=True)
-def scan(
+def _home(head: np.uint64, rest: np.uint64, mask: np.uint64) -> np.uint64:
+    mixed = (head + rest * _GOLDEN) * _GOLDEN
+    return ((mixed ^ mixed >> np.uint64(32)) * _GOLDEN) >> np.uint64(32) & mask
+
+
+@njit(cache=True, nogil=True)
+def number_tokens(
     text: Integers,
-    position: int,
-    kinds: Integers,
+    eights: Integers,
+    bounds: Integers,
     slots: Integers,
     spellings: Integers,
     offsets: Integers,
-    counts: Integers,
     size: int,
-    max_length: int,
-    tokens: Integers,
-    filled: int,
-) -> tuple[int, int, int, int]:
-    """Append to `tokens` the words of `text`, which ends in NUL, and a BREAK for each line end.
+    numbers: Integers,
+) -> tuple[int, int]:
+    """Fill `numbers` with each token's word, or BREAK, adding new words while there is room.
 
-    Returns why it stopped, and the new `position`, `size` and `filled`.
+    `eights[i]` is the 8 bytes from `text[i]`. Returns the tokens done and the new `size`.
     """
-    at, mask = np.uint64(position), np.uint64(len(slots) - 1)
-    while at < np.uint64(len(text)):
-        byte = text[at]
-        kind, after = (kinds[byte], at + _ONE) if byte < 0x80 else _character(text, at, kinds)
-        if kind != LETTER:
-            if kind == LINE_END:
-                tokens[filled] = BREAK
-                filled += 1
-            at = after
+    mask = np.uint64(len(slots) - 1)
+    for token in range(len(numbers)):
+        start = np.uint64(bounds[2 * token])
+        length = np.uint64(bounds[2 * token + 1]) - start
+        if length == 0:
+            numbers[token] = BREAK
             continue
+        first = min(length, _EIGHT)
+        head = eights[start] & _FIRST_BYTES[first]
+        rest = eights[start + _EIGHT] & _FIRST_BYTES[min(length - first, _EIGHT)]
+        if length >= 16:
+            for index in range(length):
+                rest = rest * _BASE + text[start + index]
+            rest |= _LONG
 
-        start, key = at, np.uint64(0)
-        while True:
-            byte = text[at]
-            if byte < 0x80:
-                kind, after = kinds[byte], at + _ONE
-                if kind == LETTER:
-                    key, at = key * _BASE + byte, after
-                    continue
-            else:
-                kind, after = _character(text, at, kinds)
-            if kind == JOINER:
-                kind = _character(text, after, kinds)[0]
-            if kind != LETTER and kind != MARK:
-                break
-            while at < after:
-                key, at = key * _BASE + text[at], at + _ONE
-        length = at - start
-        if length > 7:
-            key |= _LONG
-
-        slot = _home(key, mask)
-        while slots[slot, 0] != 0:
-            if slots[slot, 0] == key:
-                if length <= 7:
+        slot = _home(head, rest, mask)
+        while slots[slot, HEAD] != 0:
+            if (slots[slot, HEAD] ^ head) | (slots[slot, REST] ^ rest) == 0:
+                if length < 16:
                     break
-                first = offsets[slots[slot, 1]]
-                if offsets[slots[slot, 1] + _ONE] - first == length:
+                offset = offsets[slots[slot, NUMBER]]
+                if offsets[slots[slot, NUMBER] + _ONE] - offset == length:
                     difference = 0
                     for index in range(length):
-                        difference |= spellings[first + index] ^ text[start + index]
+                        difference |= spellings[offset + index] ^ text[start + index]
                     if difference == 0:
                         break
             slot = (slot + _ONE) & mask
 
-        if slots[slot, 0] == 0:
-            first = offsets[size]
-            characters = 0
+        if slots[slot, HEAD] == 0:
+            offset = offsets[size]
+            if size + 1 == len(offsets) or offset + length > np.uint64(len(spellings)):
+                return token, size
             for index in range(length):
-                characters += (text[start + index] & 0xC0) != 0x80
-            if characters > max_length:
-                return TOO_LONG, int(np.int64(start)), size, filled
-            if size == len(counts) or first + length > np.uint64(len(spellings)):
-                return FULL, int(np.int64(start)), size, filled
-            for index in range(length):
-                spellings[first + index] = text[start + index]
-            slots[slot, 0], slots[slot, 1] = key, size
+                spellings[offset + index] = text[start + index]
+            slots[slot, HEAD], slots[slot, REST], slots[slot, NUMBER] = head, rest, size
             size += 1
-            offsets[size] = first + length
+            offsets[size] = offset + length
 
-        counts[slots[slot, 1]] += 1
-        tokens[filled] = slots[slot, 1]
-        filled += 1
-    return DONE, len(text), size, filled
+        slots[slot, COUNT] += _ONE
+        numbers[token] = slots[slot, NUMBER]
+    return len(numbers), size
 
 
 @njit(cache=True, nogil=True)
 def rehash(old: Integers, new: Integers) -> None:
     mask = np.uint64(len(new) - 1)
     for index in range(len(old)):
-        if old[index, 0] != 0:
-            slot = _home(old[index, 0], mask)
-            while new[slot, 0] != 0:
+        if old[index, HEAD] != 0:
+            slot = _home(old[index, HEAD], old[index, REST], mask)
+            while new[slot, HEAD] != 0:
                 slot = (slot + _ONE) & mask
-            new[slot, 0], new[slot, 1] = old[index, 0], old[index, 1]
+            for column in range(SLOT_WIDTH):
+                new[slot, column] = old[index, column]

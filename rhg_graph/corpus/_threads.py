@@ -6,16 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import repeat, takewhile
 from typing import Any, TypeVar
 
-import numba
+from rhg_graph.threads import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _READ_AHEAD = 8
-
-
-def thread_count() -> int:
-    return numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 def map_in_order(

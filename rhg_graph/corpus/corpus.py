@@ -16,10 +16,11 @@ from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus._threads import read_ahead
 from rhg_graph.corpus.lexicon import Lexicon
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.sources import STANDARD_INPUT, TEXT8, Source, as_sources, describe, find_files
+from rhg_graph.corpus.sources import TEXT8, Source, as_sources, describe, find_files
 from rhg_graph.corpus.tokens import Passage
 from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary
 from rhg_graph.errors import RhgError
+from rhg_graph.files.reading import STANDARD_INPUT
 
 RARE = -2
 TEXT8_MIN_COUNT = 500
@@ -99,7 +100,7 @@ def tokenise(text: Iterable[Passage]) -> tuple[Lexicon, Spool]:
 
 
 def _corpus(source: str, lexicon: Lexicon, spool: Spool, options: CorpusOptions) -> Corpus:
-    vocabulary, kept = select_vocabulary(lexicon.counts, lexicon.spell, options.min_count, source)
+    vocabulary, kept = select_vocabulary(lexicon.counts(), lexicon.spell, options.min_count, source)
     # BREAK is −1, so it indexes the one spare entry at the end.
     ranks = np.full(vocabulary.types + 1, RARE, np.int32)
     ranks[kept] = np.arange(len(kept))

@@ -9,11 +9,12 @@ import numpy as np
 
 from rhg_graph import progress
 from rhg_graph.arrays import Integers
-from rhg_graph.corpus._threads import map_in_order, thread_count
+from rhg_graph.corpus._threads import map_in_order
 from rhg_graph.corpus.corpus import Corpus
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.tally import KEY_BITS, Tally, join_all, tally
 from rhg_graph.corpus.vocabulary import Vocabulary
+from rhg_graph.threads import thread_count
 
 BATCH_PAIRS = 1 << 22
 

@@ -7,9 +7,7 @@ from rhg_graph.arrays import Integers
 from rhg_graph.corpus import _lexicon_kernels as kernels
 from rhg_graph.corpus.tokens import Passage, character_kinds, token_too_long
 
-_FIRST_CAPACITY = 1 << 12
-_SLOTS_PER_WORD = 2
-_BYTES_PER_WORD = 2 * 16 + 8 + 8
+_FIRST_CAPACITY = 1 << 10
 
 
 class Lexicon:
@@ -17,15 +15,16 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._size = 0
-        self._slots = np.zeros((_SLOTS_PER_WORD * _FIRST_CAPACITY, 2), np.uint64)
-        self._counts = np.zeros(_FIRST_CAPACITY, np.int64)
+        self._slots = np.zeros((2 * _FIRST_CAPACITY, kernels.SLOT_WIDTH), np.uint64)
         self._offsets = np.zeros(_FIRST_CAPACITY + 1, np.uint64)
         self._spellings = np.zeros(8 * _FIRST_CAPACITY, np.uint8)
 
-    @property
     def counts(self) -> Integers:
         """The tokens of each word."""
-        return self._counts[: self._size]
+        used = np.flatnonzero(self._slots[:, kernels.COUNT])
+        counts = np.empty(self._size, np.int64)
+        counts[self._slots[used, kernels.NUMBER]] = self._slots[used, kernels.COUNT]
+        return counts
 
     def spell(self, numbers: Integers) -> list[str]:
         data = self._spellings.data
@@ -34,44 +33,48 @@ class Lexicon:
 
     def add(self, passage: Passage) -> Integers:
         """Count the tokens of `passage`, and return their numbers, with BREAK at each line end."""
-        encoded = passage.text.encode() + b"\0"
+        encoded = passage.text.encode() + kernels.PADDING
         text = np.frombuffer(encoded, np.uint8)
-        kinds = character_kinds(passage.rules, passage.text.isascii())
-        tokens = np.empty(len(passage.text), np.int32)
-        position = filled = 0
+        eights: Integers = np.ndarray(len(encoded) - 7, "<u8", encoded, strides=(1,))
+        bounds = _token_bounds(passage, text)
+        numbers = np.empty(len(bounds) // 2, np.int32)
+        done = 0
         while True:
-            outcome, position, self._size, filled = kernels.scan(
-                text,
-                position,
-                kinds,
-                self._slots,
-                self._spellings,
-                self._offsets,
-                self._counts,
-                self._size,
-                limits.MAX_TOKEN_LENGTH,
-                tokens,
-                filled,
+            table = self._slots, self._spellings, self._offsets, self._size
+            more, self._size = kernels.number_tokens(
+                text, eights, bounds[2 * done :], *table, numbers[done:]
             )
-            if outcome == kernels.DONE:
-                return tokens[:filled]
-            if outcome == kernels.TOO_LONG:
-                line = passage.line + encoded.count(b"\n", 0, position)
-                raise token_too_long(passage.document, line, encoded[position:].decode())
+            done += more
+            if done == len(numbers):
+                return numbers
             self._grow()
 
     def _grow(self) -> None:
-        if self._size < len(self._counts):
-            self._check_memory(2 * len(self._spellings))
+        out_of_slots = self._size + 1 == len(self._offsets)
+        limits.check_memory(
+            2 * (self._slots if out_of_slots else self._spellings).nbytes,
+            f"Reading past {self._size:,} distinct words",
+            "Clean the text, or read less of it.",
+        )
+        if out_of_slots:
+            old, self._slots = (
+                self._slots,
+                np.zeros((4 * self._size, kernels.SLOT_WIDTH), np.uint64),
+            )
+            kernels.rehash(old, self._slots)
+            self._offsets = np.pad(self._offsets, (0, self._size))
+        else:
             self._spellings = np.pad(self._spellings, (0, len(self._spellings)))
-            return
-        self._check_memory(2 * self._size * _BYTES_PER_WORD)
-        self._counts = np.pad(self._counts, (0, self._size))
-        self._offsets = np.pad(self._offsets, (0, self._size))
-        slots = np.zeros((2 * len(self._slots), 2), np.uint64)
-        kernels.rehash(self._slots, slots)
-        self._slots = slots
 
-    def _check_memory(self, needed_bytes: int) -> None:
-        job = f"Reading past {self._size:,} distinct words"
-        limits.check_memory(needed_bytes, job, "Clean the text, or read less of it.")
+
+def _token_bounds(passage: Passage, text: Integers) -> Integers:
+    kinds = character_kinds(passage.rules, passage.text.isascii())
+    bounds = np.empty(2 * len(text), np.uint32)
+    bounds = bounds[: 2 * kernels.find_tokens(text, kinds, bounds)]
+    starts, ends = bounds[::2], bounds[1::2]
+    for index in np.flatnonzero(ends - starts > limits.MAX_TOKEN_LENGTH):
+        token = text[starts[index] : ends[index]].tobytes().decode()
+        if len(token) > limits.MAX_TOKEN_LENGTH:
+            line = passage.line + text[: starts[index]].tobytes().count(b"\n")
+            raise token_too_long(passage.document, line, token)
+    return bounds

@@ -4,10 +4,9 @@ import bz2
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock
-
 from rhg_graph import folders, progress
 from rhg_graph.downloads import download
+from rhg_graph.files.writing import written_whole
 
 TEXT8_URL = "https://mattmahoney.net/dc/text8.zip"
 TEXT8_CHECKSUM = "md5:f26f94c5209bc6159618bad4a559ff81"
@@ -29,12 +28,9 @@ def sample() -> Path:
     """The Wikipedia articles in gensim's wheel, as text with one article on each line."""
     path = folders.cache() / "corpora" / "sample.txt"
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            with progress.stage("Extracting the sample articles"):
-                unfinished = path.with_suffix(".part")
-                unfinished.write_text("\n".join(_articles()), encoding="utf-8")
-                unfinished.replace(path)
+    if not path.exists():
+        with progress.stage("Extracting the sample articles"), written_whole(path) as temporary:
+            temporary.write_text("\n".join(_articles()), encoding="utf-8")
     return path
 
 

@@ -1,10 +1,10 @@
 """How text becomes counts. Light to import, so that the command line can check flags first."""
 
-import io
 from dataclasses import dataclass
 
 from rhg_graph import limits
 from rhg_graph.errors import InputError
+from rhg_graph.files.reading import codec_for
 
 _MAX_COUNT = 2**63 - 1
 
@@ -38,7 +38,7 @@ class CorpusOptions:
             checked["min_count"] = limits.check_integer(
                 "The minimum count", self.min_count, 1, _MAX_COUNT
             )
-        _check_encoding(self.encoding)
+        codec_for(str(self.encoding))
         # NumPy scalars become plain numbers, which Neo4j and JSON can hold.
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -48,12 +48,3 @@ def _check_switch(name: str, value: object) -> bool:
     if value not in (True, False):
         raise InputError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
-
-
-def _check_encoding(encoding: str) -> None:
-    try:
-        io.TextIOWrapper(io.BytesIO(), encoding or "")
-    except (LookupError, TypeError, ValueError) as error:
-        raise InputError(
-            f"{encoding!r} is not a text encoding. Try utf-8, utf-16, cp1252 or latin-1."
-        ) from error

@@ -6,21 +6,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
 from rhg_graph.errors import InputError, warn
+from rhg_graph.files.reading import STANDARD_INPUT, is_litter
 
 Source = str | os.PathLike[str]
 
-STANDARD_INPUT = "-"
 TEXT8 = "text8"
 SAMPLE = "sample"
 
 _EXTENSIONS = re.compile(
     r"(?<=.)(\.(txt|text|md|csv|tsv|tab|edges|edgelist))?"
     r"(\.(tar|tgz|tbz2|txz|zip))?(\.(gz|bz2|xz))?$",
-    re.IGNORECASE,
-)
-_LITTER = re.compile(
-    r"\.(?!\.$).+|~\$.*|.*~|#.*#|__macosx|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r"
-    r"|\$recycle\.bin|system volume information|lost\+found|.*:zone\.identifier",
     re.IGNORECASE,
 )
 
@@ -59,11 +54,6 @@ def find_files(sources: Sequence[Source]) -> list[str]:
         else:
             files.extend(_local_files(source))
     return files
-
-
-def is_litter(path: str) -> bool:
-    """Whether a path within a folder or an archive is hidden, or an operating system's own."""
-    return any(_LITTER.fullmatch(part) for part in PurePath(path).parts)
 
 
 def _file_name(source: Source) -> str:

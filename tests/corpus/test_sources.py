@@ -86,7 +86,7 @@ def test_undecodable_text_names_its_line(monkeypatch, block, encoding, line):
 @pytest.mark.parametrize("extension", ["gz", "bz2", "xz", "zip", "tgz"])
 def test_a_damaged_file_is_named(extension):
     data = COMPRESSORS.get(extension, gzip.compress)(TEXT.encode())
-    with pytest.raises(InputError, match=f"Cannot read .*a.{extension} "):
+    with pytest.raises(InputError, match=f"a.{extension} is cut short"):
         graph_of(save(f"a.{extension}", data[:-12]))
 
 

@@ -60,15 +60,15 @@ def test_equals_a_regular_expression(tmp_path_factory, text, block, tokenised):
 
 
 def test_long_words_with_one_hash_stay_apart(tmp_path):
-    # The Thue–Morse word and its complement collide under every polynomial hash modulo 2^64.
-    # Base 257 with letters 32 apart needs only 512 characters.
-    first = "".join("aA"[index.bit_count() % 2] for index in range(512))
-    keys = [
-        sum(byte * 257**power for power, byte in enumerate(word.encode()[::-1])) % 2**64
-        for word in (first, first.swapcase())
-    ]
-    assert keys[0] == keys[1]
-    assert len(words_in(tmp_path, f"{first} {first.swapcase()}", tokenised=True)) == 2
+    # A Thue–Morse word and its complement collide under a polynomial hash modulo 2^64.
+    word = "".join("ab"[index.bit_count() % 2] for index in range(512))
+    twins = ["x" * 16 + word, "x" * 16 + word.translate(str.maketrans("ab", "ba"))]
+    assert words_in(tmp_path, " ".join(twins * 2)) == Counter(twins * 2)
+
+
+def test_words_that_differ_only_in_their_last_byte_stay_apart(tmp_path):
+    words = ["x" * length + last for length in range(26) for last in "ab"] * 2
+    assert words_in(tmp_path, " ".join(words)) == Counter(words)
 
 
 @pytest.mark.parametrize("length", [1001, 6_000_000])
