@@ -5,7 +5,9 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import sys
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,8 +24,12 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_LITTER = re.compile(
+    r"\.(?!\.$).*|~\$.*|.*~|.*:zone\.identifier|__macosx|(eh)?thumbs\.db|desktop\.ini|icon\r"
+    r"|\$recycle\.bin|system volume information|lost\+found",
+    re.IGNORECASE,
+)
 
 
 @contextmanager
@@ -117,8 +123,7 @@ def unpacked_name(path: str | Path) -> Path:
 
 def is_litter(relative_path: str) -> bool:
     """Whether a path within a folder or archive is hidden, or an operating system's own."""
-    parts = PurePosixPath(relative_path).parts
-    return any(part.startswith(".") or part.lower() in _LITTER for part in parts)
+    return any(map(_LITTER.fullmatch, PurePosixPath(relative_path).parts))
 
 
 def _only_member(archive: zipfile.ZipFile, path: Path) -> str:

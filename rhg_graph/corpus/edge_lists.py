@@ -1,0 +1,140 @@
+"""A user's own graph or hierarchy, from a table of edges."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from rhg_graph import progress
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
+from rhg_graph.errors import InputError, warn
+from rhg_graph.files.cells import shown
+from rhg_graph.files.tables import Table, read_table
+
+_LONGEST_CYCLE_SHOWN = 8
+
+
+def read_edge_list(
+    path: str | Path, *, encoding: str = "utf-8", header: bool | None = None
+) -> WordGraph:
+    """Read rows of two names and an optional weight as an undirected graph."""
+    with progress.stage("Reading edges"):
+        table = read_table(path, encoding=encoding, header=header)
+        return graph_from_table(table, source=Path(path).name)
+
+
+def read_hierarchy(
+    path: str | Path, *, encoding: str = "utf-8", header: bool | None = None
+) -> Hierarchy:
+    """Read rows of a child and its ancestor. Weights are ignored."""
+    with progress.stage("Reading edges"):
+        table = read_table(path, encoding=encoding, header=header)
+        return hierarchy_from_table(table, source=Path(path).name)
+
+
+def graph_from_table(table: Table, *, source: str) -> WordGraph:
+    """Every name is a node, ordered by degree (descending), then spelling.
+
+    Loops are dropped. An edge given twice, in either direction, keeps its largest weight.
+    """
+    low, high = np.minimum(table.first, table.second), np.maximum(table.first, table.second)
+    rows = _distinct_edges(table, low, high, table.numbers)
+    degrees = np.bincount(np.concatenate([low[rows], high[rows]]), minlength=len(table.names))
+    by_spelling = _spelling_order(table.names)
+    words, position = _renumbered(
+        table.names, by_spelling[np.argsort(-degrees[by_spelling], kind="stable")]
+    )
+    ends = position[low[rows]], position[high[rows]]
+    low, high = np.minimum(*ends), np.maximum(*ends)
+    order = np.argsort(_keys(low, high))
+    weights = np.ones(len(rows)) if table.numbers is None else table.numbers[rows[order]]
+    if weights.min() <= 0:
+        warn(
+            f"{table.place(int(rows[order][weights <= 0].min()))}: a weight of zero or less still "
+            f"makes an edge ({np.sum(weights <= 0):,} in all). Delete the rows that are not edges."
+        )
+    settings = _settings(source, directed=False) | {"weighted": table.numbers is not None}
+    return WordGraph(
+        words=words, source=low[order], target=high[order], pmi=weights, settings=settings
+    )
+
+
+def hierarchy_from_table(table: Table, *, source: str) -> Hierarchy:
+    """Every name is a node, ordered by spelling. Loops and repeats are dropped."""
+    words, position = _renumbered(table.names, _spelling_order(table.names))
+    child, ancestor = position[table.first], position[table.second]
+    rows = _distinct_edges(table, child, ancestor, None)
+    _refuse_cycles(table, rows)
+    settings = _settings(source, directed=True)
+    return Hierarchy(words=words, child=child[rows], ancestor=ancestor[rows], settings=settings)
+
+
+def _settings(source: str, *, directed: bool) -> dict[str, Any]:
+    return {"source": source, "edge_list": True, "directed": directed}
+
+
+def _spelling_order(names: list[str]) -> Integers:
+    return np.array(sorted(range(len(names)), key=names.__getitem__), np.int32)
+
+
+def _renumbered(names: list[str], order: Integers) -> tuple[list[str], Integers]:
+    return [names[old] for old in order.tolist()], np.argsort(order).astype(np.int32)
+
+
+def _keys(first: Integers, second: Integers) -> Integers:
+    return first.astype(np.int64) << 32 | second
+
+
+def _distinct_edges(
+    table: Table, first: Integers, second: Integers, weights: Floats | None
+) -> Integers:
+    """One row for each edge that is not a loop, sorted by its ends."""
+    rows = np.flatnonzero(first != second)
+    if not len(rows):
+        raise InputError(f"{table.origin} has no edge between two different names. Add some.")
+    if loops := len(first) - len(rows):
+        where = table.place(int(np.argmax(first == second)))
+        progress.note(f"{where}: dropped an edge from a name to itself ({loops:,} in all).")
+    keys = _keys(first[rows], second[rows])
+    order = np.argsort(keys, kind="stable")
+    if not (np.diff(keys[order]) == 0).any():
+        return rows[order]
+    if weights is not None:
+        order = np.lexsort((-weights[rows], keys))
+    rows, repeat = rows[order], np.diff(keys[order], prepend=-1) == 0
+    where = table.place(int(rows[repeat].min()))
+    progress.note(f"{where}: merged a repeated edge ({repeat.sum():,} in all).")
+    if weights is not None and (clash := repeat[1:] & (np.diff(weights[rows]) != 0)).any():
+        row = int(rows[1:][clash].min())
+        names = shown(table.names[table.first[row]]), shown(table.names[table.second[row]])
+        warn(
+            f"{table.place(row)}: the edge between {names[0]} and {names[1]} is also given with a "
+            f"larger weight. The largest is kept ({clash.sum():,} such rows in all)."
+        )
+    return rows[~repeat]
+
+
+def _refuse_cycles(table: Table, rows: Integers) -> None:
+    from scipy.sparse import csgraph
+
+    child, ancestor = table.first[rows], table.second[rows]
+    links = sparse.csr_array((np.ones(len(rows)), (child, ancestor)), shape=(len(table.names),) * 2)
+    _, component = csgraph.connected_components(links, connection="strong")
+    in_cycle = rows[component[child] == component[ancestor]]
+    if not len(in_cycle):
+        return
+    row = int(in_cycle.max())
+    start, parent = table.first[row], table.second[row]
+    _, previous = csgraph.breadth_first_order(links, parent)
+    way_back = [start]
+    while way_back[-1] != parent:
+        way_back.append(previous[way_back[-1]])
+    cycle = [shown(table.names[node]) for node in (start, *reversed(way_back))]
+    if len(cycle) > _LONGEST_CYCLE_SHOWN:
+        cycle[_LONGEST_CYCLE_SHOWN - 2 : -1] = ["…"]
+    raise InputError(
+        f"{table.place(row)} closes a cycle, {' -> '.join(cycle)}, which a hierarchy cannot have. "
+        "Remove one of those edges, or load the graph as undirected."
+    )

@@ -1,0 +1,182 @@
+"""How well vectors agree with ratings of similarity, and how sure that figure is."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.errors import InputError
+from rhg_graph.evaluation.pairs import PairSet
+from rhg_graph.evaluation.ranks import resampled_spearman, spearman
+from rhg_graph.limits import check_seed
+from rhg_graph.vectors.lookup import Lookup
+from rhg_graph.vectors.neighbours import unit_rows
+from rhg_graph.vectors.word_vectors import WordVectors
+
+# Takes two float64 arrays of shape (m, d); returns the similarity of each row to its partner.
+Similarity = Callable[[Floats, Floats], Floats]
+
+RESAMPLES = 2_000
+PERMUTATIONS = 999
+_BATCH_VALUES = 1 << 17
+_LARGEST_COSINE_TABLE = 4_000
+# Cosines that differ by rounding alone, as those of words with themselves do, must tie.
+_COSINE_DECIMALS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """Spearman's correlation over the `used` of `total` pairs whose words both have vectors.
+
+    `low` and `high` bound its 95% bootstrap interval. `chance` is its mean, and `chance_low` to
+    `chance_high` its 95% range, when the same vectors are dealt to the words at random; `p_value`
+    is how often that does as well. `zero_vectors` counts the words used whose vector is zero.
+    A figure that is undefined, as with fewer than two pairs, is None.
+    """
+
+    pairs: str
+    spearman: float | None = None
+    low: float | None = None
+    high: float | None = None
+    used: int
+    total: int
+    chance: float | None = None
+    chance_low: float | None = None
+    chance_high: float | None = None
+    p_value: float | None = None
+    zero_vectors: int = 0
+
+
+def cosine(first: Floats, second: Floats) -> Floats:
+    """Row by row; 0 where either row is zero."""
+    lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second))
+    return np.round(np.vecdot(first, second) / np.where(lengths > 0, lengths, 1), _COSINE_DECIMALS)
+
+
+def score(
+    vectors: WordVectors,
+    pairs: PairSet,
+    *,
+    seed: int = 0,
+    similarity: Similarity = cosine,
+    chance: bool = True,
+) -> Score:
+    """Score `vectors` on `pairs`. `chance=False` skips the permutation test, the slow part."""
+    resampling, shuffling = np.random.default_rng(check_seed(seed)).spawn(2)
+    rows, ratings = _covered(_rows(vectors, pairs), pairs)
+    values = _similarities(vectors, rows, similarity)
+    zero_vectors = int(np.sum(~vectors.matrix[np.unique(rows)].any(axis=1)))
+    observed = _correlation(values, ratings)
+    if observed is None:
+        return Score(pairs=pairs.name, used=len(rows), total=len(pairs), zero_vectors=zero_vectors)
+    draws = _resamples(len(rows), resampling)
+    low, high = _middle([resampled_spearman(values, ratings, counts) for counts in draws])
+    null = _shuffled_scores(vectors, rows, ratings, similarity, shuffling) if chance else None
+    chance_low, chance_high = (None, None) if null is None else _middle([null])
+    return Score(
+        pairs=pairs.name,
+        spearman=observed,
+        low=low,
+        high=high,
+        used=len(rows),
+        total=len(pairs),
+        chance=None if null is None else float(null.mean()),
+        chance_low=chance_low,
+        chance_high=chance_high,
+        p_value=None if null is None else _share(null >= observed - 1e-12),
+        zero_vectors=zero_vectors,
+    )
+
+
+def point_score(
+    vectors: WordVectors, pairs: PairSet, *, similarity: Similarity = cosine
+) -> float | None:
+    """Spearman's correlation alone, for loops over many seeds."""
+    rows, ratings = _covered(_rows(vectors, pairs), pairs)
+    return _correlation(_similarities(vectors, rows, similarity), ratings)
+
+
+def _rows(vectors: WordVectors, pairs: PairSet) -> Integers:
+    """For each pair, the rows of its two words; −1 for a word without a vector."""
+    found = map(Lookup(vectors.words).find, pairs.first + pairs.second)
+    return np.array([-1 if row is None else row for row in found], np.intp).reshape(2, -1).T
+
+
+def _covered(rows: Integers, pairs: PairSet) -> tuple[Integers, Floats]:
+    """The pairs without an unknown word, in an order that does not depend on the file's."""
+    known = (rows >= 0).all(axis=1)
+    rows, ratings = rows[known], pairs.ratings[known]
+    order = np.lexsort((ratings, *rows.T))
+    return rows[order], ratings[order]
+
+
+def _similarities(vectors: WordVectors, rows: Integers, similarity: Similarity) -> Floats:
+    first, second = (vectors.matrix[side].astype(np.float64, copy=False) for side in rows.T)
+    values = similarity(first, second) if len(rows) else np.empty(0)
+    if np.isnan(values).any():
+        words = " and ".join(repr(vectors.words[row]) for row in rows[np.isnan(values)][0])
+        raise InputError(f"The similarity of {words} is not a number. Check their vectors.")
+    return values
+
+
+def _correlation(values: Floats, ratings: Floats) -> float | None:
+    result = float(spearman(values, ratings)) if len(values) > 1 else np.nan
+    return None if np.isnan(result) else result
+
+
+def _batches(count: int, size: int) -> Iterator[int]:
+    step = max(1, _BATCH_VALUES // size)
+    return (min(step, count - done) for done in range(0, count, step))
+
+
+def _resamples(size: int, generator: np.random.Generator) -> Iterator[Integers]:
+    """Batches of resamples of `size` items, each a row of how often every item was drawn."""
+    for batch in _batches(RESAMPLES, size):
+        drawn = generator.integers(size, size=(batch, size)) + size * np.arange(batch)[:, None]
+        yield np.bincount(drawn.ravel(), minlength=batch * size).reshape(batch, size)
+
+
+def _shuffled_scores(
+    vectors: WordVectors,
+    rows: Integers,
+    ratings: Floats,
+    similarity: Similarity,
+    generator: np.random.Generator,
+) -> Floats:
+    """Scores when the benchmark's words trade vectors at random.
+
+    Pairs that share a word stay dependent, and a word paired with itself stays alike, which
+    shuffling the ratings would lose.
+    """
+    used, ends = np.unique(rows, return_inverse=True)
+    first, second = ends.reshape(-1, 2).T
+    between = _similarity_among(vectors.matrix[used].astype(np.float64), similarity)
+    scores = []
+    for batch in _batches(PERMUTATIONS, len(rows)):
+        dealt = generator.permuted(np.tile(np.arange(len(used)), (batch, 1)), axis=1)
+        scores.append(spearman(between(dealt[:, first], dealt[:, second]), ratings))
+    return np.nan_to_num(np.concatenate(scores))
+
+
+def _similarity_among(
+    matrix: Floats, similarity: Similarity
+) -> Callable[[Integers, Integers], Floats]:
+    """A function from two arrays of row numbers to those rows' similarities."""
+    if similarity is cosine and len(matrix) <= _LARGEST_COSINE_TABLE:
+        units = unit_rows(matrix)
+        table = np.round(units @ units.T, _COSINE_DECIMALS)
+        return lambda first, second: table[first, second]
+    return lambda first, second: np.array(
+        [similarity(matrix[a], matrix[b]) for a, b in zip(first, second, strict=True)]
+    )
+
+
+def _middle(batches: list[Floats]) -> tuple[float, float]:
+    low, high = np.nanpercentile(np.concatenate(batches), [2.5, 97.5])
+    return float(low), float(high)
+
+
+def _share(extreme: np.ndarray) -> float:
+    """A Monte Carlo p-value, which counts the observation itself and so is never 0."""
+    return (1 + int(extreme.sum())) / (1 + len(extreme))
