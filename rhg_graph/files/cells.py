@@ -63,7 +63,7 @@ def readings(text: str) -> dict[str, float]:
     >>> readings("7,35"), readings("1,234"), readings("nan")
     ({',': 7.35}, {'.': 1234.0, ',': 1.234}, {})
     """
-    text = plain_spaces(text).strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
     return {
         decimal: float(re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", "."))
         for decimal, spelling in _SPELLINGS.items()
@@ -79,10 +79,9 @@ def parse_numbers(cells: Sequence[str], place: Callable[[int], str]) -> Floats:
         values = _parse_local_numbers(cells, place)
     if not np.isfinite(values).all():
         row = int(np.argmin(np.isfinite(values)))
-        raise InputError(
-            f"{place(row)}: {shown(cells[row].strip())} is not a number. "
-            "Correct it, or delete the row."
-        )
+        cell = cells[row].strip()
+        cause = f"{shown(cell)} is not a number" if cell else "the number is missing"
+        raise InputError(f"{place(row)}: {cause}. Correct it, or delete the row.")
     return values
 
 

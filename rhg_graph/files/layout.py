@@ -15,7 +15,9 @@ SPACES = " "
 _SEPARATORS = "\t;,|"
 _MOST_TITLE_LINES = 10
 # A first row with such a third cell is a faulty row, not a header.
-_FAULTY_NUMBER = re.compile(r"\W*(\d.*|n/?a|nan|null|none|inf(inity)?|)", re.IGNORECASE)
+_FAULTY_NUMBER = re.compile(
+    r"#.*|.*\d[.,]\d.*|\W*(\d.*|n/?a|nan|null|none|inf(inity)?|)", re.IGNORECASE
+)
 
 
 class Line(NamedTuple):

@@ -22,11 +22,11 @@ _LONGEST_LINE = 1 << 16
 _SAMPLE_LINES = 200
 _ROW_END = "\0"
 
-_BLANK_OR_COMMENT = re.compile(r'[\s,;|"\x1a]*$|\s*([#%]+( |$)|%%|##)')
-_TRAILING_COMMENT = re.compile(r'\s+# [^"]*$')
+_BLANK_OR_COMMENT = re.compile(r'[\s,;|"\x1a]*$|\s*([#%]+( |$)|%%|##|```)')
+_TRAILING_COMMENT = re.compile(r'\s# [^"]*$')
 _HASHTAG_AS_SECOND_NAME = re.compile(r"^(?!# )[^\s,;]+[\t ,;]+#\w", re.MULTILINE)
 # networkx.write_edgelist ends each row with a dictionary.
-_ATTRIBUTES = re.compile(r"^(\S+[\t ,;]\S+[\t ,;])\{('.*|)\}$", re.MULTILINE)
+_ATTRIBUTES = re.compile(r"^((?:[^\s,;]+[\t ,;]){2})\{('.*|)\}$", re.MULTILINE)
 _WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)]+)")
 
 
@@ -54,7 +54,7 @@ def read_table(
         blocks = _blocks(file, name)
         head, sample, hashtags = _read_head(blocks)
         if not sample:
-            raise InputError(f"{name} has no rows. Check that it is the right file.")
+            raise _no_rows(name)
         layout = find_layout(name, sample, header=header, rated=rated)
         if rated and len(layout.columns) < 3:
             row = next(line for line in sample if line.number >= layout.start)
@@ -122,6 +122,10 @@ def _starts_with_hash(line: Line) -> bool:
     return line.text.lstrip().startswith("#")
 
 
+def _no_rows(name: str) -> InputError:
+    return InputError(f"{name} has no rows. Check that it is the right file.")
+
+
 def _bad_row(name: str, line: Line, expected: str) -> InputError:
     return InputError(
         f"{name}, line {line.number}: expected {expected}, but found {cells.shown(line.text)}. "
@@ -168,6 +172,8 @@ class _Rows:
 
     def table(self) -> Table:
         name = self._name
+        if not self._blocks:
+            raise _no_rows(name)
         if self._commented_rows:
             line = self._commented_rows[0]
             warn(
@@ -254,6 +260,11 @@ def _check_guess_about_header(table: Table, layout: Layout) -> None:
             raise InputError(
                 f"{table.origin}, line {layout.header.number}: {cells.shown(layout.header.text)} "
                 "may be a header or a row, as both names occur below. Pass --header or --no-header."
+            )
+        if len(titles) == 3 and not name_columns(titles) and set(titles[:2]) & set(table.names):
+            warn(
+                f"{table.origin}, line {layout.header.number} was skipped as a header, but holds a "
+                f"name used below. If it is a row, make {cells.shown(titles[2])} a number."
             )
     elif table.numbers is None and len(table.first) > 2:
         uses = np.bincount(np.concatenate([table.first, table.second]))

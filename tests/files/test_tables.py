@@ -101,6 +101,9 @@ def test_rows_that_look_like_something_else(read, text, rows):
         ("new york boston 1\na b 1\nb c 1\n", "line 1: expected"),
         ("a\tb\tn/a\n" + CLEAN, "line 1: 'n/a' is not a number"),
         ("a\tb\t7.3x\n" + CLEAN, "line 1: '7.3x' is not a number"),
+        ("a\tb\t#DIV/0!\n" + CLEAN, "line 1: '#DIV/0!' is not a number"),
+        ("a\tb\tabout 7.5\n" + CLEAN, "line 1: 'about 7.5' is not a number"),
+        (CLEAN + "a\tb\t\n", "line 4: the number is missing"),
         (CLEAN + "\na\tb\tnan\n", "line 5: 'nan' is not a number"),
         ("a,b,c\n" + COMMAS + ",b,1\n", "line 5: expected"),
         (COMMAS + '"a,b,1\n', "line 4: expected"),
@@ -132,6 +135,8 @@ def test_guesses_are_told(read):
     assert "skipped line 1 ('Word 1" in notes[0]
     with pytest.warns(RhgWarning, match="line 1: 'Kind' and 'Eltern' occur nowhere else"):
         assert len(read("Kind,Eltern\na,b\nb,c\n")) == 3
+    with pytest.warns(RhgWarning, match="If it is a row, make 'seven' a number"):
+        assert read("café\ttea\tseven\n" + CLEAN) == ROWS
     with pytest.warns(RhgWarning, match=r"skipped as comments \(1, from line 4\)"):
         assert read(CLEAN + "#a\tb\t1\n") == ROWS
     with pytest.warns(RhgWarning, match="skipped line 1 .* as a title"):
