@@ -1,0 +1,2 @@
+CREATE (g:Rhg:Graph)
+SET g = $settings

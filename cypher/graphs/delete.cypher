@@ -1,0 +1,2 @@
+MATCH (g:Rhg:Graph {name: $graph})
+DETACH DELETE g

@@ -1,0 +1,2 @@
+MATCH (g:Rhg:Graph {name: $graph})
+RETURN properties(g) AS settings

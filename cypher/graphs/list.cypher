@@ -1,0 +1,3 @@
+MATCH (g:Rhg:Graph)
+RETURN properties(g) AS settings
+ORDER BY g.name

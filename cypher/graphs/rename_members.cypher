@@ -1,0 +1,2 @@
+MATCH (n:Rhg {graph: $old})
+SET n.graph = $new

@@ -1,0 +1,3 @@
+// A null value removes its key.
+MATCH (g:Rhg:Graph {name: $graph})
+SET g += $settings

@@ -1,0 +1,8 @@
+// A row for each word, not each edge: the driver decodes lists far faster than rows.
+MATCH (w:Rhg:Word {graph: $graph})
+CALL (w) {
+  MATCH (w)-[edge:BPMI]->(other)
+  RETURN collect(id(other)) AS targets, collect(coalesce(toFloatOrNull(edge.pmi), 1.0)) AS pmi,
+         collect(CASE WHEN $with_counts THEN coalesce(toIntegerOrNull(edge.count), 0) END) AS count
+}
+RETURN id(w) AS source, targets, pmi, count

@@ -1,0 +1,3 @@
+MATCH (p:Rhg:Point {graph: $graph})
+RETURN id(p) AS id, p.index AS index, p.r AS r, p.theta AS theta
+ORDER BY index

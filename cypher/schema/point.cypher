@@ -1,0 +1,1 @@
+CREATE CONSTRAINT rhg_point IF NOT EXISTS FOR (n:Rhg) REQUIRE (n.graph, n.index) IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT rhg_word IF NOT EXISTS FOR (n:Rhg) REQUIRE (n.graph, n.word) IS UNIQUE

@@ -1,0 +1,4 @@
+// Compare and set, under the node's lock.
+MATCH (s:Rhg:Scratch {scratch: $scratch})
+SET s.owner = CASE s.owner WHEN $previous THEN $owner ELSE s.owner END
+RETURN s.owner AS owner

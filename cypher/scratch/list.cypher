@@ -1,0 +1,2 @@
+MATCH (s:Rhg:Scratch)
+RETURN s.scratch AS scratch, s.owner AS owner

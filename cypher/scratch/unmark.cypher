@@ -1,0 +1,2 @@
+MATCH (s:Rhg:Scratch {scratch: $scratch})
+DELETE s

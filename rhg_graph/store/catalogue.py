@@ -1,0 +1,153 @@
+"""`Graph` nodes: which graphs exist, their format, and which steps each has been through."""
+
+import shlex
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from rhg_graph.errors import InputError, StoreError, warn
+from rhg_graph.limits import MAX_NAME_LENGTH
+from rhg_graph.store.connection import Connection, Rows, Transaction
+
+FORMAT = 1
+SIZES = ("words", "word_edges", "points", "point_edges")
+
+
+@dataclass(frozen=True)
+class StoredGraph:
+    """A named graph, with its `Graph` node's properties as they stood when it was opened.
+
+    A finished step (load, match, embed, fit) leaves properties that start with its name, among
+    them a random `<step>_id` by which others notice that it has been run again.
+    """
+
+    connection: Connection
+    settings: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.settings["name"]
+
+    @property
+    def is_hierarchy(self) -> bool:
+        return bool(self.settings.get("directed"))
+
+    def run(self, query: str, /, **parameters: Any) -> Rows:
+        return self.connection.run(query, graph=self.name, **parameters)
+
+    def reopened(self) -> "StoredGraph":
+        """The same load, with the steps finished since."""
+        rows = self.run("graphs/find")
+        self._check_unchanged(rows, ())
+        return StoredGraph(self.connection, rows[0]["settings"])
+
+    def has(self, step: str) -> bool:
+        return f"{step}_id" in self.settings
+
+    def command(self, step: str) -> str:
+        return f"`rhg-graph {step} {shlex.quote(self.name)}`"
+
+    def require_points(self) -> None:
+        if self.is_hierarchy:
+            raise InputError(
+                f"{self.name!r} is a hierarchy, with no BPMI edges or points. Embed it with "
+                f"{self.command('fit')}, or load it without --directed."
+            )
+
+    def require(self, step: str) -> None:
+        if self.has(step):
+            return
+        if step != "fit":
+            self.require_points()
+        missing = {"match": "assignment", "embed": "vectors", "fit": "fitted coordinates"}[step]
+        steps = ["match", step] if step == "embed" and not self.has("match") else [step]
+        commands = ", then ".join(map(self.command, steps))
+        raise InputError(f"{self.name!r} has no {missing}. First run {commands}.")
+
+    def sizes(self) -> dict[str, int]:
+        return dict(self.run("graphs/sizes")[0])
+
+    def warn_if_edited(self, since: str) -> dict[str, int]:
+        """Return today's sizes, with a warning if they differ from those that a step saw."""
+        sizes = self.sizes()
+        changes = [
+            f"{key.replace('_', ' ')} {before:,} -> {sizes[key]:,}"
+            for key in SIZES
+            if (before := self.settings.get(f"{since}_{key}", sizes[key])) != sizes[key]
+        ]
+        if changes:
+            advice = "" if since == "load" else f" Run {self.command(since)} to catch up."
+            warn(f"{self.name!r} has been edited since `{since}`: {', '.join(changes)}.{advice}")
+        return sizes
+
+    @contextmanager
+    def reading(self, *steps: str) -> Iterator[None]:
+        """Refuse what was read if a load or one of `steps` finished meanwhile.
+
+        Neo4j reads what is committed as it goes, so such a read could mix two states.
+        """
+        try:
+            yield
+        except Exception:
+            self._check_unchanged(self.run("graphs/find"), steps)
+            raise
+        self._check_unchanged(self.run("graphs/find"), steps)
+
+    @contextmanager
+    def writing(self, *steps: str) -> Iterator[tuple[Transaction, "StoredGraph"]]:
+        """One transaction under the graph's lock, unless a load or one of `steps` came first."""
+        with self.connection.transaction() as run:
+            rows = run("graphs/lock", graph=self.name)
+            self._check_unchanged(rows, steps)
+            yield run, StoredGraph(self.connection, rows[0]["settings"])
+
+    def _check_unchanged(self, rows: Rows, steps: tuple[str, ...]) -> None:
+        if not rows:
+            raise StoreError(f"{self.name!r} was dropped or replaced while this command ran.")
+        for step in ("load", *steps):
+            if rows[0]["settings"].get(f"{step}_id") != self.settings.get(f"{step}_id"):
+                raise StoreError(
+                    f"Another `{step}` changed {self.name!r} while this command ran. Run it again."
+                )
+
+
+def check_name(name: object) -> str:
+    """Return a graph's name in composed form, as typed names and file stems may differ in that."""
+    if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"A graph's name must be text of 1 to {MAX_NAME_LENGTH} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise InputError(f"The name {name!r} holds a control character. Choose another.")
+    return unicodedata.normalize("NFC", name)
+
+
+def check_format(settings: dict[str, Any]) -> None:
+    version = settings.get("format")
+    if not isinstance(version, int) or not 1 <= version <= FORMAT:
+        raise StoreError(
+            f"{settings.get('name')!r} is stored in format {version}, and this release reads up "
+            f"to format {FORMAT}. It is untouched: upgrade rhg-graph to use it."
+        )
+
+
+def find_graph(connection: Connection, name: str) -> StoredGraph | None:
+    rows = connection.run("graphs/find", graph=check_name(name))
+    if not rows:
+        return None
+    check_format(rows[0]["settings"])
+    return StoredGraph(connection, rows[0]["settings"])
+
+
+def open_graph(connection: Connection, name: str) -> StoredGraph:
+    if graph := find_graph(connection, name):
+        return graph
+    names = ", ".join(repr(graph.name) for graph in list_graphs(connection)[:10]) or "none"
+    raise InputError(
+        f"There is no graph named {name!r} (stored: {names}). First run `rhg-graph load SOURCE`."
+    )
+
+
+def list_graphs(connection: Connection) -> list[StoredGraph]:
+    """Every graph, whatever its format."""
+    return [StoredGraph(connection, row["settings"]) for row in connection.run("graphs/list")]

@@ -1,0 +1,105 @@
+"""A connection to the user's server or the private one, running queries by name."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, Protocol
+
+import neo4j
+
+from rhg_graph.store.cypher_files import cypher
+from rhg_graph.store.driver_errors import check_uri, translated
+from rhg_graph.store.server.local import LocalServer
+
+Rows = list[neo4j.Record]
+
+_RETRY_SECONDS = 3
+_CONNECT_SECONDS = 10
+
+
+class Transaction(Protocol):
+    def __call__(self, name: str, /, **parameters: Any) -> Rows: ...
+
+
+class Connection:
+    """Arguments default to the NEO4J_* variables; with no URI, the private server is started."""
+
+    def __init__(
+        self,
+        uri: str | None = None,
+        *,
+        username: str | None = None,
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        uri = uri or os.environ.get("NEO4J_URI", "").strip()
+        self.is_private = not uri
+        if uri:
+            check_uri(uri)
+            self.username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
+            password = password or os.environ.get("NEO4J_PASSWORD")
+            self.database = database or os.environ.get("NEO4J_DATABASE") or None
+        else:
+            address = LocalServer().start()
+            uri, self.username, password = address.uri, address.username, address.password
+            self.database = "neo4j"
+        self.uri = uri
+        with self.translating():
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(self.username, password) if password else None,
+                connection_timeout=_CONNECT_SECONDS,
+                max_transaction_retry_time=_RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                fetch_size=-1,
+            )
+        try:
+            with self.session() as session:
+                session.run(cypher("ping")).consume()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def __enter__(self) -> "Connection":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def translating(self) -> AbstractContextManager[None]:
+        return translated(self.uri, is_private=self.is_private)
+
+    def run(self, name: str, /, **parameters: Any) -> Rows:
+        """Run one query in a transaction of its own, again if it meets a deadlock."""
+        with self.translating():
+            return self._driver.execute_query(
+                cypher(name), parameters, database_=self.database
+            ).records
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Yield a reading query's rows as they arrive."""
+        with self.session(read_only=True) as session:
+            yield from session.run(cypher(name), parameters)
+
+    @contextmanager
+    def session(self, *, read_only: bool = False) -> Iterator[neo4j.Session]:
+        mode = neo4j.READ_ACCESS if read_only else neo4j.WRITE_ACCESS
+        with (
+            self.translating(),
+            self._driver.session(
+                database=self.database,
+                default_access_mode=mode,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Run several queries, and commit them together or not at all."""
+        with self.session() as session, session.begin_transaction() as transaction:
+            yield lambda name, /, **parameters: list(transaction.run(cypher(name), parameters))

@@ -1,0 +1,15 @@
+"""The queries in `cypher/`, by their path without the extension."""
+
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package; a checkout keeps it at the top.
+CYPHER_FOLDER = (
+    _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+)
+
+
+@cache
+def cypher(name: str) -> str:
+    return (CYPHER_FOLDER / f"{name}.cypher").read_text(encoding="utf-8")

@@ -1,0 +1,86 @@
+"""The driver's errors, turned into one line of cause and remedy."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from neo4j import exceptions
+
+from rhg_graph.errors import InputError, StoreError
+
+_BOLT_URI = r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:(?P<port>\d{1,5}))?/?(\?[\w=&-]+)?"
+
+
+class ServerMemoryError(StoreError):
+    """The transaction did not fit in the server's heap."""
+
+
+class ConflictError(StoreError):
+    """Another writer created the same thing first."""
+
+
+def check_uri(uri: str) -> None:
+    """The message leaves the URI out, as a password may have been typed into it."""
+    found = re.fullmatch(_BOLT_URI, uri)
+    if not found or int(found["port"] or 0) > 65_535:
+        raise StoreError(
+            "NEO4J_URI is not a Bolt address. Write it like bolt://localhost:7687 or "
+            "neo4j+s://host, with the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+
+
+@contextmanager
+def translated(uri: str, *, is_private: bool) -> Iterator[None]:
+    try:
+        yield
+    except exceptions.Neo4jError as error:
+        raise _refusal(error, uri, is_private) from error
+    except exceptions.DriverError as error:
+        remedy = (
+            "Run the command again, and it will be restarted."
+            if is_private
+            else "Start it and check its Bolt port, or unset NEO4J_URI to use a private server."
+        )
+        raise StoreError(f"Neo4j does not answer at {uri}. {remedy}") from error
+
+
+def _refusal(error: exceptions.Neo4jError, uri: str, is_private: bool) -> StoreError | InputError:
+    code = (error.code or "").rsplit(".", 1)[-1]
+    message = (error.message or code).strip().splitlines()[0].rstrip(".")
+    if isinstance(error, exceptions.AuthError) or code == "AuthenticationRateLimit":
+        remedy = (
+            "If you changed it in Browser, write the new one to the file that "
+            "`rhg-graph db status` names."
+            if is_private
+            else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+        return StoreError(f"Neo4j at {uri} refused the user name or password. {remedy}")
+    if code == "DatabaseNotFound":
+        return StoreError(f"Neo4j at {uri} has no such database. Check NEO4J_DATABASE.")
+    if code == "AccessMode":
+        return InputError("The query writes to the database. Add --write to allow that.")
+    if "OutOfMemory" in code or code == "TransactionMemoryLimit":
+        remedy = (
+            "Run `rhg-graph db stop`, then try again with a larger RHG_GRAPH_HEAP, such as 8g."
+            if is_private
+            else "Give it a larger heap, or use a smaller graph."
+        )
+        return ServerMemoryError(f"Neo4j ran out of memory. {remedy}")
+    if code in ("ConstraintValidationFailed", "EquivalentSchemaRuleAlreadyExists"):
+        return ConflictError(f"Neo4j refused the change: {message}.")
+    if "exceeded the logical size limit" in message:
+        return StoreError(
+            "The graph exceeds this server's plan (Aura Free holds 400,000 relationships). "
+            "Raise --min-count, or unset NEO4J_URI to use a private server."
+        )
+    if (error.code or "").startswith("Neo.ClientError.Statement."):
+        brief = re.sub(r": expected .{60,}(?= \(line )", "", message)
+        return InputError(f"Neo4j cannot run the query: {brief}.")
+    if isinstance(error, exceptions.ClientError):
+        return StoreError(f"Neo4j refused the work: {message}.")
+    remedy = (
+        "Check the free disk space, then run `rhg-graph db stop` and try again."
+        if is_private
+        else "Check its free disk space and its log."
+    )
+    return StoreError(f"Neo4j failed: {message}. {remedy}")

@@ -1,0 +1,145 @@
+"""All-or-nothing loads and drops.
+
+Work too large for one transaction happens under a scratch name, which no graph can have. A load
+builds there and takes its real name in one transaction; a drop gives the real name up in one,
+then deletes in batches. A `Scratch` node records who owns each such name, so that whatever an
+interrupted command left can be told from another command's work in progress, and swept up.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import uuid4
+
+from rhg_graph import progress
+from rhg_graph.errors import InputError, StoreError
+from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, side_by_side, slices_by_weight
+from rhg_graph.store.catalogue import check_format, find_graph
+from rhg_graph.store.connection import Connection, Rows, Transaction
+from rhg_graph.store.cypher_files import cypher
+from rhg_graph.store.driver_errors import ConflictError
+
+# Graph names hold no control characters.
+_SCRATCH_PREFIX = "\x1fscratch "
+
+
+def check_free(connection: Connection, name: str, *, replace: bool) -> None:
+    if find_graph(connection, name) and not replace:
+        raise _name_taken(name)
+
+
+@contextmanager
+def building(connection: Connection, settings: dict[str, Any], *, replace: bool) -> Iterator[str]:
+    """Yield a scratch name to build under; on success, make its nodes the graph of `settings`."""
+    _create_schema(connection)
+    name, scratch = settings["name"], _new_scratch()
+    with _ownership(connection) as owner:
+        _sweep(connection, owner)
+        connection.run("scratch/mark", scratch=scratch, owner=owner)
+        yield scratch
+        try:
+            with connection.transaction() as run:
+                if not _claim(run, scratch, owner, owner):
+                    raise StoreError(f"The load of {name!r} lost its connection. Run it again.")
+                replaced = _retire(run, name, owner) if replace else None
+                run("graphs/create", settings=settings)
+                run("graphs/rename_members", old=scratch, new=name)
+                run("scratch/unmark", scratch=scratch)
+        except ConflictError as error:
+            _delete(connection, scratch, "Removing the unused load")
+            raise _name_taken(name) from error
+        if replaced:
+            _delete(connection, replaced, "Deleting the replaced graph")
+
+
+def drop(connection: Connection, name: str) -> bool:
+    """Delete the graph and any leftovers; False if there was no such graph."""
+    with _ownership(connection) as owner:
+        with connection.transaction() as run:
+            dropped = _retire(run, name, owner)
+        if dropped:
+            _delete(connection, dropped, "Deleting the graph")
+        _sweep(connection, owner)
+    return dropped is not None
+
+
+def _name_taken(name: str) -> InputError:
+    return InputError(f"A graph named {name!r} exists. Add --replace, or choose another --name.")
+
+
+def _new_scratch() -> str:
+    return _SCRATCH_PREFIX + uuid4().hex
+
+
+def _create_schema(connection: Connection) -> None:
+    for rule in ("graph_name", "word", "point", "members"):
+        with suppress(ConflictError):
+            connection.run(f"schema/{rule}")
+    connection.run("schema/await")
+
+
+@contextmanager
+def _ownership(connection: Connection) -> Iterator[str]:
+    """An identity that the server shows as alive until this block ends or the process dies."""
+    owner = uuid4().hex
+    with connection.session() as session:
+        # Never committed, so a server that times it out cannot fail work that has succeeded.
+        transaction = session.begin_transaction({"rhg_owner": owner})
+        try:
+            transaction.run(cypher("ping")).consume()
+            yield owner
+        finally:
+            with suppress(StoreError), connection.translating():
+                transaction.close()
+
+
+def _claim(run: Transaction, scratch: str, previous: str, owner: str) -> bool:
+    rows = run("scratch/claim", scratch=scratch, previous=previous, owner=owner)
+    return bool(rows) and rows[0]["owner"] == owner
+
+
+def _retire(run: Transaction, name: str, owner: str) -> str | None:
+    """Move the graph's nodes, if it exists, to a new scratch name."""
+    rows = run("graphs/lock", graph=name)
+    if not rows:
+        return None
+    check_format(rows[0]["settings"])
+    scratch = _new_scratch()
+    run("scratch/mark", scratch=scratch, owner=owner)
+    run("graphs/rename_members", old=name, new=scratch)
+    run("graphs/delete", graph=name)
+    return scratch
+
+
+def _sweep(connection: Connection, owner: str) -> None:
+    # Markers first: an owner is alive before its marker exists.
+    markers = connection.run("scratch/list")
+    alive = {row["owner"] for row in connection.run("scratch/live_owners")} if markers else set()
+    for scratch, previous in markers:
+        if previous not in alive and _claim(connection.run, scratch, previous, owner):
+            _delete(connection, scratch, "Sweeping up after an interrupted command")
+
+
+def _delete(connection: Connection, scratch: str, title: str) -> None:
+    members = connection.run("scratch/members", scratch=scratch)
+
+    def delete_edges(nodes: Rows) -> Iterator[None]:
+        for part in slices_by_weight([node["edges"] for node in nodes], EDGE_BATCH):
+            ids = [node["id"] for node in nodes[part]]
+            deleted = 2 * EDGE_BATCH
+            while deleted == 2 * EDGE_BATCH:
+                deleted = connection.run(
+                    "scratch/delete_edges", scratch=scratch, ids=ids, limit=2 * EDGE_BATCH
+                )[0]["deleted"]
+                advance(deleted)
+                yield
+
+    with progress.stage(title, sum(node["edges"] for node in members)) as advance:
+        side_by_side(
+            delete_edges([node for node in members if node["is_point"]]),
+            delete_edges([node for node in members if not node["is_point"]]),
+        )
+        for start in range(0, len(members), NODE_BATCH):
+            ids = [node["id"] for node in members[start : start + NODE_BATCH]]
+            connection.run("scratch/delete_nodes", scratch=scratch, ids=ids)
+    connection.run("scratch/unmark", scratch=scratch)

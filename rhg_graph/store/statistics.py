@@ -1,0 +1,83 @@
+"""Degree and clustering. Cypher does the measuring; this picks the query and supplies the draws."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rhg_graph import progress
+from rhg_graph.arrays import Integers
+from rhg_graph.store.batches import side_by_side, slices_by_weight
+from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.connection import Rows
+from rhg_graph.store.driver_errors import ServerMemoryError
+
+RISK = 0.01
+# ln(2 / RISK) / (2 · 0.01²), rounded up: enough for ±0.01.
+_WEDGES = 26_500
+_COSINE_MAX_NODES = 4_000
+# One step along a path costs about as much as this many entries of a cosine.
+_ENTRIES_PER_STEP = 30
+_STEPS_PER_BATCH = 10_000_000
+
+
+def measure(graph: StoredGraph, *, exact: bool, seed: int) -> dict[str, dict[str, Any]]:
+    """Statistics under `bpmi` and `rhg`, or under `is_a` for a hierarchy, taken as undirected."""
+    labels = {"is_a": "Word"} if graph.is_hierarchy else {"bpmi": "Word", "rhg": "Point"}
+    nodes: dict[str, Rows] = {key: [] for key in labels}
+
+    def measure_layer(key: str) -> Iterator[None]:
+        rows = graph.run("stats/degrees", label=labels[key])
+        ids, degrees = np.array(rows, np.int64).reshape(-1, 2).T
+        if len(ids) == 0:
+            return
+        batches = _exact(graph, ids, degrees) if exact else _sampled(graph, ids, degrees, seed)
+        for batch in batches:
+            nodes[key] += batch
+            advance(len(batch) / len(ids))
+            yield
+
+    title = "Counting triangles" if exact else "Sampling wedges"
+    with graph.reading(), progress.stage(title, len(labels)) as advance:
+        side_by_side(*map(measure_layer, labels))
+        greatest = max((row["degree"] for rows in nodes.values() for row in rows), default=0)
+        bins = [0, *(2**power for power in range(greatest.bit_length()))]
+        return {key: _summarise(graph, rows, bins) for key, rows in nodes.items()}
+
+
+def _sampled(graph: StoredGraph, ids: Integers, degrees: Integers, seed: int) -> Iterator[Rows]:
+    """Every node gets wedges in proportion to its weight in either figure, and at least one."""
+    wedges = degrees * (degrees - 1.0)
+    shares = np.maximum(1 / len(ids), wedges / max(wedges.sum(), 1))
+    samples = np.where(degrees > 1, np.ceil(_WEDGES * shares), 1).astype(int)
+    generator = np.random.default_rng(seed)
+    centres = [
+        {"id": node, "draws": generator.random(2 * count).tolist()}
+        for node, count in zip(ids.tolist(), samples.tolist(), strict=True)
+    ]
+    yield graph.run("stats/sampled_wedges", centres=centres)
+
+
+def _exact(graph: StoredGraph, ids: Integers, degrees: Integers) -> Iterator[Rows]:
+    steps = degrees.astype(float) ** 2
+    cosine_entries = len(ids) * degrees.sum() / 2
+    if len(ids) <= _COSINE_MAX_NODES and cosine_entries < _ENTRIES_PER_STEP * steps.sum():
+        try:
+            yield graph.run("stats/exact_by_cosine", ids=ids.tolist())
+            return
+        except ServerMemoryError:
+            progress.note("The server's heap is small, so triangles are counted the slow way.")
+    steps_from_node = degrees * steps.sum() / max(degrees.sum(), 1)
+    for part in slices_by_weight(steps_from_node.tolist(), _STEPS_PER_BATCH):
+        yield graph.run("stats/exact_by_paths", ids=ids[part].tolist())
+
+
+def _summarise(graph: StoredGraph, rows: Rows, bins: list[int]) -> dict[str, Any]:
+    if not rows:
+        return {"nodes": 0, "edges": 0, "by_degree": [], "by_degree_bin": []}
+    nodes = [[row["degree"], row["clustering"], row["samples"]] for row in rows]
+    summary = dict(graph.run("stats/summary", nodes=nodes, risk=RISK)[0])
+    for key, ends in (("by_degree", None), ("by_degree_bin", bins)):
+        table = graph.run("stats/by_degree", nodes=nodes, bins=ends, risk=RISK)
+        summary[key] = [dict(row) for row in table]
+    return summary

@@ -1,0 +1,42 @@
+"""Cypher that a user typed or picked by name, with its rows as plain values."""
+
+from typing import Any
+
+from neo4j.graph import Node, Path, Relationship
+from neo4j.spatial import Point
+
+from rhg_graph.errors import InputError
+from rhg_graph.store.connection import Connection
+
+
+def run_query(
+    connection: Connection, text: str, parameters: dict[str, Any], *, write: bool
+) -> tuple[list[str], list[dict[str, Any]], dict[str, int]]:
+    """The columns, the rows, and counts of what changed. The server enforces read-only."""
+    if not text.strip():
+        raise InputError("The query is empty.")
+    with connection.session(read_only=not write) as session:
+        result = session.run(text, parameters)
+        columns = list(result.keys())
+        rows = [{key: _plain(value) for key, value in row.items()} for row in result]
+        counters = vars(result.consume().counters)
+    changes = {key: count for key, count in counters.items() if type(count) is int and count}
+    return columns, rows, changes
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case None | bool() | int() | float() | str():
+            return value
+        case Node():
+            return _plain(dict(value))
+        case Relationship():
+            return {"type": value.type, **_plain(dict(value))}
+        case Path():
+            steps = zip(value.relationships, value.nodes[1:], strict=True)
+            return _plain([value.start_node, *(part for step in steps for part in step)])
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | Point() | bytes() | bytearray():
+            return [_plain(item) for item in value]
+    return str(value)
