@@ -1,0 +1,82 @@
+"""The `rhg-graph` command. Commands import their work only when run, to keep --help quick."""
+
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from rhg_graph import progress
+from rhg_graph.cli import db, evaluate, export, graphs, query, run, stats, steps
+from rhg_graph.cli.groups import expanded
+from rhg_graph.cli.terminal import Terminal, say
+from rhg_graph.errors import RhgError, RhgWarning
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": run.run,
+    "load": graphs.load,
+    "stats": stats.stats,
+    "match": steps.match,
+    "embed": steps.embed,
+    "evaluate": evaluate.evaluate,
+    "export": export.export,
+    "query": query.query,
+    "list": graphs.list_graphs,
+    "drop": graphs.drop,
+}
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    # Pretty tracebacks show local variables, and one of them may be the password.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _name, _command in _COMMANDS.items():
+    app.command(_name)(expanded(_command))
+app.add_typer(db.app, name="db")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"rhg-graph {version('rhg-graph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Word graphs, random hyperbolic graphs and word vectors, in Neo4j.
+
+    Example: rhg-graph run sample
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    with warnings.catch_warnings(), progress.listening(Terminal()):
+        warnings.simplefilter("always", RhgWarning)
+        warnings.showwarning = _show_warning
+        try:
+            app(arguments, prog_name="rhg-graph")
+        except RhgError as error:
+            _fail(str(error))
+        except MemoryError:
+            _fail("Out of memory. Use a smaller vocabulary, or fewer dimensions or discs.")
+        except OSError as error:
+            where = f" ({error.filename})" if error.filename else ""
+            _fail(f"{error.strerror or error}{where}. Check the disk's space and permissions.")
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    say(f"Warning: {message}")
+
+
+def _fail(message: str) -> NoReturn:
+    say(f"Error: {message}")
+    sys.exit(1)

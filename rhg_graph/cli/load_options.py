@@ -1,0 +1,80 @@
+"""The options of `load`, which `run` and `reproduce` share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from rhg_graph.cli.groups import Group
+from rhg_graph.cli.options import Encoding, Seed
+from rhg_graph.corpus.options import CorpusOptions
+
+if TYPE_CHECKING:
+    from rhg_graph.workflows.discs import DiscOptions
+    from rhg_graph.workflows.load import LoadRequest
+
+Sources = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="SOURCE...", help="text8, sample, files, folders, or - for standard input."
+    ),
+]
+
+
+def _corpus(
+    min_count: Annotated[
+        int | None,
+        Option(help="Keep words seen this often. Default: 500 for text8, else chosen to suit."),
+    ] = None,
+    window: Annotated[int, Option(help="Pair tokens at most this far apart.")] = 2,
+    tokenised: Annotated[
+        bool,
+        Option("--tokenised", "--tokenized", help="Split on white space only; keep capitals."),
+    ] = False,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+) -> CorpusOptions:
+    return CorpusOptions(**locals())
+
+
+Corpus = Annotated[CorpusOptions, Group(_corpus)]
+
+
+def _disc(
+    alpha: Annotated[float, Option(help="Larger values put more points near the rim.")] = 1.0,
+    zeta: Annotated[float, Option(help="The curvature is -zeta².")] = 1.0,
+    radius: Annotated[
+        float | None, Option(help="The disc's R. Default: solved from the words' mean degree.")
+    ] = None,
+) -> "DiscOptions":
+    given = dict(locals())
+    from rhg_graph.workflows.discs import DiscOptions
+
+    return DiscOptions(**given)
+
+
+def _request(
+    sources: Sources,
+    *,
+    name: Annotated[str | None, Option(help="Default: the source's stem.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace a graph of that name.")] = False,
+    corpus: Corpus,
+    disc: Annotated["DiscOptions", Group(_disc)],
+    edges: Annotated[
+        bool, Option("--edges", help="SOURCE is an edge list: two names and an optional weight.")
+    ] = False,
+    directed: Annotated[
+        bool, Option("--directed", help="The edge list is a hierarchy: child, then ancestor.")
+    ] = False,
+    header: Annotated[
+        bool | None,
+        Option("--header/--no-header", help="Whether the edge list's first row names its columns."),
+    ] = None,
+) -> "LoadRequest":
+    given = dict(locals())
+    from rhg_graph.workflows.load import LoadRequest
+
+    return LoadRequest(**given)
+
+
+Request = Annotated["LoadRequest", Group(_request)]

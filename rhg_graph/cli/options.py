@@ -1,0 +1,58 @@
+"""Arguments and flags that mean the same on every command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rhg_graph.cli.groups import Group
+from rhg_graph.cli.output import Format
+from rhg_graph.errors import InputError
+
+if TYPE_CHECKING:
+    from rhg_graph.store.catalogue import StoredGraph
+    from rhg_graph.store.connection import Connection
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored graph.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
+Encoding = Annotated[str, typer.Option(help="The encoding of text files.")]
+OutputFile = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="Its extension sets the format.")
+]
+Pairs = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FILE|SET",
+        help="Word pairs with ratings: a file, a published set such as MEN, or `all`. "
+        "May be repeated. Default: WS353.",
+    ),
+]
+
+
+def _format(
+    as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")] = False,
+) -> Format:
+    if as_json and as_csv:
+        raise InputError("Choose --json or --csv, not both.")
+    return "json" if as_json else "csv" if as_csv else "table"
+
+
+Output = Annotated[Format, Group(_format)]
+
+
+def connect() -> "Connection":
+    from rhg_graph.store.connection import Connection
+
+    return Connection()
+
+
+@contextmanager
+def opened(name: str) -> Iterator["StoredGraph"]:
+    from rhg_graph.store.catalogue import open_graph
+
+    with connect() as connection:
+        yield open_graph(connection, name)

@@ -1,0 +1,84 @@
+"""Results on standard output: tables for people, JSON and CSV for scripts."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from rhg_graph.cli.terminal import printable
+
+Format = Literal["table", "json", "csv"]
+Row = Mapping[str, Any]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(_finite(value), indent=2, ensure_ascii=False, default=str))
+
+
+def print_line(text: str = "") -> None:
+    print(printable(text))
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[Any]], *, text_columns: int = 1
+) -> None:
+    """Aligned columns that are never cut short. The first `text_columns` align left."""
+    from rich.cells import cell_len
+
+    lines = [[printable(cell(value)) for value in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        gaps = [" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)]
+        cells = [
+            text + gap if column < text_columns else gap + text
+            for column, (text, gap) in enumerate(zip(line, gaps, strict=True))
+        ]
+        print("  ".join(cells).rstrip())
+
+
+def print_rows(rows: Sequence[Row], output: Format, columns: Sequence[str] | None = None) -> None:
+    """A list of like objects, in any format. JSON always holds every key."""
+    columns = columns or list(rows[0] if rows else ())
+    if output == "json":
+        print_json(rows)
+    elif output == "csv":
+        print_csv(rows, columns)
+    elif rows:
+        is_text = [not isinstance(rows[0].get(key), int | float) for key in columns]
+        text_columns = is_text.index(False) if False in is_text else len(columns)
+        values = ([row.get(key) for key in columns] for row in rows)
+        print_table(columns, values, text_columns=text_columns)
+
+
+def print_csv(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    from rhg_graph.files.table_writers import write_csv
+
+    write_csv({key: [_flat(row.get(key)) for row in rows] for key in columns}, sys.stdout)
+
+
+def cell(value: Any) -> str:
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return str(value).lower()
+        case int():
+            return f"{value:,}"
+        case float():
+            return f"{value:,.4f}" if 1e-3 <= abs(value) < 1e9 or not value else f"{value:.4g}"
+    return str(_flat(value))
+
+
+def _flat(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

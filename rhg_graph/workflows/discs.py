@@ -1,0 +1,37 @@
+"""The random hyperbolic graph that goes with a word graph."""
+
+from dataclasses import dataclass
+
+from rhg_graph import progress
+from rhg_graph.corpus.word_graph import WordGraph
+from rhg_graph.errors import InputError
+from rhg_graph.hyperbolic.generate import hyperbolic_graph
+from rhg_graph.hyperbolic.graph import DiscModel, HyperbolicGraph
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscOptions:
+    """With no `radius`, it is solved so that the two graphs have the same mean degree."""
+
+    alpha: float = 1.0
+    zeta: float = 1.0
+    radius: float | None = None
+
+    def __post_init__(self) -> None:
+        DiscModel(
+            radius=1e-3 if self.radius is None else self.radius, alpha=self.alpha, zeta=self.zeta
+        )
+
+
+def disc_for(words: WordGraph, options: DiscOptions, *, seed: int) -> HyperbolicGraph:
+    if not words.edge_count:
+        raise InputError("The word graph has no edges, so there is nothing to match or embed.")
+    with progress.stage("Throwing points on the disc"):
+        return hyperbolic_graph(
+            len(words),
+            mean_degree=words.mean_degree if options.radius is None else None,
+            radius=options.radius,
+            alpha=options.alpha,
+            zeta=options.zeta,
+            seed=seed,
+        )

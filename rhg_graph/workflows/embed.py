@@ -1,0 +1,42 @@
+"""`embed`: factorise the permuted RHG, or the word graph, and store the vectors."""
+
+from typing import Any
+
+from rhg_graph import progress
+from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.reading import read_assignment, read_disc, read_word_graph, read_words
+from rhg_graph.store.results import write_vectors
+from rhg_graph.vectors.embedding import rhg_vectors, word_graph_vectors
+from rhg_graph.vectors.word_vectors import WordVectors
+
+
+def embed_stored(
+    graph: StoredGraph, *, method: str, dim: int | None = None, power: float = 0.5
+) -> tuple[WordVectors, dict[str, Any]]:
+    """Return the vectors that were stored, and a description of them."""
+    from_assignment = method == "rhg"
+    if from_assignment:
+        graph.require("match")
+        with graph.reading("match"), progress.stage("Reading the disc and the assignment"):
+            sizes = graph.warn_if_edited("match")
+            words, disc = read_words(graph), read_disc(graph)
+            assignment = read_assignment(graph, words, disc)
+        matrix = rhg_vectors(disc.graph, assignment, dim=dim, power=power)
+    else:
+        with graph.reading(), progress.stage("Reading the word graph"):
+            sizes = graph.warn_if_edited("load")
+            word_graph = read_word_graph(graph)
+        words = word_graph.words
+        matrix = word_graph_vectors(word_graph, method=method, dim=dim, power=power)
+    vectors = WordVectors(words, matrix)
+    settings = {"method": method, "power": power, **sizes}
+    with progress.stage("Writing the vectors"):
+        write_vectors(graph, "embed", vectors, settings, from_assignment=from_assignment)
+    return vectors, {
+        "name": graph.name,
+        "method": method,
+        "words": len(words),
+        "dim": matrix.shape[1],
+        "power": power,
+        "zero_vectors": int((~matrix.any(axis=1)).sum()),
+    }

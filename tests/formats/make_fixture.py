@@ -1,0 +1,63 @@
+"""Writes the fixture of the current format: `python -m tests.formats.make_fixture`.
+
+Run it once, when the format number rises. A released fixture is never rewritten.
+"""
+
+import json
+import tempfile
+from pathlib import Path
+
+from rhg_graph.store.catalogue import FORMAT
+from rhg_graph.store.connection import Connection
+from tests.fixtures.commands import CommandLine
+
+TEXT = """\
+the cat chased the mouse and the dog chased the cat
+the king and the queen rule the café
+a dog and a cat and a mouse
+a queen and a king in a café
+"""
+NODES = """
+MATCH (n:Rhg) WHERE n.graph IN $names OR n.name IN $names
+RETURN elementId(n) AS id, labels(n) AS labels, properties(n) AS properties,
+       [(n)-[e]->(m) | {type: type(e), to: elementId(m), properties: properties(e)}] AS edges
+ORDER BY coalesce(n.graph, n.name), n.word, n.index
+"""
+
+
+def dump(connection, names):
+    """Every node and relationship of these graphs, as Neo4j holds them."""
+    with connection.session() as session:
+        nodes = session.run(NODES, names=names).data()
+    positions = {node.pop("id"): position for position, node in enumerate(nodes)}
+    for node in nodes:
+        node["labels"].sort()
+        node["edges"] = [edge | {"to": positions[edge["to"]]} for edge in node["edges"]]
+        node["edges"].sort(key=lambda edge: (edge["type"], edge["to"]))
+    return nodes
+
+
+def build(cli, folder):
+    """Stores one graph of each kind, through every step. Returns their names."""
+    (folder / "text.txt").write_text(TEXT, encoding="utf-8")
+    (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
+    (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
+    text, edges, tree = names = [f"format{FORMAT}-{kind}" for kind in ("text", "edges", "tree")]
+    cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--dim", 4)
+    cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
+    cli("load", folder / "tree.tsv", "--edges", "--directed", "--name", tree)
+    return names
+
+
+def main():
+    cli = CommandLine()
+    with tempfile.TemporaryDirectory() as folder, Connection() as connection:
+        names = build(cli, Path(folder))
+        lines = ",\n".join(json.dumps(node, sort_keys=True) for node in dump(connection, names))
+    Path(__file__).with_name(f"format{FORMAT}.json").write_text(f"[\n{lines}\n]\n")
+    for name in names:
+        cli("drop", name, "--yes")
+
+
+if __name__ == "__main__":
+    main()

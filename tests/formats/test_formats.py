@@ -1,0 +1,96 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from rhg_graph.store import scratch
+from rhg_graph.store.catalogue import FORMAT
+from tests.formats.make_fixture import build, dump
+
+FOLDER = Path(__file__).parent
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def released(request, connection, cypher, loaded):
+    """Puts a released format's nodes into Neo4j without the product's help."""
+    nodes = json.loads((FOLDER / f"format{request.param}.json").read_text())
+    ids = [
+        cypher(
+            f"CREATE (n:{':'.join(node['labels'])} $properties) RETURN elementId(n) AS id",
+            properties=node["properties"],
+        )[0]["id"]
+        for node in nodes
+    ]
+    for source, node in zip(ids, nodes, strict=True):
+        for edge in node["edges"]:
+            cypher(
+                "MATCH (a), (b) WHERE elementId(a) = $a AND elementId(b) = $b "
+                f"CREATE (a)-[:{edge['type']} $properties]->(b)",
+                a=source,
+                b=ids[edge["to"]],
+                properties=edge["properties"],
+            )
+    yield f"format{request.param}", nodes
+    for node in nodes:
+        if "Graph" in node["labels"]:
+            scratch.drop(connection, node["properties"]["name"])
+
+
+def stored(nodes, graph, key):
+    members = (node["properties"] for node in nodes)
+    return {n["word"]: n[key] for n in members if n.get("graph") == graph and "word" in n}
+
+
+def test_released_graphs_open_whole(cli, released, tmp_path):
+    prefix, nodes = released
+    text = f"{prefix}-text"
+    assert cli.json("stats", text, "--exact")["bpmi"]["nodes"] == len(stored(nodes, text, "word"))
+    assert cli.json("stats", f"{prefix}-edges")["bpmi"]["edges"] == 3
+    assert cli.json("stats", f"{prefix}-tree")["is_a"]["edges"] == 3
+    cli("export", text, "--output", tmp_path / "out.vec")
+    exported = KeyedVectors.load_word2vec_format(tmp_path / "out.vec")
+    assert {word: exported[word].tolist() for word in exported.index_to_key} == stored(
+        nodes, text, "vector"
+    )
+
+
+def test_a_released_assignment_gives_its_vectors_again(cli, cypher, released):
+    prefix, nodes = released
+    cli("embed", f"{prefix}-text", "--dim", 4)
+    rows = cypher("MATCH (w:Word {graph: $g}) RETURN w.word, w.vector", g=f"{prefix}-text")
+    before = stored(nodes, f"{prefix}-text", "vector")
+    old = np.array([before[row["w.word"]] for row in rows])
+    new = np.array([row["w.vector"] for row in rows])
+    np.testing.assert_allclose(new @ new.T, old @ old.T, atol=1e-3)
+
+
+def test_the_fixture_covers_all_that_is_stored_today(cli, connection, tmp_path):
+    def shape(nodes):
+        return {(*node["labels"], key) for node in nodes for key in node["properties"]} | {
+            (edge["type"], *sorted(edge["properties"])) for node in nodes for edge in node["edges"]
+        }
+
+    names = build(cli, tmp_path)
+    today = shape(dump(connection, names))
+    for name in names:
+        scratch.drop(connection, name)
+    assert today == shape(json.loads((FOLDER / f"format{FORMAT}.json").read_text()))
+
+
+def test_a_newer_format_is_refused_and_untouched(cli, cypher, connection, loaded, topic_corpus):
+    set_format = "MATCH (g:Rhg:Graph {name: $g}) SET g.format = $format"
+    cypher(set_format, g=loaded, format=FORMAT + 1)
+    try:
+        before = dump(connection, [loaded])
+        for command in (
+            *([step, loaded] for step in ("stats", "match", "embed", "evaluate")),
+            ["drop", loaded, "--yes"],
+            ["load", topic_corpus, "--name", loaded, "--replace"],
+        ):
+            assert f"{loaded!r} is stored in format {FORMAT + 1}" in cli.error(*command)
+        assert "needs a newer rhg-graph" in cli("list").out
+        assert dump(connection, [loaded]) == before
+    finally:
+        cypher(set_format, g=loaded, format=FORMAT)
