@@ -1,0 +1,1 @@
+"""Each module times jobs beside their peers: `python -m benchmarks.NAME --help`."""
