@@ -11,6 +11,9 @@ from rhg_graph.store.server.release import DEFAULT, VERSION_VARIABLE, Release, r
 LOOPBACK = "127.0.0.1"
 USERNAME = "neo4j"
 
+_LOG_TAIL_BYTES = 1 << 16
+_FAILURE_LINE = "TransactionStartFailed]: The database has encountered a critical error"
+
 
 @dataclass(frozen=True)
 class Record:
@@ -38,6 +41,7 @@ class Home:
         self.data = self.folder / "data"
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "logs" / "console.log"
+        self.debug_log_file = self.folder / "logs" / "debug.log"
         self.lock_file = self.folder / "server.lock"
         self._record_file = self.folder / "server.json"
         # Inside data/, so that it travels with a copy of the data.
@@ -62,6 +66,10 @@ class Home:
                 else "Run `rhg-graph db start`, which makes one."
             )
             raise StoreError(f"There is no password in {self.password_file}. {remedy}") from error
+
+    def database_has_failed(self) -> bool:
+        """After a failed write, as on a full disk, Neo4j lives on but refuses every query."""
+        return _FAILURE_LINE in tail(self.log_file)
 
     def data_release(self) -> Release | None:
         """The newest release that has opened the data."""
@@ -89,6 +97,15 @@ class Home:
                 "or set RHG_GRAPH_HOME to another folder."
             )
         return requested
+
+
+def tail(log_file: Path) -> str:
+    try:
+        with log_file.open("rb") as log:
+            log.seek(max(log_file.stat().st_size - _LOG_TAIL_BYTES, 0))
+            return log.read().decode(errors="replace")
+    except OSError:
+        return ""
 
 
 def write_private(path: Path, text: str) -> None:

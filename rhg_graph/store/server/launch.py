@@ -10,7 +10,6 @@ from rhg_graph.store.server import process
 from rhg_graph.store.server.home import LOOPBACK, Home, Record, write_private
 from rhg_graph.store.server.install import Installation
 from rhg_graph.store.server.memory import Memory
-from rhg_graph.store.server.release import Release
 
 _JVM_FLAGS = (
     # Loads want throughput, not short pauses. G1's write barriers and concurrent threads would
@@ -31,9 +30,12 @@ _MAIN_CLASSES = ("org.neo4j.server.Neo4jCommunity", "org.neo4j.server.CommunityE
 
 
 def launch(
-    home: Home, installation: Installation, record: Record, memory: Memory
+    home: Home, installation: Installation, record: Record, memory: Memory, *, trim_log: bool
 ) -> psutil.Process:
-    lines = [f"{k}={v}\n" for k, v in settings(installation.release, record, memory).items()]
+    """With `trim_log`, Neo4j sets the unreadable end of its transaction log aside, and goes on."""
+    lines = [f"{k}={v}\n" for k, v in settings(record, memory).items()]
+    if trim_log:
+        lines.append("internal.dbms.tx_log.fail_on_corrupted_log_files=false\n")
     conf = home.folder / "conf"
     write_private(conf / "neo4j.conf", "# Rewritten at every start.\n" + "".join(lines))
     home.log_file.parent.mkdir(mode=0o700, exist_ok=True)
@@ -54,9 +56,9 @@ def launch(
     return process.spawn(command, home)
 
 
-def settings(release: Release, record: Record, memory: Memory) -> dict[str, str]:
+def settings(record: Record, memory: Memory) -> dict[str, str]:
     bolt, http = f"{LOOPBACK}:{record.bolt_port}", f"{LOOPBACK}:{record.http_port}"
-    chosen = {
+    return {
         "server.default_listen_address": LOOPBACK,
         "server.default_advertised_address": LOOPBACK,
         "server.bolt.listen_address": bolt,
@@ -69,13 +71,13 @@ def settings(release: Release, record: Record, memory: Memory) -> dict[str, str]
         "db.tx_log.rotation.retention_policy": "keep_none",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        "dbms.fleet_manager.enabled": "false",
+        "server.fleet_discovery.enabled": "false",
+        # Otherwise every stop idles for ten seconds.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+        # One list serves every release: 5.26, for one, knows neither key about fleets.
+        "server.config.strict_validation.enabled": "false",
     }
-    # A release refuses to start on a key that it does not know.
-    if release.number >= (2025, 11):
-        chosen["dbms.fleet_manager.enabled"] = "false"
-    if release.number >= (2026, 5):
-        chosen["server.fleet_discovery.enabled"] = "false"
-    return chosen
 
 
 def _place_browser(home: Home, installation: Installation) -> None:

@@ -9,13 +9,13 @@ import psutil
 from filelock import FileLock
 
 from rhg_graph import progress
-from rhg_graph.errors import StoreError
+from rhg_graph.errors import StoreError, warn
 from rhg_graph.store.server import credentials, launch, ports, process, readiness
 from rhg_graph.store.server.home import Home, Record
 from rhg_graph.store.server.install import install
 from rhg_graph.store.server.memory import plan_memory
 
-_PORT_ATTEMPTS = 3
+_ATTEMPTS = 3
 # Present in data/ from its creation until the first server has answered.
 _UNFINISHED = "first-start-unfinished"
 
@@ -55,7 +55,9 @@ def _adopt(home: Home) -> Record | None:
     server, record = process.find(home), home.record()
     if server is None:
         return None
-    if record is None:  # The home was emptied under it.
+    # With no record, the home was emptied under it.
+    if record is None or home.database_has_failed():
+        progress.note("The local Neo4j had failed, and is being restarted.")
         process.end(server)
         return None
     try:
@@ -75,7 +77,7 @@ def _launch(home: Home) -> Record:
         home.save_data_release(release)
 
     last = home.record()
-    attempts_left = _PORT_ATTEMPTS
+    attempts_left, trim_log = _ATTEMPTS, False
     while True:
         with (
             progress.stage(f"Starting Neo4j {release.name}"),
@@ -84,13 +86,19 @@ def _launch(home: Home) -> Record:
         ):
             record = Record(release.name, bolt_port, http_port)
             home.save_record(record)
-            server = launch.launch(home, installation, record, memory)
+            server = launch.launch(home, installation, record, memory, trim_log=trim_log)
             try:
                 return _finish(home, server, record)
-            except readiness.PortTakenError:  # Some other program took it while Java was loading.
+            except (readiness.PortTakenError, readiness.TornLogError) as error:
                 attempts_left -= 1
                 if not attempts_left:
                     raise
+                if isinstance(error, readiness.TornLogError) and not trim_log:
+                    trim_log = True
+                    warn(
+                        "Neo4j's transaction log has an unreadable end, as a full disk leaves it. "
+                        "Recovering up to the last whole transaction; check your latest step."
+                    )
 
 
 def _prepare_data(home: Home) -> None:

@@ -82,6 +82,8 @@ class LocalServer:
     def _is_up(self, record: Record) -> bool:
         if record.ready_pid is None or not process.serves(record.ready_pid, self._home):
             return False
+        if self._home.database_has_failed():
+            return False
         with socket.socket() as probe:  # A server that is shutting down closes this port first.
             probe.settimeout(1)
             return probe.connect_ex((LOOPBACK, record.bolt_port)) == 0

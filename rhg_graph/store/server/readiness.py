@@ -5,16 +5,17 @@ import time
 
 import neo4j
 import psutil
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
 
 from rhg_graph.errors import StoreError
 from rhg_graph.store.server import process
-from rhg_graph.store.server.home import USERNAME, Home, Record
+from rhg_graph.store.server.home import USERNAME, Home, Record, tail
 
 # Recovery after a crash replays the transaction log, which can take minutes.
 _START_SECONDS = 600
 # Neo4j opens its databases before it logs "Started.", so one that stays silent has failed.
 _ANSWER_SECONDS = 30
+_TORN_LOG_LINE = "Error reading transaction logs, recovery not possible"
 
 
 class ServerExitedError(StoreError):
@@ -22,7 +23,11 @@ class ServerExitedError(StoreError):
 
 
 class PortTakenError(ServerExitedError):
-    pass
+    """Another program took a chosen port while Java was loading."""
+
+
+class TornLogError(ServerExitedError):
+    """The transaction log ends in a half-written entry, as a full disk leaves it."""
 
 
 def wait(home: Home, server: psutil.Process, record: Record) -> None:
@@ -42,11 +47,13 @@ def wait(home: Home, server: psutil.Process, record: Record) -> None:
     ) as driver:
         while failure := _try_query(driver, home):
             _pause(home, server)
-            if time.monotonic() > deadline:
+            unopened = isinstance(failure, DatabaseUnavailable)
+            torn = unopened and _TORN_LOG_LINE in tail(home.debug_log_file)
+            if torn or time.monotonic() > deadline:
                 process.end(server)
-                raise StoreError(
-                    "Neo4j started but could not open its database, and was stopped. Check that "
-                    f"the disk has room, and see {home.log_file.with_name('debug.log')}."
+                raise (TornLogError if torn else StoreError)(
+                    "Neo4j started but could not open its database, and was stopped. "
+                    f"Check that the disk has room, and see {home.debug_log_file}."
                 ) from failure
 
 

@@ -41,6 +41,22 @@ def test_a_damaged_record_counts_as_none(tmp_path, text):
     assert Home(tmp_path).record() is None
 
 
+def test_a_failed_database_is_noticed_at_the_end_of_a_long_log(tmp_path):
+    home = Home(tmp_path)
+    assert not home.database_has_failed()
+    home.log_file.parent.mkdir()
+    with home.log_file.open("w") as log:
+        print("INFO  Started.\n" * 10_000, file=log, flush=True)
+        assert not home.database_has_failed()
+        # As Neo4j 5.26 logs it once its disk has filled.
+        log.write(
+            "ERROR Client triggered an unexpected error "
+            "[Neo.DatabaseError.Transaction.TransactionStartFailed]: "
+            "The database has encountered a critical error, and needs to be restarted."
+        )
+    assert home.database_has_failed()
+
+
 def test_an_older_release_does_not_touch_newer_data(bare_machine, tmp_path, monkeypatch):
     home = Home(tmp_path / "home")
     home.save_data_release(Release.named("2026.05.0"))

@@ -14,7 +14,7 @@ import psutil
 import pytest
 import requests
 
-from rhg_graph.errors import StoreError
+from rhg_graph.errors import RhgWarning, StoreError
 from rhg_graph.store.server import launch, process
 from rhg_graph.store.server.home import Home
 from rhg_graph.store.server.install import install
@@ -124,7 +124,13 @@ def test_a_home_through_kills_races_and_a_lost_password(installed, home, monkeyp
     for part in ("databases", "transactions"):  # The remedy that the manual gives.
         shutil.rmtree(home.data / part / "system")
 
-    with socket.create_server(("127.0.0.1", home.record().bolt_port)):
+    # Meanwhile its port was taken, and its transaction log ends as on a full disk.
+    with (home.data / "transactions/neo4j/neostore.transaction.db.0").open("ab") as log:
+        log.write(b"\x14\x7f" * 50)
+    with (
+        socket.create_server(("127.0.0.1", home.record().bolt_port)),
+        pytest.warns(RhgWarning, match="unreadable end"),
+    ):
         again = server.start()
     assert again.uri != address.uri
     assert again.password != address.password
@@ -156,11 +162,11 @@ def test_downloads_alone_give_a_server_even_if_its_port_is_snatched(
     monkeypatch.setenv("RHG_GRAPH_HEAP", "700m")
     real_launch, snatched = launch.launch, []
 
-    def snatch_then_launch(home, installation, record, memory):
+    def snatch_then_launch(home, installation, record, memory, **options):
         if not snatched:
             snatched.append(record.bolt_port)
             sockets.enter_context(socket.create_server(("127.0.0.1", record.bolt_port)))
-        return real_launch(home, installation, record, memory)
+        return real_launch(home, installation, record, memory, **options)
 
     monkeypatch.setattr(launch, "launch", snatch_then_launch)
     server = LocalServer(home.folder)
@@ -177,7 +183,8 @@ def test_downloads_alone_give_a_server_even_if_its_port_is_snatched(
 
 def test_a_server_that_cannot_start_says_why(installed, home, monkeypatch):
     real_settings = launch.settings
-    monkeypatch.setattr(launch, "settings", lambda *given: real_settings(*given) | {"odd": "1"})
-    with pytest.raises(StoreError, match=r"Unrecognized setting.*console\.log\.$"):
+    odd = {"db.tx_log.preallocate": "perhaps"}
+    monkeypatch.setattr(launch, "settings", lambda *given: real_settings(*given) | odd)
+    with pytest.raises(StoreError, match=r"perhaps.*console\.log\.$"):
         LocalServer(home.folder).start()
     assert not LocalServer(home.folder).status().running
