@@ -35,36 +35,28 @@ def read_hierarchy(
 
 
 def graph_from_table(table: Table, *, source: str) -> WordGraph:
-    """Every name is a node, ordered by degree (descending), then spelling.
+    """Every name is a node, ordered by spelling.
 
     Loops are dropped. An edge given twice, in either direction, keeps its largest weight.
     """
-    low, high = np.minimum(table.first, table.second), np.maximum(table.first, table.second)
+    words, first, second = _ordered_by_spelling(table)
+    low, high = np.minimum(first, second), np.maximum(first, second)
     rows = _distinct_edges(table, low, high, table.numbers)
-    degrees = np.bincount(np.concatenate([low[rows], high[rows]]), minlength=len(table.names))
-    by_spelling = _spelling_order(table.names)
-    words, position = _renumbered(
-        table.names, by_spelling[np.argsort(-degrees[by_spelling], kind="stable")]
-    )
-    ends = position[low[rows]], position[high[rows]]
-    low, high = np.minimum(*ends), np.maximum(*ends)
-    order = np.argsort(_keys(low, high))
-    weights = np.ones(len(rows)) if table.numbers is None else table.numbers[rows[order]]
+    weights = np.ones(len(rows)) if table.numbers is None else table.numbers[rows]
     if weights.min() <= 0:
         warn(
-            f"{table.place(int(rows[order][weights <= 0].min()))}: a weight of zero or less still "
+            f"{table.place(int(rows[weights <= 0].min()))}: a weight of zero or less still "
             f"makes an edge ({np.sum(weights <= 0):,} in all). Delete the rows that are not edges."
         )
     settings = _settings(source, directed=False) | {"weighted": table.numbers is not None}
     return WordGraph(
-        words=words, source=low[order], target=high[order], pmi=weights, settings=settings
+        words=words, source=low[rows], target=high[rows], pmi=weights, settings=settings
     )
 
 
 def hierarchy_from_table(table: Table, *, source: str) -> Hierarchy:
     """Every name is a node, ordered by spelling. Loops and repeats are dropped."""
-    words, position = _renumbered(table.names, _spelling_order(table.names))
-    child, ancestor = position[table.first], position[table.second]
+    words, child, ancestor = _ordered_by_spelling(table)
     rows = _distinct_edges(table, child, ancestor, None)
     _refuse_cycles(table, rows)
     settings = _settings(source, directed=True)
@@ -75,16 +67,11 @@ def _settings(source: str, *, directed: bool) -> dict[str, Any]:
     return {"source": source, "edge_list": True, "directed": directed}
 
 
-def _spelling_order(names: list[str]) -> Integers:
-    return np.array(sorted(range(len(names)), key=names.__getitem__), np.int32)
-
-
-def _renumbered(names: list[str], order: Integers) -> tuple[list[str], Integers]:
-    return [names[old] for old in order.tolist()], np.argsort(order).astype(np.int32)
-
-
-def _keys(first: Integers, second: Integers) -> Integers:
-    return first.astype(np.int64) << 32 | second
+def _ordered_by_spelling(table: Table) -> tuple[list[str], Integers, Integers]:
+    """The sorted names, and the two columns as positions among them."""
+    order = sorted(range(len(table.names)), key=table.names.__getitem__)
+    position = np.argsort(order).astype(np.int32)
+    return [table.names[old] for old in order], position[table.first], position[table.second]
 
 
 def _distinct_edges(
@@ -97,7 +84,7 @@ def _distinct_edges(
     if loops := len(first) - len(rows):
         where = table.place(int(np.argmax(first == second)))
         progress.note(f"{where}: dropped an edge from a name to itself ({loops:,} in all).")
-    keys = _keys(first[rows], second[rows])
+    keys = first[rows].astype(np.int64) << 32 | second[rows]
     order = np.argsort(keys, kind="stable")
     if not (np.diff(keys[order]) == 0).any():
         return rows[order]

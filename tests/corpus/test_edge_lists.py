@@ -26,8 +26,8 @@ def edges(graph):
 
 def test_names_stay_as_written_and_every_node_is_kept(save):
     graph = read_edge_list(save("null,nan", "007,nan", "7,7", "New York,nan", "nan,null"))
-    assert graph.words == ["nan", "007", "New York", "null", "7"]
-    assert edges(graph) == [("nan", "007", 1), ("nan", "New York", 1), ("nan", "null", 1)]
+    assert graph.words == ["007", "7", "New York", "nan", "null"]
+    assert edges(graph) == [("007", "nan", 1), ("New York", "nan", 1), ("nan", "null", 1)]
     assert graph.source.dtype == graph.target.dtype == np.int32
     assert graph.counts is graph.pair_counts is None
     assert graph.settings["source"] == "my edges.txt"
