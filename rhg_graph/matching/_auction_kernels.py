@@ -52,7 +52,7 @@ def bid_until_assigned(
                         listed_profits[slot] = profit
                         if slot < listed:
                             shortlist[row, slot] = column
-                        outside = listed_profits[listed]
+                        outside = float(listed_profits[listed])
             for slot in range(listed):
                 listed_benefits[row, slot] = benefits[row, shortlist[row, slot]]
             ceiling[row] = outside

@@ -16,7 +16,7 @@ from rhg_graph import progress
 from rhg_graph.arrays import Floats, Integers
 from rhg_graph.graphs import UndirectedGraph
 from rhg_graph.matching.auction import best_assignment
-from rhg_graph.matching.guide import directions, unit_rows
+from rhg_graph.matching.guide import directions
 from rhg_graph.threads import spans, thread_map
 from rhg_graph.vectors.svd import eigenpairs, one_blas_thread, threaded_product
 

@@ -29,12 +29,15 @@ def best_assignment(benefits: Floats, *, tolerance: float = 1e-12) -> Integers:
         raise InputError(f"{rows:,} rows cannot each have one of {size:,} columns.")
     # Rows that value every column alike take up the spare ones.
     square = np.zeros((size, size))
-    np.subtract(benefits, benefits.mean(axis=1, keepdims=True, dtype=np.float64), out=square[:rows])
-    spread = square.max() - square.min()
+    with np.errstate(over="ignore", invalid="ignore"):
+        best = benefits.max(axis=1, keepdims=True)
+        np.subtract(benefits, best, out=square[:rows], dtype=np.float64)
+    spread = -square.min()
     if not np.isfinite(spread):
-        raise InputError("The benefits of an assignment must all be finite.")
+        raise InputError("The benefits of an assignment, and their differences, must be finite.")
     if spread == 0:
         return np.arange(rows)
+    square /= spread
 
     # Starting at the column means spares the first phase a long fight over the popular columns.
     prices = square.mean(axis=0)
@@ -42,14 +45,16 @@ def best_assignment(benefits: Floats, *, tolerance: float = 1e-12) -> Integers:
     shortlist = np.zeros((size, listed), np.int32)
     listed_benefits = np.zeros((size, listed))
     ceiling = np.full(size, np.inf)
-    last = tolerance * spread * rows / size
-    epsilon = max(float(np.std(square[: rows : 1 + rows // 64] - prices)), last)
+    # An ε lost in rounding would raise no price, and the bidding would never end.
+    last = max(tolerance * rows / size, 1e-13)
+    # Starting far too low would mean a price war in tiny steps, so the first ε errs high.
+    epsilon = max(float(np.std(square[:: 1 + size // 64] - prices, axis=1).max()), 1e-3)
     while True:
-        epsilon = max(epsilon / _SCALING, last, 16 * np.spacing(np.abs(prices).max() + spread))
+        epsilon = max(epsilon / _SCALING, last)
         owner, waiting = np.full(size, -1), np.arange(size)
+        scratch = np.empty(listed + 1)
         bid_until_assigned(
-            square, prices, epsilon, owner, waiting, shortlist, listed_benefits, ceiling,
-            np.empty(listed + 1),
-        )  # fmt: skip
-        if epsilon <= max(last, 16 * np.spacing(np.abs(prices).max() + spread)):
+            square, prices, epsilon, owner, waiting, shortlist, listed_benefits, ceiling, scratch
+        )
+        if epsilon == last:
             return np.argsort(owner)[:rows]

@@ -32,7 +32,8 @@ def faq(graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Gener
     )
     problem = _Problem(graph, target)
     starts = int(np.clip((1_000 / size) ** 2, 1, _MAX_STARTS))
-    best, most = np.arange(size), -1.0
+    best: Integers = np.arange(size)
+    most = -1.0
     with progress.stage("Matching by faq", starts * (_STEPS + _POLISHING_STEPS)) as advance:
         for start in range(starts):
             bias = random.permutation(size) if start else None
@@ -71,6 +72,7 @@ class _Problem:
         relaxed = np.full((self.size, self.size), 1 / self.size, np.float32)
         gradient = np.outer(self.first_degrees / self.size, self.second_degrees).astype(np.float32)
         value = float(gradient.sum(dtype=np.float64)) / self.size
+        corner: Integers
         if bias is None:
             # The flat gradient is an outer product of degrees, which sorting maximises.
             corner = np.argsort(self.second_degrees, kind="stable")

@@ -7,7 +7,8 @@ from rhg_graph.arrays import Floats, Integers
 from rhg_graph.graphs import UndirectedGraph
 from rhg_graph.matching.auction import best_assignment
 from rhg_graph.threads import thread_map
-from rhg_graph.vectors.svd import all_eigenpairs, one_blas_thread
+from rhg_graph.vectors.lanczos import all_eigenpairs
+from rhg_graph.vectors.svd import one_blas_thread
 
 
 def umeyama(graph: UndirectedGraph, target: UndirectedGraph) -> Integers:

@@ -1,32 +1,28 @@
 """The truncated SVD of a symmetric matrix.
 
 A symmetric matrix U·Λ·Uᵀ has the singular values |Λ| and the left singular vectors U, so this is an
-eigenproblem for both ends of the spectrum. It is solved by block Lanczos with full
-reorthogonalisation and thick restarts (Wu and Simon 2000), in the matrix's own precision.
+eigenproblem for both ends of the spectrum. It is solved in the matrix's own precision.
 """
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from threadpoolctl import ThreadpoolController
 
 from rhg_graph import limits, progress
 from rhg_graph.arrays import Floats
-from rhg_graph.errors import InputError, warn
-from rhg_graph.threads import spans, thread_map
+from rhg_graph.errors import InputError
+from rhg_graph.threads import thread_map
+from rhg_graph.vectors.lanczos import Product, all_eigenpairs, lanczos
 
-Matrix = sparse.sparray | np.ndarray
-Product = Callable[[Floats], Floats]
+Matrix: TypeAlias = sparse.sparray | np.ndarray
 
 _BLOCK = 16
-_MAX_RESTARTS = 100
-_ROWS_PER_TASK = 8_192
 _ENTRIES_PER_TASK = 600_000
 
 
@@ -72,14 +68,6 @@ def eigenpairs(
     return values * scale, with_fixed_signs(vectors)
 
 
-def all_eigenpairs(upper: Floats, *, signed: bool = False) -> tuple[Floats, Floats]:
-    """Every eigenpair of the dense symmetric matrix with this upper triangle, largest first."""
-    values, vectors = np.linalg.eigh(upper, UPLO="U")
-    # Of λ and −λ, the positive one comes first.
-    order = np.lexsort((-values, -values if signed else -np.abs(values)))
-    return values[order], vectors[:, order]
-
-
 def one_blas_thread() -> AbstractContextManager[Any]:
     """BLAS rounds differently on each number of threads, so work is split by `thread_map` alone."""
     return _libraries().limit(limits=1, user_api="blas")
@@ -112,82 +100,27 @@ def _solve(
 ) -> tuple[Floats, Floats]:
     size, block = rows.shape[0], _BLOCK
     while True:
-        capacity = block * (4 * rank // block + 8)
+        steps = 4 * rank // block + 8
+        columns = min(size, steps * block)
         limits.check_memory(
-            3 * rows.dtype.itemsize * (size + min(size, capacity)) * min(size, capacity),
+            rows.dtype.itemsize * (2 * size + 8 * columns) * columns,
             f"A rank-{rank:,} factorisation of {size:,} rows",
             "Ask for fewer dimensions, or keep fewer words.",
         )
-        if size <= capacity + 2 * block:
+        if size <= (steps + 2) * block:
             values, vectors = all_eigenpairs(rows.toarray().astype(np.float64), signed=signed)
             return values[:rank].astype(rows.dtype), vectors[:, :rank].astype(rows.dtype)
-        values, vectors = _lanczos(rows, rank, signed, block, capacity, tolerance)
+        start = np.random.default_rng(block).standard_normal((size, block), rows.dtype)
+        values, vectors = lanczos(
+            threaded_product(rows),
+            start,
+            rank=rank,
+            steps=steps,
+            signed=signed,
+            tolerance=tolerance,
+        )
         # A block of b vectors is only sure to find b copies of a repeated eigenvalue.
         inner = np.sort(values[np.abs(values) > abs(values[-1]) + 1e-4 * abs(values[0])])
         if not np.isclose(inner[block - 1 :], inner[: 1 - block], rtol=1e-4, atol=0).any():
             return values, vectors
         block *= 4
-
-
-def _lanczos(
-    rows: sparse.csr_array, rank: int, signed: bool, block: int, capacity: int, tolerance: float
-) -> tuple[Floats, Floats]:
-    size, precision = rows.shape[0], rows.dtype
-    multiply = threaded_product(rows)
-    random = np.random.default_rng(0)
-    basis = np.empty((size, capacity), precision, order="F")
-    projected = np.zeros((capacity, capacity), precision)
-    following = _orthonormal(random.standard_normal((size, block), precision))[0]
-    kept = 0
-    for _ in range(_MAX_RESTARTS):
-        for start in range(kept, capacity, block):
-            stop = start + block
-            basis[:, start:stop] = following
-            image = multiply(np.ascontiguousarray(following))
-            # In exact arithmetic only the last two blocks overlap the image, restarts aside.
-            recent = 0 if start == kept else start - block
-            projected[recent:stop, start:stop] = _project_out(basis[:, recent:stop], image)
-            projected[:stop, start:stop] += _project_out(basis[:, :stop], image)
-            following, coupling = _orthonormal(image)
-            norm = np.abs(projected[:stop, :stop]).max()
-            if linalg.svdvals(coupling)[-1] <= 1e3 * np.finfo(precision).eps * norm:
-                following = _refill(basis[:, :stop], image, norm, random)
-        values, ritz = all_eigenpairs(projected, signed=signed)
-        residuals = np.linalg.norm(coupling @ ritz[-block:, :rank], axis=0)
-        floor = 20 * np.finfo(precision).eps * abs(values[0])
-        if np.all(residuals <= tolerance * np.abs(values[:rank]) + floor):
-            return values[:rank], _combine(basis, ritz[:, :rank])
-        kept = block * (-(-5 * rank // (4 * block)) + 2)
-        basis[:, :kept] = _combine(basis, ritz[:, :kept])
-        projected[:] = 0
-        projected[:kept, :kept] = np.diag(values[:kept])
-    warn("The smallest kept singular values are too close to separate; their vectors are mixed.")
-    return values[:rank], np.ascontiguousarray(basis[:, :rank])
-
-
-def _orthonormal(block: Floats) -> tuple[Floats, Floats]:
-    return linalg.qr(block, mode="economic", check_finite=False)
-
-
-def _refill(basis: Floats, image: Floats, norm: float, random: np.random.Generator) -> Floats:
-    """Where the Krylov space has closed, noise the size of a rounding error opens a new one."""
-    level = np.finfo(image.dtype).eps * norm / len(image) ** 0.5 if norm else 1
-    block = image + level * random.standard_normal(image.shape, image.dtype)
-    for _ in range(3):
-        _project_out(basis, block)
-        block = _orthonormal(block)[0]
-    return block
-
-
-def _project_out(basis: Floats, block: Floats) -> Floats:
-    """Remove from `block`, in place, its part in the span of `basis`; return the coefficients."""
-    parts = [slice(*span) for span in spans(len(basis), _ROWS_PER_TASK)]
-    coefficients = np.sum(thread_map(lambda part: basis[part].T @ block[part], parts), axis=0)
-    block -= _combine(basis, coefficients)
-    return coefficients
-
-
-def _combine(basis: Floats, coefficients: Floats) -> Floats:
-    coefficients = np.ascontiguousarray(coefficients)
-    parts = [slice(*span) for span in spans(len(basis), _ROWS_PER_TASK)]
-    return np.concatenate(thread_map(lambda part: basis[part] @ coefficients, parts))
