@@ -1,0 +1,73 @@
+"""The look of every figure. Figures are made without pyplot, so none opens a window or lingers."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib import style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from rhg_graph.files.writing import check_extension, written_whole
+
+FIGURE_EXTENSIONS = (".png", ".svg")
+
+INK = "#1c2333"
+MUTED = "#6b7385"
+FAINT = "#e2e5ec"
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
+AMBER, SKY = "#e69f00", "#56b4e9"
+
+_LOOK: Any = {
+    "axes.edgecolor": MUTED,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.labelcolor": INK,
+    "axes.prop_cycle": f"cycler(color={[BLUE, ORANGE, GREEN, PURPLE, AMBER, SKY]})",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "figure.dpi": 160,
+    "font.size": 10,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+    "svg.fonttype": "none",  # words stay text: searchable, and shown in the viewer's fonts
+    "svg.hashsalt": "rhg-graph",  # the same figure gives the same bytes
+    "text.color": INK,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+}
+
+# Keywords for any text that holds a user's words, in which `$` must not start a formula.
+LITERAL: dict[str, Any] = {"parse_math": False}
+
+
+@contextmanager
+def new_figure(width: float, height: float, *, layout: Any = "constrained") -> Iterator[Figure]:
+    """An empty figure, sized in inches. The look holds inside the block."""
+    with style.context("default"), matplotlib.rc_context(_LOOK), warnings.catch_warnings():
+        # matplotlib warns once a character; `fonts.families_for` warns once a figure.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        figure = Figure(figsize=(width, height), layout=layout)
+        FigureCanvasAgg(figure)
+        yield figure
+
+
+@contextmanager
+def saved_figure(
+    path: str | Path, width: float, height: float, *, layout: Any = "constrained"
+) -> Iterator[Figure]:
+    """A `new_figure` that is written whole to `path` when the block ends."""
+    extension = check_extension(path, FIGURE_EXTENSIONS, "a figure")
+    with new_figure(width, height, layout=layout) as figure:
+        yield figure
+        with written_whole(path) as temporary:
+            figure.savefig(temporary, metadata={"Date": None} if extension == ".svg" else None)
