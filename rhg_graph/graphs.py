@@ -1,11 +1,14 @@
 """What word graphs and random hyperbolic graphs have in common."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import sparse
 
 from rhg_graph.arrays import Floats, Integers
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -33,8 +36,10 @@ class UndirectedGraph:
         size = len(self)
         return np.bincount(self.source, minlength=size) + np.bincount(self.target, minlength=size)
 
-    def adjacency(self, weights: Floats | None = None) -> sparse.csr_array:
+    def adjacency(self, weights: Floats | None = None) -> "sparse.csr_array":
         """The symmetric matrix of `weights`, one for each edge; by default float32 ones."""
+        from scipy import sparse
+
         if weights is None:
             weights = np.ones(self.edge_count, np.float32)
         upper = sparse.csr_array((weights, (self.source, self.target)), shape=(len(self),) * 2)

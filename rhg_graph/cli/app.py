@@ -8,7 +8,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from rhg_graph import progress
-from rhg_graph.cli import db, evaluate, export, graphs, query, run, stats, steps
+from rhg_graph.cli import backup, db, evaluate, export, graphs, query, run, stats, steps
 from rhg_graph.cli.groups import expanded
 from rhg_graph.cli.terminal import Terminal, say
 from rhg_graph.errors import RhgError, RhgWarning
@@ -24,6 +24,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "query": query.query,
     "list": graphs.list_graphs,
     "drop": graphs.drop,
+    "backup": backup.backup,
+    "restore": backup.restore,
 }
 
 app = typer.Typer(

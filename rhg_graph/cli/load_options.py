@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 from rhg_graph.cli.groups import Group
-from rhg_graph.cli.options import Encoding, Seed
+from rhg_graph.cli.options import Encoding, Replace, Seed
 from rhg_graph.corpus.options import CorpusOptions
 
 if TYPE_CHECKING:
@@ -53,13 +53,16 @@ def _disc(
     return DiscOptions(**given)
 
 
+Disc = Annotated["DiscOptions", Group(_disc)]
+
+
 def _request(
     sources: Sources,
     *,
     name: Annotated[str | None, Option(help="Default: the source's stem.")] = None,
-    replace: Annotated[bool, Option("--replace", help="Replace a graph of that name.")] = False,
+    replace: Replace = False,
     corpus: Corpus,
-    disc: Annotated["DiscOptions", Group(_disc)],
+    disc: Disc,
     edges: Annotated[
         bool, Option("--edges", help="SOURCE is an edge list: two names and an optional weight.")
     ] = False,

@@ -1,5 +1,6 @@
 """Arguments and flags that mean the same on every command."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored graph.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace a graph of that name.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of text files.")]
 OutputFile = Annotated[
     Path, typer.Option("--output", "-o", metavar="FILE", help="Its extension sets the format.")
@@ -42,6 +44,11 @@ def _format(
 
 
 Output = Annotated[Format, Group(_format)]
+
+
+def file_stem(name: str) -> str:
+    """A graph's name, made safe to use as a file's in the current folder."""
+    return re.sub(r"[^\w.-]+", "_", name).strip(".-")[:60] or "graph"
 
 
 def connect() -> "Connection":

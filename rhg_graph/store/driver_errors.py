@@ -9,6 +9,12 @@ from neo4j import exceptions
 from rhg_graph.errors import InputError, StoreError
 
 _BOLT_URI = r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:(?P<port>\d{1,5}))?/?(\?[\w=&-]+)?"
+_CONFLICTS = (
+    "ConstraintValidationFailed",
+    "EquivalentSchemaRuleAlreadyExists",
+    "DeadlockDetected",
+    "EntityNotFound",
+)
 
 
 class ServerMemoryError(StoreError):
@@ -16,7 +22,7 @@ class ServerMemoryError(StoreError):
 
 
 class ConflictError(StoreError):
-    """Another writer created the same thing first."""
+    """Another writer got there first."""
 
 
 def check_uri(uri: str) -> None:
@@ -66,8 +72,13 @@ def _refusal(error: exceptions.Neo4jError, uri: str, is_private: bool) -> StoreE
             else "Give it a larger heap, or use a smaller graph."
         )
         return ServerMemoryError(f"Neo4j ran out of memory. {remedy}")
-    if code in ("ConstraintValidationFailed", "EquivalentSchemaRuleAlreadyExists"):
+    if code in _CONFLICTS:
         return ConflictError(f"Neo4j refused the change: {message}.")
+    if code in ("TransactionLogError", "TransactionCommitFailed", "TransactionStartFailed"):
+        restart = "run `rhg-graph db stop`" if is_private else "restart it"
+        return StoreError(
+            f"Neo4j cannot write; its disk is probably full. Make room, {restart}, and try again."
+        )
     if "exceeded the logical size limit" in message:
         return StoreError(
             "The graph exceeds this server's plan (Aura Free holds 400,000 relationships). "

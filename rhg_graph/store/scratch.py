@@ -21,6 +21,7 @@ from rhg_graph.store.driver_errors import ConflictError
 
 # Graph names hold no control characters.
 _SCRATCH_PREFIX = "\x1fscratch "
+_PUBLISH_ATTEMPTS = 3
 
 
 def check_free(connection: Connection, name: str, *, replace: bool) -> None:
@@ -32,22 +33,16 @@ def check_free(connection: Connection, name: str, *, replace: bool) -> None:
 def building(connection: Connection, settings: dict[str, Any], *, replace: bool) -> Iterator[str]:
     """Yield a scratch name to build under; on success, make its nodes the graph of `settings`."""
     _create_schema(connection)
-    name, scratch = settings["name"], _new_scratch()
+    scratch = _new_scratch()
     with _ownership(connection) as owner:
         _sweep(connection, owner)
         connection.run("scratch/mark", scratch=scratch, owner=owner)
-        yield scratch
         try:
-            with connection.transaction() as run:
-                if not _claim(run, scratch, owner, owner):
-                    raise StoreError(f"The load of {name!r} lost its connection. Run it again.")
-                replaced = _retire(run, name, owner) if replace else None
-                run("graphs/create", settings=settings)
-                run("graphs/rename_members", old=scratch, new=name)
-                run("scratch/unmark", scratch=scratch)
-        except ConflictError as error:
-            _delete(connection, scratch, "Removing the unused load")
-            raise _name_taken(name) from error
+            yield scratch
+            replaced = _publish(connection, scratch, owner, settings, replace)
+        except InputError:
+            _delete(connection, scratch, "Removing the unfinished load")
+            raise
         if replaced:
             _delete(connection, replaced, "Deleting the replaced graph")
 
@@ -61,6 +56,24 @@ def drop(connection: Connection, name: str) -> bool:
             _delete(connection, dropped, "Deleting the graph")
         _sweep(connection, owner)
     return dropped is not None
+
+
+def _publish(
+    connection: Connection, scratch: str, owner: str, settings: dict[str, Any], replace: bool
+) -> str | None:
+    """Give the scratch nodes their real name. Return the scratch name of the graph replaced."""
+    name = settings["name"]
+    # A rival load may take the name between our retiring the old graph and creating the new.
+    for _ in range(_PUBLISH_ATTEMPTS if replace else 1):
+        with suppress(ConflictError), connection.transaction() as run:
+            if not _claim(run, scratch, owner, owner):
+                raise StoreError(f"The load of {name!r} lost its connection. Run it again.")
+            replaced = _retire(run, name, owner) if replace else None
+            run("graphs/create", settings=settings)
+            run("graphs/rename_members", old=scratch, new=name)
+            run("scratch/unmark", scratch=scratch)
+            return replaced
+    raise _name_taken(name)
 
 
 def _name_taken(name: str) -> InputError:

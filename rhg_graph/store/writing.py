@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 from uuid import uuid4
 
@@ -85,6 +86,7 @@ def _store(
     settings = {key: value for key, value in settings.items() if value is not None} | {
         "name": name,
         "format": FORMAT,
+        "loaded_at": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "load_id": uuid4().hex,
         "load_words": len(words.nodes),
         "load_word_edges": len(words.source),

@@ -1,0 +1,83 @@
+import gzip
+import json
+
+import pytest
+
+from rhg_graph.store import backup
+from tests.formats.make_fixture import dump
+
+
+def without_load_id(nodes):
+    for node in nodes:
+        node["properties"].pop("load_id", None)
+    return nodes
+
+
+@pytest.fixture
+def saved(cli, finished, tmp_path):
+    cli("backup", finished, "--output", tmp_path / "saved.rhg")
+    return tmp_path / "saved.rhg"
+
+
+def test_everything_comes_back_edits_included(
+    cli, cypher, connection, loaded, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(backup, "EDGE_BATCH", 50)
+    monkeypatch.setattr(backup, "_NODE_BATCH", 40)
+    cli("match", loaded, "--discs", 3)
+    cli("embed", loaded, "--dim", 6)
+    cypher(
+        "MATCH (a:Word {graph: $g, word: 'cat'}), (b:Word {graph: $g, word: 'dog'}) "
+        "SET a:`Pet ``s`, a.name = 'Tom', a.whole = 1.0, a.tags = ['x'] "
+        "CREATE (a)-[:`FEARS $x` {since: 3}]->(b)",
+        g=loaded,
+    )
+    before = dump(connection, [loaded])
+    cli("backup", loaded, "--output", tmp_path / "file")
+    assert "--replace" in cli.error("restore", tmp_path / "file")
+    cli("drop", loaded, "--yes")
+    cli("restore", tmp_path / "file")
+    after = dump(connection, [loaded])
+    assert json.dumps(without_load_id(after), sort_keys=True) == json.dumps(
+        without_load_id(before), sort_keys=True
+    )
+
+
+def test_restore_under_another_name(cli, finished, saved, name):
+    cli("restore", saved, "--name", name)
+    assert cli.json("evaluate", name) == cli.json("evaluate", finished)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[: len(data) * 2 // 3], "cut short"),
+        (lambda data: data[:-8] + bytes(8), "damaged"),
+        (lambda data: b"word\tword\n", "not written by"),
+        (lambda data: gzip.compress(gzip.decompress(data) + b"{}\n"), "damaged"),
+        (
+            lambda data: gzip.compress(gzip.decompress(data).replace(b'"format":1', b'"format":9')),
+            "format 9",
+        ),
+    ],
+)
+def test_a_bad_file_replaces_nothing(cli, connection, saved, loaded, damage, cause):
+    before = dump(connection, [loaded])
+    saved.write_bytes(damage(saved.read_bytes()))
+    assert cause in cli.error("restore", saved, "--name", loaded, "--replace")
+    assert dump(connection, [loaded]) == before
+
+
+def test_the_default_file_stays_in_the_folder(cli, topic_corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("load", topic_corpus, "--name", "../up", "--replace")
+    cli("backup", "../up")
+    assert [path.name for path in tmp_path.iterdir()] == ["_up.rhg"]
+    assert "--output" in cli.error("backup", "../up")
+    cli("drop", "../up", "--yes")
+
+
+def test_a_value_that_cannot_be_saved_is_named(cli, cypher, loaded, tmp_path):
+    cypher("MATCH (w:Word {graph: $g, word: 'cat'}) SET w.seen = date('2020-01-02')", g=loaded)
+    assert "2020-01-02" in cli.error("backup", loaded, "--output", tmp_path / "file")
+    assert not list(tmp_path.iterdir())
