@@ -8,23 +8,22 @@ from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.vectors.svd import eigenpairs
 
-DIMENSIONS = 200
+RANK = 320
+NEGATIVE = 0.5
+POWER = 0.25
 # Only the span of the leading vectors matters, so the last ones need not be sharp.
 _TOLERANCE = 0.1
 
 
-def guide_spectrum(graph: WordGraph, dim: int = DIMENSIONS) -> tuple[Floats, Floats]:
-    """Up to `dim` positive eigenvalues of the evened-out PPMI matrix, with their vectors.
-
-    Keeping the positive half of the spectrum is adding word and context vectors (Levy, Goldberg
-    and Dagan 2015): words are then alike if they share neighbours, and more so if they meet.
-    """
+def guide_vectors(graph: WordGraph) -> Floats:
+    """A unit vector for each word, from the SVD of the evened-out PPMI matrix."""
     matrix = graph.adjacency(_weights(graph))
     # Without this, the few rows with many large entries would take most of the dimensions.
     squares = np.maximum(matrix.power(2).sum(axis=1), 1e-30)
     scale = sparse.diags_array(squares**-0.25)
-    values, vectors = eigenpairs(scale @ matrix @ scale, dim, signed=True, tolerance=_TOLERANCE)
-    return values[values > 0], vectors[:, values > 0]
+    values, vectors = eigenpairs(scale @ matrix @ scale, RANK, tolerance=_TOLERANCE)
+    weights = np.abs(values) ** POWER * np.where(values < 0, NEGATIVE**0.5, 1)
+    return directions(vectors * weights.astype(np.float32))
 
 
 def unit_rows(vectors: Floats) -> Floats:

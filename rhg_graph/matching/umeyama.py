@@ -28,9 +28,10 @@ def relaxed_permutation(graph: UndirectedGraph, target: UndirectedGraph) -> Floa
     With spare points, U_B keeps its first columns, as if A were padded with isolated nodes.
     """
     with one_blas_thread():
-        left, right = thread_map(_absolute_singular_vectors, [graph, target])
+        left, right = thread_map(absolute_singular_vectors, [graph, target])
         return left @ right[:, : len(graph)].T
 
 
-def _absolute_singular_vectors(graph: UndirectedGraph) -> Floats:
+def absolute_singular_vectors(graph: UndirectedGraph) -> Floats:
+    """|U| of the adjacency matrix's full SVD, largest singular value first."""
     return np.abs(all_eigenpairs(graph.adjacency().astype(np.float64).toarray())[1])

@@ -8,24 +8,41 @@ from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.graph import HyperbolicGraph
 from rhg_graph.matching.assignment import Assignment
+from rhg_graph.vectors.disc_columns import (
+    DEFAULT_DIM,
+    LEAST_COLUMNS,
+    all_disc_columns,
+    assigned_vectors,
+    column_counts,
+)
 from rhg_graph.vectors.svd import svd_vectors
 
-DEFAULT_DIM = 200
 WORD_GRAPH_METHODS = ("ppmi", "bpmi")
 
 
 def rhg_vectors(
     disc: HyperbolicGraph, assignment: Assignment, *, dim: int | None = None, power: float = 0.5
 ) -> Floats:
-    """U·S^power of PBPᵀ, where B is the graph of the assigned points. Row i is word i's."""
-    points = assignment.points
-    # Factorising B in the points' own order makes a point's vector the same whoever holds it.
-    used = np.sort(points)
-    matrix = disc.adjacency()
-    if len(used) < len(disc):
-        matrix = matrix[used][:, used]
-    vectors = svd_vectors(matrix, _dimensions(dim, len(points)), power=power)
-    return vectors[np.searchsorted(used, points)]
+    """U·S^power of PBPᵀ, where B is the graph of the assigned points. Row i is word i's.
+
+    Several discs share the dimensions evenly, in order, and each part is scaled by its disc's
+    weight. The word graph is no argument, so nothing of it can reach the vectors another way.
+    """
+    points, (words, discs) = assignment.points, assignment.disc_r.shape
+    if discs == 1:
+        return assigned_vectors(disc, points, _dimensions(dim, words, words), power=power)
+    least = LEAST_COLUMNS * discs
+    most = discs * max(LEAST_COLUMNS, words - 1)
+    dim = _dimensions(max(DEFAULT_DIM, least) if dim is None else dim, words, most)
+    if dim < least:
+        raise InputError(
+            f"{discs:,} discs need at least {least:,} dimensions, not {dim:,}. "
+            "Ask for more dimensions, or match fewer discs."
+        )
+    further = list(zip(assignment.disc_r.T, assignment.disc_theta.T, strict=True))[1:]
+    parts = all_disc_columns(disc, points, further, column_counts(discs, dim), power=power)
+    weights = assignment.disc_weights.astype(np.float32)
+    return np.hstack([weight * part for weight, part in zip(weights, parts, strict=True)])
 
 
 def word_graph_vectors(
@@ -33,7 +50,7 @@ def word_graph_vectors(
 ) -> Floats:
     """U·S^power of the word graph: of its positive weights (`ppmi`) or its edges (`bpmi`)."""
     limits.check_choice("The embedding method", method, WORD_GRAPH_METHODS)
-    dim = _dimensions(dim, len(graph))
+    dim = _dimensions(dim, len(graph), len(graph))
     if method == "bpmi":
         return svd_vectors(graph.adjacency(), dim, power=power)
     weights = np.maximum(graph.pmi, 0)
@@ -47,9 +64,9 @@ def word_graph_vectors(
     return svd_vectors(graph.adjacency(weights.astype(np.float32)), dim, power=power)
 
 
-def _dimensions(dim: int | None, words: int) -> int:
+def _dimensions(dim: int | None, words: int, most: int) -> int:
     dim = DEFAULT_DIM if dim is None else dim
     dim = limits.check_integer("The number of dimensions", dim, 1, limits.MAX_DIMENSIONS)
-    if dim > words:
-        progress.note(f"{words:,} words span only {words:,} dimensions, so {dim:,} became that.")
-    return min(dim, words)
+    if dim > most:
+        progress.note(f"{words:,} words fill only {most:,} dimensions, not {dim:,}.")
+    return min(dim, most)

@@ -53,7 +53,7 @@ def lanczos(
             following, coupling = _orthonormal(image)
             norm = max(norm, np.abs(projected[:stop, first:stop]).max(), np.abs(coupling).max())
             if np.abs(coupling.diagonal()).min() <= 1e3 * epsilon * norm:
-                following = _refill(basis[:, :stop], image, epsilon * norm or 1.0, random)
+                following = _refill(basis[:, :stop], image, float(epsilon * norm) or 1.0, random)
         values, ritz = all_eigenpairs(projected, signed=signed)
         residuals = np.linalg.norm(coupling @ ritz[-block:, :rank], axis=0)
         if np.all(residuals <= tolerance * np.abs(values[:rank]) + 20 * epsilon * norm):

@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 from rhg_graph import limits
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
-from rhg_graph.matching.matchers import METHODS, match, match_nodes
+from rhg_graph.hyperbolic.graph import DiscModel, HyperbolicGraph
+from rhg_graph.matching.matchers import METHODS, match
 from rhg_graph.matching.overlap import overlap
 from rhg_graph.vectors.embedding import rhg_vectors
 from tests.fixtures.graphs import networkx_of, topic_graph, topic_precision, word_graph_of
@@ -23,8 +24,22 @@ PLANTED = {
 }
 
 
+def match_nodes(graph, target, *, method, seed):
+    """Match to any graph: its nodes are put at the centre, as no matcher reads coordinates."""
+    zeros = np.zeros(len(target))
+    disc = HyperbolicGraph(
+        source=target.source,
+        target=target.target,
+        r=zeros,
+        theta=zeros,
+        model=DiscModel(radius=1),
+        seed=0,
+    )
+    return match(graph, disc, method=method, seed=seed).points
+
+
 def shared(graph, target, method, seed=0):
-    return overlap(graph, target, match_nodes(graph, target, method=method, seed=seed))
+    return overlap(graph, target(graph, target, method=method, seed=seed))
 
 
 @pytest.mark.parametrize("name", ["barabasi-albert", "erdos-renyi"])

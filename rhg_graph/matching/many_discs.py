@@ -1,0 +1,77 @@
+"""Matching words to several clouds of points at once, so that together they mimic the guide.
+
+Cloud k gives point p the row Fₖ(p), and word i's vector is Xᵢ = (w₁F₁(pᵢ₁), …, w_K·F_K(pᵢ_K)).
+Cosines ignore a rotation W of all vectors and a scale sᵢ of each, so this minimises
+Σᵢ ‖Xᵢ − sᵢ·Gᵢ·W‖², for the guide G, by turns over the assignments, W (orthogonal Procrustes), s
+and w. It is iterative quantisation (Gong and Lazebnik 2011) with a fixed, one-to-one codebook.
+"""
+
+import numpy as np
+
+from rhg_graph import progress
+from rhg_graph.arrays import Floats, Integers
+from rhg_graph.matching._swap_kernels import swap_where_better
+from rhg_graph.threads import thread_map
+from rhg_graph.vectors.svd import one_blas_thread
+
+ROUNDS = 6
+OFFERS = 24
+
+
+def match_clouds(
+    guide: Floats, clouds: list[Floats], random: np.random.Generator, *, fixed: int = 0
+) -> tuple[list[Integers], Floats]:
+    """Each word's row in each cloud, and each cloud's weight.
+
+    Every cloud has a row for each word. In the first `fixed` clouds, word i keeps row i.
+    """
+    size = len(guide)
+    lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds])
+    stops = np.cumsum([cloud.shape[1] for cloud in clouds])
+    columns = [
+        slice(stop - cloud.shape[1], stop) for stop, cloud in zip(stops, clouds, strict=True)
+    ]
+    free = range(fixed, len(clouds))
+    with one_blas_thread(), progress.stage("Matching the discs", ROUNDS) as advance:
+        planes = guide @ _random_frame(guide, 2 * len(clouds), random)
+        points: list[Integers] = [np.arange(size) for _ in range(fixed)]
+        points += thread_map(lambda k: _by_sorting(planes[:, 2 * k : 2 * k + 2], clouds[k]), free)
+        held = [(clouds[k][points[k]] / lengths[k]).astype(np.float32) for k in range(len(clouds))]
+        weights, scales = np.ones(len(clouds), np.float32), np.ones((size, 1), np.float32)
+        for _ in range(ROUNDS):
+            joined = np.hstack([w * rows for w, rows in zip(weights, held, strict=True)])
+            left, _, right = np.linalg.svd((scales * guide).T @ joined, full_matrices=False)
+            wanted = guide @ (left @ right)
+            scales = np.einsum("ij,ij->i", wanted, joined)[:, None]
+            wanted *= scales
+            shifts = random.integers(size, size=(len(clouds), OFFERS))
+            parts = map(np.ascontiguousarray, np.hsplit(wanted, cuts))
+            jobs = list(zip(parts, held, points, shifts, strict=True))[fixed:]
+            thread_map(lambda job: swap_where_better(*job), jobs)
+            advance(1)
+    return points, weights / lengths
+
+
+def _random_frame(guide: Floats, count: int, random: np.random.Generator) -> Floats:
+    """`count` random, evenly spread directions among the guide's leading principal components.
+
+    Along a random direction the words are nearly Gaussian, which suits a round cloud.
+    """
+    components = np.linalg.eigh(guide.T @ guide)[1][:, ::-1][:, :count]
+    mixture = np.linalg.qr(random.standard_normal((count, components.shape[1]), np.float32))[0]
+    return components @ mixture.T
+
+
+def _by_sorting(plane: Floats, cloud: Floats) -> Integers:
+    """Pair words with points ring by ring, and within a ring by angle."""
+    size = len(plane)
+    rings = np.arange(size) * max(1, round((size / 24) ** 0.5)) // size
+
+    def spiral(rows: Floats) -> Integers:
+        ring = np.empty(size)
+        ring[np.argsort(np.hypot(rows[:, 0], rows[:, 1]))] = rings
+        return np.argsort(7 * ring + np.arctan2(rows[:, 1], rows[:, 0]))
+
+    points = np.empty(size, np.int64)
+    points[spiral(plane)] = spiral(cloud)
+    return points
