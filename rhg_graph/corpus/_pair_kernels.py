@@ -3,8 +3,32 @@
 import numpy as np
 from numba import njit
 
-from rhg_graph.arrays import Integers
+from rhg_graph.arrays import Floats, Integers
 from rhg_graph.corpus._lexicon_kernels import BREAK
+
+
+@njit(cache=True, nogil=True)
+def thin(
+    tokens: Integers, chances: Floats, stream: np.uint64, position: int, kept: Integers
+) -> int:
+    """Keep each token with its word's chance, the last chance being that of rare words.
+
+    The draw for the corpus's p-th token is the p-th output of SplitMix64 (Steele et al. 2014),
+    which needs no earlier output, so batches and shards agree. Returns the number kept.
+    """
+    filled = 0
+    for token in tokens:
+        kept[filled] = token
+        if token == BREAK:
+            filled += 1
+            continue
+        position += 1
+        draw = stream + np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
+        draw = (draw ^ draw >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        draw = (draw ^ draw >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        uniform = ((draw ^ draw >> np.uint64(31)) >> np.uint64(11)) * 2.0**-53
+        filled += int(uniform < chances[max(token, -1)])
+    return filled
 
 
 @njit(cache=True, nogil=True)

@@ -1,11 +1,12 @@
 """Text to the BPMI graph."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from rhg_graph import limits
-from rhg_graph.corpus.corpus import read_corpus
+from rhg_graph.corpus.corpus import corpus_from_lines, read_corpus
 from rhg_graph.corpus.counts import Cooccurrences, count_pairs
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pmi import pmi
@@ -19,9 +20,21 @@ def word_graph(sources: Source | Sequence[Source], options: CorpusOptions) -> Wo
     return bpmi_graph(count_pairs(read_corpus(sources, options), options))
 
 
+def word_graph_from_lines(
+    lines: Iterable[str | Sequence[str]], options: CorpusOptions
+) -> WordGraph:
+    """The BPMI graph of lines in memory, each a string or a list of tokens.
+
+    >>> word_graph_from_lines(["The cat sat.", ["new york", "cat"]], CorpusOptions()).words
+    ['cat', 'new york', 'sat', 'the']
+    """
+    return bpmi_graph(count_pairs(corpus_from_lines(lines, options), options))
+
+
 def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
-    """Join words i ≠ j where #(i,j)·|D| > #(i)·#(j). Edges are sorted by source, then target."""
-    values = pmi(pairs)
+    """Join words i ≠ j where PMI(i, j) > log k. Edges are sorted by source, then target."""
+    shift = pairs.options.shift
+    values = pmi(pairs, shift)
     edges = np.flatnonzero((values > 0) & (pairs.row != pairs.column))
     if len(edges) > limits.MAX_EDGES:
         raise InputError(
@@ -29,16 +42,17 @@ def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
             "Raise --min-count, or narrow --window."
         )
     if not len(edges):
+        remedy = "--shift" if shift > 1 else "--min-count"
         warn(
             "The word graph has no edges: no two kept words meet on a line more often than chance. "
-            "Give more running text, or lower --min-count."
+            f"Give more running text, or lower {remedy}."
         )
     return WordGraph(
         words=pairs.vocabulary.words,
         counts=pairs.vocabulary.counts,
         source=pairs.row[edges],
         target=pairs.column[edges],
-        pmi=values[edges],
+        pmi=values[edges] + math.log(shift),
         pair_counts=pairs.counts[edges],
-        settings=dict(pairs.settings),
+        settings=pairs.settings,
     )

@@ -15,6 +15,7 @@ from rhg_graph.corpus import reading
 from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus._threads import read_ahead
 from rhg_graph.corpus.lexicon import Lexicon
+from rhg_graph.corpus.lines import DOCUMENT, read_lines
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import TEXT8, Source, as_sources, describe, find_files
 from rhg_graph.corpus.tokens import Passage
@@ -90,6 +91,12 @@ def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> C
         # A thread that waits on a terminal cannot be interrupted.
         lexicon, spool = tokenise(text if STANDARD_INPUT in files else read_ahead(text))
     return _corpus(describe(sources), lexicon, spool, options)
+
+
+def corpus_from_lines(lines: Iterable[str | Sequence[str]], options: CorpusOptions) -> Corpus:
+    """Tokenise lines in memory. A line given as a list of tokens keeps them as they are."""
+    with progress.stage("Reading text"):
+        return _corpus(DOCUMENT, *tokenise(read_lines(lines, options)), options)
 
 
 def tokenise(text: Iterable[Passage]) -> tuple[Lexicon, Spool]:

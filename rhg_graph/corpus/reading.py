@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import IO, cast
 
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.tokens import SPACED, WORDS, Passage, passages
+from rhg_graph.corpus.tokens import Passage, passages, rules_for
 from rhg_graph.errors import InputError
 from rhg_graph.files.reading import (
     DECOMPRESSORS,
@@ -36,7 +36,7 @@ def total_bytes(files: Iterable[str]) -> int | None:
 
 def read_file(file: str, options: CorpusOptions, advance: Advance) -> Iterator[Passage]:
     """The passages of every document in `file`. `advance` hears of the bytes read from disk."""
-    rules = SPACED if options.tokenised else WORDS
+    rules = rules_for(options)
     with read_errors_named(label(file)), _open(file) as raw:
         position = 0
         for document, stream in _documents(label(file), file, raw):

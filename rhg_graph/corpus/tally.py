@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from rhg_graph import limits
 from rhg_graph.arrays import Integers
 from rhg_graph.corpus import _pair_kernels as kernels
 from rhg_graph.corpus._lexicon_kernels import BREAK
-from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.options import CorpusOptions, distance_weights
 
 KEY_BITS = 32
 _SHORT_KEY_BITS = 16
@@ -71,11 +72,18 @@ def join_all(tallies: Iterable[Tally], options: CorpusOptions) -> Tally:
 
 
 def _count(tokens: Integers, options: CorpusOptions) -> Table:
+    if options.weighting == "flat":
+        return _count_at(tokens, 1, options.window, weight=1)
+    weights = enumerate(distance_weights(options), start=1)
+    return reduce(_merge, (_count_at(tokens, d, d, weight=weight) for d, weight in weights))
+
+
+def _count_at(tokens: Integers, nearest: int, farthest: int, *, weight: int) -> Table:
     # Sorting is most of the work, and 32-bit keys sort twice as fast.
     short = tokens.max(initial=0) < 1 << _SHORT_KEY_BITS
     bits, dtype = (_SHORT_KEY_BITS, np.uint32) if short else (KEY_BITS, np.int64)
-    keys: Integers = np.empty(len(tokens) * options.window, dtype)
-    keys = keys[: kernels.pair_keys(tokens, 1, options.window, bits, keys)]
+    keys: Integers = np.empty(len(tokens) * (farthest - nearest + 1), dtype)
+    keys = keys[: kernels.pair_keys(tokens, nearest, farthest, bits, keys)]
     keys.sort()
     is_first = np.ones(len(keys) + 1, bool)
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
@@ -83,7 +91,7 @@ def _count(tokens: Integers, options: CorpusOptions) -> Table:
     distinct = keys[starts[:-1]].astype(np.int64)
     if short:
         distinct = (distinct >> bits << KEY_BITS) | (distinct & (1 << bits) - 1)
-    return distinct, np.diff(starts)
+    return distinct, weight * np.diff(starts)
 
 
 def _merge(left: Table, right: Table) -> Table:

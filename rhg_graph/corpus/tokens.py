@@ -10,6 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from rhg_graph import limits
+from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError
 
 # A token starts with a LETTER and runs on through LETTERs, MARKs and single inner JOINERs.
@@ -63,6 +64,12 @@ WORDS = Rules(
     boundary=r"[\s[\p{P}--[\p{Case_Ignorable}_]]]",
 )
 SPACED = Rules(_compose, ((LETTER, r"\S+"),), boundary=r"\s")
+# Tokens given as a list, spaces and all, and then joined by NULs.
+LISTED = Rules(_compose, ((LETTER, r"(?s).+"),), boundary=r"[\x00\n]")
+
+
+def rules_for(options: CorpusOptions) -> Rules:
+    return SPACED if options.tokenised else WORDS
 
 
 @cache
@@ -78,10 +85,12 @@ def character_kinds(rules: Rules, ascii_only: bool) -> NDArray[np.uint8]:
     return kinds
 
 
-def passages(document: str, blocks: Iterable[str], rules: Rules) -> Iterator[Passage]:
+def passages(
+    document: str, blocks: Iterable[str], rules: Rules, *, line: int = 1
+) -> Iterator[Passage]:
     """Re-cut blocks of any size at token boundaries. The last passage ends its line."""
     last_boundary = regex.compile(rules.boundary, regex.REVERSE | regex.V1)
-    rest, line = "", 1
+    rest = ""
     for block in blocks:
         if boundary := last_boundary.search(block):
             text, rest = rest + block[: boundary.end()], block[boundary.end() :]

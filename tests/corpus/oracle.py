@@ -1,6 +1,10 @@
 """The definitions, written as slowly and plainly as possible."""
 
+import math
 from collections import Counter
+from fractions import Fraction
+
+import numpy as np
 
 from rhg_graph.corpus.build import word_graph
 from rhg_graph.corpus.options import CorpusOptions
@@ -8,6 +12,11 @@ from rhg_graph.corpus.options import CorpusOptions
 
 def graph_of(source, **options):
     return word_graph([source], CorpusOptions(**{"min_count": 1, **options}))
+
+
+def zipf_lines(lines, length):
+    rng = np.random.default_rng(0)
+    return [[f"wörd{number}" for number in rng.zipf(1.4, length) % 500] for _ in range(lines)]
 
 
 def contents(graph):
@@ -19,20 +28,23 @@ def contents(graph):
     )
 
 
-def count_slowly(lines, min_count=1, window=2):
+def count_slowly(lines, min_count=1, window=2, drop_rare=False, weighting="flat"):
     counts = Counter(word for line in lines for word in line)
     words = sorted((w for w in counts if counts[w] >= min_count), key=lambda w: (-counts[w], w))
+    unit = math.lcm(*range(1, window + 1))
     pairs = Counter()
     for line in lines:
-        for position, right in enumerate(line):
-            for left in line[max(0, position - window) : position]:
+        line = [word for word in line if counts[word] >= min_count or not drop_rare]
+        for d in range(1, window + 1):
+            weight = {"flat": 1, "linear": window - d + 1, "harmonic": unit // d}[weighting]
+            for left, right in zip(line, line[d:], strict=False):
                 if min(counts[left], counts[right]) >= min_count:
-                    pairs[left, right] += 1
-                    pairs[right, left] += 1
+                    pairs[left, right] += weight
+                    pairs[right, left] += weight
     return [(word, counts[word]) for word in words], pairs
 
 
-def expected_contents(lines, **options):
+def expected_contents(lines, shift=1, **options):
     words, pairs = count_slowly(lines, **options)
     rank = {word: index for index, (word, _) in enumerate(words)}
     sums = Counter()
@@ -42,5 +54,5 @@ def expected_contents(lines, **options):
     return words, {
         (i, j): count
         for (i, j), count in pairs.items()
-        if rank[i] < rank[j] and count * total > sums[i] * sums[j]
+        if rank[i] < rank[j] and count * total > Fraction(str(shift)) * sums[i] * sums[j]
     }

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rhg_graph import limits
 from rhg_graph.corpus import counts, reading
 from rhg_graph.corpus.build import bpmi_graph
-from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.tally import Tally
 from rhg_graph.corpus.vocabulary import Vocabulary, useful_min_count
 from rhg_graph.errors import InputError, RhgWarning
@@ -18,6 +18,15 @@ from tests.corpus.oracle import contents, expected_contents, graph_of
 
 WORDS = ["a", "b", "c", "null", "007", "été", "длинноеслово", "internationalisation"]
 LINES = st.lists(st.lists(st.sampled_from(WORDS), max_size=25), max_size=6)
+OPTIONS = st.fixed_dictionaries(
+    {
+        "window": st.integers(1, 5),
+        "min_count": st.integers(1, 4),
+        "drop_rare": st.booleans(),
+        "weighting": st.sampled_from(WEIGHTINGS),
+        "shift": st.sampled_from([1, 0.5, 1.2, 2]),
+    }
+)
 
 
 def write(folder, lines):
@@ -27,15 +36,12 @@ def write(folder, lines):
 
 
 @pytest.mark.filterwarnings("ignore:The word graph has no edges")
-@given(LINES, st.integers(1, 5), st.integers(1, 4), st.integers(1, 40), st.integers(1, 40))
-def test_equals_the_definition_at_any_buffer_size(
-    tmp_path_factory, lines, window, min_count, block, batch
-):
+@given(LINES, OPTIONS, st.integers(1, 40), st.integers(1, 40))
+def test_equals_the_definition_at_any_buffer_size(tmp_path_factory, lines, options, block, batch):
     lines = [*lines, ["a"] * 4]
     path = write(tmp_path_factory.getbasetemp(), lines)
     with patch.object(reading, "BLOCK_BYTES", block), patch.object(counts, "BATCH_PAIRS", batch):
-        graph = graph_of(path, window=window, min_count=min_count)
-    assert contents(graph) == expected_contents(lines, window=window, min_count=min_count)
+        assert contents(graph_of(path, **options)) == expected_contents(lines, **options)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -123,6 +129,10 @@ def test_a_graph_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
         {"window": 0},
         {"window": 101},
         {"seed": -1},
+        {"subsample": 0},
+        {"smoothing": 1.5},
+        {"shift": math.nan},
+        {"weighting": "cubic"},
         {"tokenised": "no"},
         {"encoding": "klingon"},
         {"encoding": "rot13"},
