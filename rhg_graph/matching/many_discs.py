@@ -27,10 +27,7 @@ def match_clouds(
     """
     size = len(guide)
     lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds])
-    stops = np.cumsum([cloud.shape[1] for cloud in clouds])
-    columns = [
-        slice(stop - cloud.shape[1], stop) for stop, cloud in zip(stops, clouds, strict=True)
-    ]
+    cuts = np.cumsum([cloud.shape[1] for cloud in clouds])[:-1]
     free = range(fixed, len(clouds))
     with one_blas_thread(), progress.stage("Matching the discs", ROUNDS) as advance:
         planes = guide @ _random_frame(guide, 2 * len(clouds), random)

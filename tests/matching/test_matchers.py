@@ -39,7 +39,7 @@ def match_nodes(graph, target, *, method, seed):
 
 
 def shared(graph, target, method, seed=0):
-    return overlap(graph, target(graph, target, method=method, seed=seed))
+    return overlap(graph, target, match_nodes(graph, target, method=method, seed=seed))
 
 
 @pytest.mark.parametrize("name", ["barabasi-albert", "erdos-renyi"])

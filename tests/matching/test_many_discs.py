@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import networkx as nx
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import linalg
+from threadpoolctl import threadpool_limits
+
+from rhg_graph import limits
+from rhg_graph.errors import InputError
+from rhg_graph.hyperbolic.generate import hyperbolic_graph
+from rhg_graph.hyperbolic.geometry import distance
+from rhg_graph.hyperbolic.sampling import sample_points
+from rhg_graph.matching.guide import guide_vectors
+from rhg_graph.matching.matchers import match
+from rhg_graph.vectors.embedding import rhg_vectors
+from tests.fixtures.graphs import cosines, topic_graph, topic_precision, word_graph_of
+
+GRAPH = topic_graph(10, 20)
+DISC = hyperbolic_graph(len(GRAPH), mean_degree=40, seed=7)
+
+
+@pytest.fixture(scope="module")
+def five():
+    return match(GRAPH, DISC, discs=5)
+
+
+def points_of(assignment, disc):
+    return sorted(zip(assignment.disc_r[:, disc], assignment.disc_theta[:, disc], strict=True))
+
+
+@pytest.mark.parametrize("method", ["align", "random"])
+@settings(max_examples=12)
+@given(st.integers(1, 14), st.integers(0, 3), st.integers(2, 5), st.integers(0, 9))
+def test_each_disc_is_a_permutation_of_points_from_the_seed(method, words, spare, discs, seed):
+    graph = word_graph_of(nx.gnp_random_graph(words, 0.3, seed=seed))
+    disc = hyperbolic_graph(words + spare, radius=3.0, seed=seed)
+    result = match(graph, disc, method=method, discs=discs, seed=seed + 1)
+    assert len(set(result.points.tolist())) == words
+    assert np.array_equal(result.disc_r[:, 0], disc.r[result.points])
+    for k in range(1, discs):
+        r, theta = sample_points(len(disc), disc.model, seed=seed, disc=k)
+        assert points_of(result, k) == sorted(zip(r[:words], theta[:words], strict=True))
+    vectors = rhg_vectors(disc, result)
+    assert np.isfinite(vectors).all()
+    assert vectors.shape == (words, discs * max(2, words - 1))
+
+
+def test_other_text_gets_the_same_points(five):
+    other = match(word_graph_of(nx.cycle_graph(len(GRAPH))), DISC, discs=3, seed=9)
+    for k in range(3):
+        assert points_of(other, k) == points_of(five, k)
+    assert points_of(five, 1) != points_of(five, 2)
+
+
+def test_each_part_is_its_discs_own_svd_times_one_weight(five):
+    parts = np.hsplit(rhg_vectors(DISC, five, dim=12), [3, 6, 8, 10])
+    for k, part in enumerate(parts):
+        r, theta = five.disc_r[:, k], five.disc_theta[:, k]
+        near = distance(r[:, None], theta[:, None], r, theta) <= DISC.model.radius
+        left, singular, _ = linalg.svd(near - np.eye(len(r)))
+        expected = five.disc_weights[k] * (left * np.sqrt(singular))[:, 1 : 1 + part.shape[1]]
+        error = np.linalg.norm(part @ part.T - expected @ expected.T)
+        assert error < 0.02 * np.linalg.norm(expected @ expected.T)
+
+
+def test_a_points_row_is_the_same_whoever_holds_it(five):
+    order = np.random.default_rng(0).permutation(len(GRAPH))
+    shuffled = replace(
+        five,
+        points=five.points[order],
+        disc_r=five.disc_r[order],
+        disc_theta=five.disc_theta[order],
+    )
+    assert np.array_equal(rhg_vectors(DISC, shuffled), rhg_vectors(DISC, five)[order])
+
+
+def test_vectors_draw_no_random_numbers_again(five):
+    warm = replace(DISC, seed=1, model=replace(DISC.model, temperature=0.5))
+    assert np.array_equal(rhg_vectors(warm, five), rhg_vectors(DISC, five))
+
+
+def test_more_discs_come_closer_to_the_guide():
+    pairs = np.triu_indices(len(GRAPH), 1)
+    wanted = cosines(guide_vectors(GRAPH))[pairs]
+    found = [rhg_vectors(DISC, match(GRAPH, DISC, discs=discs)) for discs in (1, 8, 100)]
+    one, eight, hundred = (np.corrcoef(cosines(v)[pairs], wanted)[0, 1] for v in found)
+    assert max(one, eight) < hundred
+    assert hundred > 0.85
+    assert topic_precision(found[-1], 20) > 0.9
+
+
+def test_the_default_total_grows_to_two_dimensions_a_disc():
+    assignment = match(GRAPH, DISC, method="random", discs=110)
+    assert rhg_vectors(DISC, assignment).shape == (200, 220)
+    with pytest.raises(InputError, match="110 discs need at least 220 dimensions, not 200"):
+        rhg_vectors(DISC, assignment, dim=200)
+
+
+def test_the_threads_change_nothing(five, monkeypatch):
+    for threads in (1, 2):
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        with threadpool_limits(threads):
+            assert np.array_equal(match(GRAPH, DISC, discs=5).disc_theta, five.disc_theta)
+
+
+@pytest.mark.parametrize("method", ["umeyama", "faq", "degree"])
+def test_other_methods_refuse_by_name(method):
+    with pytest.raises(InputError, match=f"{method} matches one disc only.*align"):
+        match(GRAPH, DISC, method=method, discs=2)
+
+
+def test_memory_is_estimated_first(monkeypatch):
+    monkeypatch.setattr(limits, "_available_memory", lambda: 10**7)
+    with pytest.raises(InputError, match=r"2,000 discs needs about .* GB"):
+        match(GRAPH, DISC, discs=2_000)
