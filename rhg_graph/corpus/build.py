@@ -15,9 +15,18 @@ from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.errors import InputError, warn
 
 
-def word_graph(sources: Source | Sequence[Source], options: CorpusOptions) -> WordGraph:
-    """The BPMI graph of `text8`, `sample`, files, folders, or `-` for standard input."""
-    return bpmi_graph(count_pairs(read_corpus(sources, options), options))
+def word_graph(
+    sources: Source | Sequence[Source], options: CorpusOptions, *, scheduler: str | None = None
+) -> WordGraph:
+    """The BPMI graph of `text8`, `sample`, files, folders, URLs, or `-` for standard input.
+
+    With the address of a dask `scheduler`, its workers do the counting. The graph is the same.
+    """
+    if scheduler is None:
+        return bpmi_graph(count_pairs(read_corpus(sources, options), options))
+    from rhg_graph.corpus.cluster import count_on_cluster  # dask is optional.
+
+    return bpmi_graph(count_on_cluster(sources, options, scheduler))
 
 
 def word_graph_from_lines(

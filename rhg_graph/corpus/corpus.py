@@ -6,17 +6,18 @@ import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from rhg_graph import progress
 from rhg_graph.arrays import Integers
-from rhg_graph.corpus import reading
 from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus._threads import read_ahead
 from rhg_graph.corpus.lexicon import Lexicon
 from rhg_graph.corpus.lines import DOCUMENT, read_lines
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.reading import read_file
 from rhg_graph.corpus.sources import TEXT8, Source, as_sources, describe, find_files
 from rhg_graph.corpus.tokens import Passage
 from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary
@@ -84,13 +85,19 @@ def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> C
     """Tokenise `text8`, `sample`, files, folders or `-`, and choose the vocabulary."""
     sources = as_sources(sources)
     files = find_files(sources)
-    if sources == [TEXT8] and options.min_count is None:
-        options = replace(options, min_count=TEXT8_MIN_COUNT)
-    with progress.stage("Reading text", reading.total_bytes(files)) as advance:
-        text = (passage for file in files for passage in reading.read_file(file, options, advance))
+    options = with_source_defaults(sources, options)
+    sizes = [file.size for file in files]
+    total = None if None in sizes else sum(filter(None, sizes)) or None
+    with progress.stage("Reading text", total) as advance:
+        text = chain.from_iterable(read_file(file.location, options, advance) for file in files)
         # A thread that waits on a terminal cannot be interrupted.
-        lexicon, spool = tokenise(text if STANDARD_INPUT in files else read_ahead(text))
+        lexicon, spool = tokenise(text if STANDARD_INPUT in sources else read_ahead(text))
     return _corpus(describe(sources), lexicon, spool, options)
+
+
+def with_source_defaults(sources: list[Source], options: CorpusOptions) -> CorpusOptions:
+    is_default = sources == [TEXT8] and options.min_count is None
+    return replace(options, min_count=TEXT8_MIN_COUNT) if is_default else options
 
 
 def corpus_from_lines(lines: Iterable[str | Sequence[str]], options: CorpusOptions) -> Corpus:
@@ -108,8 +115,12 @@ def tokenise(text: Iterable[Passage]) -> tuple[Lexicon, Spool]:
 
 def _corpus(source: str, lexicon: Lexicon, spool: Spool, options: CorpusOptions) -> Corpus:
     vocabulary, kept = select_vocabulary(lexicon.counts(), lexicon.spell, options.min_count, source)
-    # BREAK is −1, so it indexes the one spare entry at the end.
-    ranks = np.full(vocabulary.types + 1, RARE, np.int32)
+    ranks = np.full(vocabulary.types, RARE, np.int32)
     ranks[kept] = np.arange(len(kept))
-    ranks[BREAK] = BREAK
+    return ranked_corpus(source, vocabulary, spool, ranks)
+
+
+def ranked_corpus(source: str, vocabulary: Vocabulary, spool: Spool, ranks: Integers) -> Corpus:
+    # BREAK is −1, so it indexes an entry added at the end.
+    ranks = np.append(ranks, np.int32(BREAK))
     return Corpus(source=source, vocabulary=vocabulary, spool=spool, ranks=ranks)

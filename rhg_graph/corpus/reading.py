@@ -2,14 +2,18 @@
 
 import codecs
 import io
+import re
 import sys
 import tarfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, cast
 
+from rhg_graph.corpus import remote
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.tokens import Passage, passages, rules_for
 from rhg_graph.errors import InputError
@@ -25,30 +29,61 @@ from rhg_graph.progress import Advance
 
 BLOCK_BYTES = 1 << 20
 
+_ARCHIVES = (".zip", ".tar")
 _TAR_SHORTHANDS = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
-
-
-def total_bytes(files: Iterable[str]) -> int | None:
-    with suppress(OSError):
-        return sum(Path(file).stat().st_size for file in files if file != STANDARD_INPUT) or None
-    return None
+_SPACE = re.compile(rb"[ \t\r\n]")
 
 
 def read_file(file: str, options: CorpusOptions, advance: Advance) -> Iterator[Passage]:
-    """The passages of every document in `file`. `advance` hears of the bytes read from disk."""
-    rules = rules_for(options)
-    with read_errors_named(label(file)), _open(file) as raw:
+    """The passages of every document in `file`. `advance` hears of the stored bytes read."""
+    name = label(remote.public(file))
+    with read_errors_named(name), _open(file) as raw:
         position = 0
-        for document, stream in _documents(label(file), file, raw):
-            for passage in passages(document, _decode(document, stream, options.encoding), rules):
+        for document, stream in _documents(name, name, raw):
+            text = _decode(document, _blocks(stream), options.encoding)
+            for passage in passages(document, text, rules_for(options)):
                 yield passage
                 if raw.seekable():
                     read, position = raw.tell() - position, raw.tell()
                     advance(read)
 
 
+def read_span(file: str, span: range, options: CorpusOptions) -> Iterator[Passage]:
+    """The passages in part of a plain UTF-8 file. Spans that meet share out its tokens exactly."""
+    name = remote.public(file) + (f" after byte {span.start:,}" if span.start else "")
+    with read_errors_named(name), _open(file) as raw:
+        start = _next_space(raw, span.start) if span.start else 0
+        stop = _next_space(raw, span.stop)
+        raw.seek(stop)
+        ends_file = not raw.read(1)
+        raw.seek(start)
+        blocks = iter(lambda: raw.read(min(BLOCK_BYTES, stop - raw.tell())), b"")
+        text = _decode(name, blocks, options.encoding)
+        yield from passages(name, text, rules_for(options), ends_line=ends_file)
+
+
+def is_packed(file: str) -> bool:
+    suffix = PurePath(remote.public(file)).suffix.lower()
+    return suffix in (*DECOMPRESSORS, *_TAR_SHORTHANDS, *_ARCHIVES)
+
+
+def _next_space(stream: IO[bytes], position: int) -> int:
+    stream.seek(position)
+    for block in _blocks(stream):
+        if space := _SPACE.search(block):
+            return position + space.start()
+        position += len(block)
+    return position
+
+
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stream.read, BLOCK_BYTES), b"")
+
+
 def _open(file: str) -> AbstractContextManager[IO[bytes]]:
-    return nullcontext(sys.stdin.buffer) if file == STANDARD_INPUT else Path(file).open("rb")
+    if file == STANDARD_INPUT:
+        return nullcontext(sys.stdin.buffer)
+    return remote.open_url(file) if remote.is_url(file) else Path(file).open("rb")
 
 
 def _documents(title: str, name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -59,7 +94,7 @@ def _documents(title: str, name: str, stream: IO[bytes]) -> Iterator[tuple[str, 
     elif suffix in DECOMPRESSORS:
         with DECOMPRESSORS[suffix](stream) as inner:
             yield from _documents(title, stem, inner)
-    elif suffix in (".zip", ".tar"):
+    elif suffix in _ARCHIVES:
         for member, inner in _zip_members(stream) if suffix == ".zip" else _tar_members(stream):
             yield from _documents(f"{member} in {title}", member, inner)
     else:
@@ -84,12 +119,11 @@ def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         pass
 
 
-def _decode(title: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
+def _decode(title: str, blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
     remedy = "Name its encoding, such as --encoding cp1252 or utf-16, or leave it out if not text."
     line = 1
-    while True:
-        block = stream.read(BLOCK_BYTES)
+    for block in chain(blocks, [b""]):
         try:
             text = decoder.decode(block, final=not block)
         except UnicodeError as error:
@@ -99,7 +133,5 @@ def _decode(title: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
             line += text.count("\n", 0, index)
             raise InputError(f"{title}, line {line:,}, holds a NUL character. {remedy}")
         yield text
-        if not block:
-            return
         if "\n" in text:
             line += text.count("\n")

@@ -2,9 +2,12 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from rhg_graph.corpus import remote
 from rhg_graph.errors import InputError, warn
 from rhg_graph.files.reading import STANDARD_INPUT, is_litter
 
@@ -18,6 +21,14 @@ _EXTENSIONS = re.compile(
     r"(\.(tar|tgz|tbz2|txz|zip))?(\.(gz|bz2|xz))?$",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """An absolute path, a URL or `-`, and its size in bytes if that is known."""
+
+    location: str
+    size: int | None
 
 
 def default_name(sources: Sequence[Source]) -> str:
@@ -43,23 +54,32 @@ def as_sources(sources: Source | Sequence[Source]) -> list[Source]:
     return listed
 
 
-def find_files(sources: Sequence[Source]) -> list[str]:
+def find_files(sources: Sequence[Source]) -> list[TextFile]:
     """The files to read, in order. A path object is always a file; a string may be a name."""
-    files: list[str] = []
+    files: list[TextFile] = []
     for source in sources:
         if source == STANDARD_INPUT:
-            files.append(STANDARD_INPUT)
+            found = [TextFile(STANDARD_INPUT, None)]
         elif source in (TEXT8, SAMPLE):
-            files.append(str(_named_corpus(str(source))))
+            found = _local_files(_named_corpus(str(source)))
+        elif remote.is_url(source):
+            found = [TextFile(*entry) for entry in remote.list_files(str(source)).items()]
         else:
-            files.extend(_local_files(source))
+            found = _local_files(source)
+        if not found:
+            raise InputError(f"The folder {_file_name(source)} holds no files. Name one with text.")
+        files.extend(found)
+    repeated = [file for file, times in Counter(files).items() if times > 1]
+    if repeated:
+        warn(f"{remote.public(repeated[0].location)} is named twice, so its text counts twice.")
     return files
 
 
 def _file_name(source: Source) -> str:
     if source == STANDARD_INPUT:
         return "stdin"
-    name = PurePath(os.path.abspath(source)).name  # noqa: PTH100 (resolve() would follow links)
+    location = remote.public(os.fspath(source))
+    name = PurePath(os.path.abspath(location)).name  # noqa: PTH100 (resolve() follows links)
     return os.fsencode(name).decode(errors="replace")
 
 
@@ -71,25 +91,23 @@ def _named_corpus(name: str) -> Path:
     return named.text8() if name == TEXT8 else named.sample()
 
 
-def _local_files(source: Source) -> list[str]:
+def _local_files(source: Source) -> list[TextFile]:
     path = Path(os.path.expanduser(source)).absolute()  # noqa: PTH111 (leaves an unknown ~name)
     try:
-        path.stat()
-        files = list(_walk(path, set())) if path.is_dir() else [str(path)]
+        paths = _walk(path, set()) if path.is_dir() else [path]
+        return [TextFile(str(file), file.stat().st_size) for file in paths]
     except FileNotFoundError as error:
+        missing = error.filename if path.is_dir() else os.fspath(source)
         raise InputError(
-            f"There is no file or folder {os.fspath(source)}. Check the path, or try sample."
+            f"There is no file or folder {missing}. Check the path, or try sample."
         ) from error
     except OSError as error:
         raise InputError(
             f"Cannot read {error.filename} ({error.strerror}). Check the path and its permissions."
         ) from error
-    if not files:
-        raise InputError(f"The folder {os.fspath(source)} holds no files. Name one with text.")
-    return files
 
 
-def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     # Links are followed, but to each folder only once.
     if folder.resolve() in seen:
         return
@@ -99,5 +117,5 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
             continue
         if entry.is_dir():
             yield from _walk(entry, seen)
-        elif entry.is_file() or not entry.exists():  # A broken link is reported when it is read.
-            yield str(entry)
+        elif entry.is_file() or not entry.exists():  # A broken link is reported, not skipped.
+            yield entry

@@ -86,9 +86,9 @@ def character_kinds(rules: Rules, ascii_only: bool) -> NDArray[np.uint8]:
 
 
 def passages(
-    document: str, blocks: Iterable[str], rules: Rules, *, line: int = 1
+    document: str, blocks: Iterable[str], rules: Rules, *, line: int = 1, ends_line: bool = True
 ) -> Iterator[Passage]:
-    """Re-cut blocks of any size at token boundaries. The last passage ends its line."""
+    """Re-cut blocks of any size at token boundaries."""
     last_boundary = regex.compile(rules.boundary, regex.REVERSE | regex.V1)
     rest = ""
     for block in blocks:
@@ -101,7 +101,7 @@ def passages(
             rest += block
             if len(rest) > _MAX_UNBROKEN_CHARACTERS:
                 raise token_too_long(document, line, rest)
-    yield Passage(rules.normalise(rest) + "\n", rules, document, line)
+    yield Passage(rules.normalise(rest) + "\n" * ends_line, rules, document, line)
 
 
 def token_too_long(document: str, line: int, token: str) -> InputError:

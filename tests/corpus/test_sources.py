@@ -56,6 +56,23 @@ def test_a_folder_with_litter_and_a_circular_link(folder):
     assert contents(graph_of(folder)) == EXPECTED
 
 
+def test_a_folder_by_url(folder):
+    assert contents(graph_of(f"file://{Path(folder).absolute()}/")) == EXPECTED
+
+
+def test_a_url_that_cannot_be_read_is_named_without_its_password():
+    with pytest.raises(InputError, match=r"^Cannot read nosuch://host/a\.txt ") as raised:
+        graph_of("nosuch://me:secret@host/a.txt?key=secret")
+    assert "secret" not in str(raised.value)
+    with pytest.raises(InputError, match="cannot be found"):
+        graph_of(f"file://{Path('missing.txt').absolute()}")
+
+
+def test_a_file_named_twice_warns(folder):
+    with pytest.warns(RhgWarning, match=r"one\.txt is named twice"):
+        word_graph([folder, f"{folder}/one.txt"], CorpusOptions())
+
+
 @pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "xztar"])
 def test_an_archive_with_litter(folder, kind):
     assert contents(graph_of(shutil.make_archive("books", kind, folder))) == EXPECTED

@@ -1,0 +1,139 @@
+"""Counting on a dask.distributed cluster: one pass for the words, and one for the pairs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from rhg_graph import progress
+from rhg_graph.corpus import _cluster_tasks as tasks
+from rhg_graph.corpus.corpus import with_source_defaults
+from rhg_graph.corpus.counts import Cooccurrences, cooccurrences
+from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.shards import Shard, plan_shards
+from rhg_graph.corpus.sources import Source, as_sources, describe, find_files
+from rhg_graph.corpus.tally import join
+from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary
+from rhg_graph.errors import InputError, RhgError
+from rhg_graph.files.reading import STANDARD_INPUT
+
+try:
+    import distributed
+except ImportError as error:
+    raise InputError("--scheduler needs dask. Install rhg-graph with its dask extra.") from error
+
+CONNECT_SECONDS = 10.0
+WORKER_SECONDS = 60.0
+
+
+def count_on_cluster(
+    sources: Source | Sequence[Source], options: CorpusOptions, scheduler: str
+) -> Cooccurrences:
+    """Exactly what `count_pairs(read_corpus(…))` gives, from the workers of `scheduler`."""
+    sources = as_sources(sources)
+    if STANDARD_INPUT in sources:
+        raise InputError("Workers cannot read standard input. Save it, or leave out --scheduler.")
+    options = with_source_defaults(sources, options)
+    shards = plan_shards(find_files(sources), options)
+    with _connected(scheduler) as client:
+        vocabulary, positions = _first_pass(client, shards, options, describe(sources))
+        # A task's result, unlike scattered data, is made again when its worker dies.
+        index = client.submit(tasks.index, vocabulary, pure=False)
+        jobs = [(shard, index, at, options) for shard, at in zip(shards, positions, strict=True)]
+        combine = partial(join, options=options)
+        whole = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
+    return cooccurrences(whole, vocabulary, describe(sources), options)
+
+
+def _first_pass(
+    client: distributed.Client, shards: list[Shard], options: CorpusOptions, source: str
+) -> tuple[Vocabulary, list[range]]:
+    """The vocabulary, and the positions of each shard's tokens in the corpus."""
+    jobs = [(shard, options) for shard in shards]
+    census = _map_reduce(client, "Counting words", tasks.count_words, jobs, tasks.join_censuses)
+    words = np.fromiter(census.words, object, len(census.words))
+    counts = np.fromiter(census.words.values(), np.int64, len(words))
+    vocabulary, _ = select_vocabulary(
+        counts, lambda kept: words[kept].tolist(), options.min_count, source
+    )
+    return vocabulary, [range(*ends) for ends in pairwise(accumulate(census.tokens, initial=0))]
+
+
+def _map_reduce(
+    client: distributed.Client,
+    title: str,
+    count: Callable[..., Any],
+    jobs: Sequence[tuple[Any, ...]],
+    combine: Callable[[Any, Any], Any],
+) -> Any:
+    """Run `count` on each job, and combine neighbours in a binary tree."""
+    with progress.stage(title, 2 * len(jobs) - 1) as advance:
+        finished = distributed.as_completed(loop=client.loop)
+        root = _submit_tree(client, count, jobs, combine, finished)
+        for future in finished:
+            if future.status in ("error", "cancelled"):
+                future.result()
+            advance(1)
+        return root.result()
+
+
+def _submit_tree(
+    client: distributed.Client,
+    count: Callable[..., Any],
+    jobs: Sequence[tuple[Any, ...]],
+    combine: Callable[[Any, Any], Any],
+    finished: distributed.as_completed,
+) -> distributed.Future:
+    # Only the root's future is kept, and combining goes first, so that workers hold few results.
+    if len(jobs) == 1:
+        future = client.submit(count, *jobs[0], pure=False)
+    else:
+        halves = jobs[: len(jobs) // 2], jobs[len(jobs) // 2 :]
+        parts = [_submit_tree(client, count, half, combine, finished) for half in halves]
+        future = client.submit(combine, *parts, pure=False, priority=1)
+    finished.add(future)
+    return future
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[distributed.Client]:
+    remedy = "Give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786."
+    if not isinstance(address, str) or not address.strip():  # dask would start a cluster here.
+        raise InputError(f"{address!r} is not a scheduler's address. {remedy}")
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, OverflowError) as error:
+        raise RhgError(f"No dask scheduler answers at {address}. {remedy}") from error
+    try:
+        with client:
+            _check_workers(client, address)
+            yield client
+    except distributed.KilledWorker as error:
+        raise RhgError(
+            "One task killed several workers in turn, probably by filling their memory. "
+            "Raise their --memory-limit, or raise --min-count."
+        ) from error
+    except (CancelledError, OSError) as error:
+        raise RhgError(f"Lost the dask scheduler at {address}. Check it, and retry.") from error
+
+
+def _check_workers(client: distributed.Client, address: str) -> None:
+    if not client.nthreads():
+        progress.note("Waiting for a worker to join the scheduler.")
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError as error:
+        raise RhgError(
+            f"The dask scheduler at {address} has no workers. Start one: dask worker {address}"
+        ) from error
+    ours = tasks.versions()
+    try:
+        theirs = {client.run_on_scheduler(tasks.versions), *client.run(tasks.versions).values()}
+    except ImportError:
+        theirs = set()
+    if theirs != {ours}:
+        raise RhgError(f"The cluster does not all run {ours}. Install those on every machine.")
