@@ -8,7 +8,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from rhg_graph import progress
-from rhg_graph.cli import backup, db, evaluate, export, graphs, query, run, stats, steps
+from rhg_graph.cli import backup, browse, db, evaluate, export, graphs, query, run, stats, steps
 from rhg_graph.cli.groups import expanded
 from rhg_graph.cli.terminal import Terminal, say
 from rhg_graph.errors import RhgError, RhgWarning
@@ -22,6 +22,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "evaluate": evaluate.evaluate,
     "export": export.export,
     "query": query.query,
+    "browse": browse.browse,
     "list": graphs.list_graphs,
     "drop": graphs.drop,
     "backup": backup.backup,

@@ -1,11 +1,14 @@
 """The server's settings and command line, the same however it was installed."""
 
+import json
+import re
 import shutil
 import zipfile
 
 import psutil
 
 from rhg_graph.errors import StoreError
+from rhg_graph.store.cypher_files import CYPHER_FOLDER
 from rhg_graph.store.server import process
 from rhg_graph.store.server.home import LOOPBACK, Home, Record, write_private
 from rhg_graph.store.server.install import Installation
@@ -73,11 +76,23 @@ def settings(record: Record, memory: Memory) -> dict[str, str]:
         "client.allow_telemetry": "false",
         "dbms.fleet_manager.enabled": "false",
         "server.fleet_discovery.enabled": "false",
+        # With autoComplete, Browser adds every edge among a result's nodes: here, a hairball.
+        "browser.post_connect_cmd": f"config autoComplete: false; style {_browser_style()}",
         # Otherwise every stop idles for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         # One list serves every release: 5.26, for one, knows neither key about fleets.
         "server.config.strict_validation.enabled": "false",
     }
+
+
+def _browser_style() -> str:
+    """The .grass file as JSON, which Browser also reads: a semicolon would end the command."""
+    grass = (CYPHER_FOLDER / "browser" / "style.grass").read_text(encoding="utf-8")
+    rules = {
+        selector: dict(re.findall(r'([\w-]+): "?(.*?)"?;', body))
+        for selector, body in re.findall(r"^(\S+) \{$(.*?)^\}", grass, re.MULTILINE | re.DOTALL)
+    }
+    return json.dumps(rules)
 
 
 def _place_browser(home: Home, installation: Installation) -> None:

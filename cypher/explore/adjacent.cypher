@@ -1,0 +1,12 @@
+// A word's point, and the words on the nearest adjacent points.
+// Compare with `neighbours`: these words need not occur beside it in the text.
+WITH '' AS graph,  // $graph ('' is the latest that suits)
+     'king' AS word  // $word
+MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
+WITH * ORDER BY g.loaded_at DESC LIMIT 1
+MATCH drawing = (:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(:Rhg:Point)
+                -[edge:NEAR]-(point:Rhg:Point)<-[:ASSIGNED_TO]-(other:Rhg:Word)
+RETURN drawing,  // Browser only
+       other.word AS neighbour, edge.distance AS distance, point.r AS r, point.theta AS theta
+ORDER BY distance, neighbour
+LIMIT 10  // $top

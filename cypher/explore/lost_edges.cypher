@@ -1,0 +1,13 @@
+// A word's strongest edges that the assignment loses: the two words' points are not adjacent.
+// `angle` is how far apart they lie around the disc, in radians.
+WITH '' AS graph,  // $graph ('' is the latest that suits)
+     'king' AS word  // $word
+MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
+WITH * ORDER BY g.loaded_at DESC LIMIT 1
+MATCH own = (centre:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(here:Rhg:Point)
+MATCH theirs = (centre)-[edge:BPMI]-(other:Rhg:Word)-[:ASSIGNED_TO]->(there:Rhg:Point)
+WHERE NOT (here)-[:NEAR]-(there)
+RETURN [own, theirs] AS drawing,  // Browser only
+       other.word AS neighbour, edge.pmi AS pmi, acos(cos(here.theta - there.theta)) AS angle
+ORDER BY pmi DESC, neighbour
+LIMIT 10  // $top

@@ -1,0 +1,23 @@
+// The innermost words of a sector of the disc. Angles are in radians.
+// Each point is drawn with one edge, to its nearest inner neighbour here, which shows the tree
+// that hyperbolic space implies.
+WITH '' AS graph,  // $graph ('' is the latest that suits)
+     0.0 AS theta,  // $theta (the middle)
+     0.2 AS width  // $width
+MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
+WITH * ORDER BY g.loaded_at DESC LIMIT 1
+MATCH (:Rhg:Word {graph: g.name})-[:ASSIGNED_TO]->(point:Rhg:Point)
+WHERE acos(cos(point.theta - theta)) <= width / 2
+WITH point ORDER BY point.r
+LIMIT 15  // $top
+WITH collect(point) AS points
+UNWIND points AS point
+MATCH assigned = (word:Rhg:Word)-[:ASSIGNED_TO]->(point)
+WITH *, head(COLLECT {
+  UNWIND points AS inner
+  MATCH (point)-[edge:NEAR]-(inner) WHERE inner.r < point.r
+  RETURN edge ORDER BY edge.distance
+}) AS inward
+RETURN [assigned, inward] AS drawing,  // Browser only
+       word.word AS word, point.r AS r, point.theta AS theta
+ORDER BY r
