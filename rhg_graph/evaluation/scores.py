@@ -48,6 +48,24 @@ class Score:
     zero_vectors: int = 0
 
 
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """Two Spearman correlations over the pairs that both vectors cover, and `first` − `second`.
+
+    `low` and `high` bound the difference's 95% interval; `p_value` is two-sided.
+    """
+
+    pairs: str
+    first: float | None = None
+    second: float | None = None
+    difference: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
+    used: int
+    total: int
+
+
 def cosine(first: Floats, second: Floats) -> Floats:
     """Row by row; 0 where either row is zero."""
     lengths = np.sqrt(np.vecdot(first, first) * np.vecdot(second, second))
@@ -95,6 +113,45 @@ def point_score(
     """Spearman's correlation alone, for loops over many seeds."""
     rows, ratings = _covered(_rows(vectors, pairs), pairs)
     return _correlation(_similarities(vectors, rows, similarity), ratings)
+
+
+def difference(
+    first: WordVectors,
+    second: WordVectors,
+    pairs: PairSet,
+    *,
+    seed: int = 0,
+    similarities: tuple[Similarity, Similarity] = (cosine, cosine),
+) -> Difference:
+    """A paired bootstrap: both vectors are scored on each resample of the pairs they share."""
+    generator = np.random.default_rng(check_seed(seed))
+    rows, ratings = _covered(np.hstack([_rows(first, pairs), _rows(second, pairs)]), pairs)
+    ours = _similarities(first, rows[:, :2], similarities[0])
+    theirs = _similarities(second, rows[:, 2:], similarities[1])
+    one, other = _correlation(ours, ratings), _correlation(theirs, ratings)
+    if one is None or other is None:
+        return Difference(
+            pairs=pairs.name, first=one, second=other, used=len(rows), total=len(pairs)
+        )
+    gaps = np.concatenate(
+        [
+            resampled_spearman(ours, ratings, counts) - resampled_spearman(theirs, ratings, counts)
+            for counts in _resamples(len(rows), generator)
+        ]
+    )
+    gaps = gaps[~np.isnan(gaps)]
+    low, high = _middle([gaps])
+    return Difference(
+        pairs=pairs.name,
+        first=one,
+        second=other,
+        difference=one - other,
+        low=low,
+        high=high,
+        p_value=min(1.0, 2 * min(_share(gaps <= 0), _share(gaps >= 0))),
+        used=len(rows),
+        total=len(pairs),
+    )
 
 
 def _rows(vectors: WordVectors, pairs: PairSet) -> Integers:

@@ -68,6 +68,12 @@ def split(text: str, separator: str) -> list[str]:
     return [(quoted.replace('""', '"') or plain).strip() for quoted, plain in found]
 
 
+def split_evenly(text: str, width: int) -> list[str] | None:
+    """The cells of a line, by whichever separator gives `width` of them."""
+    rows = (_filled(text, separator) for separator in _SEPARATORS + SPACES)
+    return next((row for row in rows if len(row) == width), None)
+
+
 @cache
 def _cell_pattern(separator: str) -> re.Pattern[str]:
     quoted = '"((?:[^"]|"")*+)"'

@@ -35,13 +35,19 @@ _LITTER = re.compile(
 @contextmanager
 def open_text(path: str | Path, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
     """Open like `open_bytes`, as text whose lines end in `\\n`, without a byte-order mark."""
-    codec = codec_for(encoding)
-    with open_bytes(path) as raw, read_errors_named(label(path), encoding=encoding):
-        text = io.TextIOWrapper(raw, codec)
-        try:
+    codec_for(encoding)
+    with open_bytes(path) as raw, as_text(raw, label(path), encoding=encoding) as text:
+        yield text
+
+
+@contextmanager
+def as_text(raw: IO[bytes], name: str, *, encoding: str) -> Iterator[IO[str]]:
+    text = io.TextIOWrapper(raw, codec_for(encoding))
+    try:
+        with read_errors_named(name, encoding=encoding):
             yield text
-        finally:
-            text.detach()  # or it would close standard input
+    finally:
+        text.detach()  # or it would close standard input
 
 
 @contextmanager
