@@ -8,7 +8,19 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from rhg_graph import progress
-from rhg_graph.cli import backup, browse, db, evaluate, export, graphs, query, run, stats, steps
+from rhg_graph.cli import (
+    backup,
+    browse,
+    db,
+    evaluate,
+    export,
+    graphs,
+    plot,
+    query,
+    run,
+    stats,
+    steps,
+)
 from rhg_graph.cli.groups import expanded
 from rhg_graph.cli.terminal import Terminal, say
 from rhg_graph.errors import RhgError, RhgWarning
@@ -20,6 +32,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "match": steps.match,
     "embed": steps.embed,
     "evaluate": evaluate.evaluate,
+    "plot": plot.plot,
     "export": export.export,
     "query": query.query,
     "browse": browse.browse,

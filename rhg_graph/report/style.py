@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib import style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
+from rhg_graph.arrays import Floats
 from rhg_graph.files.writing import check_extension, written_whole
 
 FIGURE_EXTENSIONS = (".png", ".svg")
@@ -21,6 +25,8 @@ FAINT = "#e2e5ec"
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 AMBER, SKY = "#e69f00", "#56b4e9"
+_HUES = ["#e0526b", "#e2762d", "#c09a12", "#55a63f", "#00a596", "#1f93dc", "#6f76e8", "#bd5cc6"]
+_WHEEL = LinearSegmentedColormap.from_list("wheel", [*_HUES, _HUES[0]])
 
 _LOOK: Any = {
     "axes.edgecolor": MUTED,
@@ -71,3 +77,8 @@ def saved_figure(
         yield figure
         with written_whole(path) as temporary:
             figure.savefig(temporary, metadata={"Date": None} if extension == ".svg" else None)
+
+
+def angle_colours(theta: ArrayLike) -> Floats:
+    """RGB rows around a wheel of even lightness, so that a sector of the disc has one colour."""
+    return _WHEEL(np.asarray(theta) / (2 * np.pi) % 1)[..., :3]
