@@ -8,6 +8,9 @@ from rhg_graph.arrays import Floats
 from rhg_graph.hyperbolic.graph import DiscModel
 from rhg_graph.hyperbolic.quadrature import nodes
 
+# The logistic density at this many scales from its centre is e^−700, near the least double.
+_NOISE_RANGE = 700
+
 
 def radial_pdf(r: Floats, model: DiscModel) -> Floats:
     """ρ(r) = α sinh αr / (cosh αR − 1), for r in [0, R]."""
@@ -39,7 +42,52 @@ def within(x: Floats | float, r: Floats, model: DiscModel, order: int) -> Floats
     return radial_cdf(x - r, model) + (weights * radial_pdf(s, model) * angle).sum(-1) / math.pi
 
 
+def link_probability(r: Floats, model: DiscModel, order: int) -> Floats:
+    """The chance that a point at radius r is joined to a random point (equation 3, over N).
+
+    With a temperature, an edge is X ≤ R + ε for logistic noise ε of scale 2T/ζ, so the result is
+    `within` averaged over that noise.
+    """
+    radius, scale = model.radius, 2 * model.temperature / model.zeta
+    if scale < 1e-9 * radius:
+        return within(radius, r, model, order)
+    # In units of `scale` from R. The pieces end where `within` has kinks, or the noise its peak.
+    ends = np.stack(np.broadcast_arrays(-radius, -r, r - radius, 0, r), axis=-1)
+    ends = np.clip(np.sort(ends) / scale, -_NOISE_RANGE, _NOISE_RANGE)
+    noise, weights = nodes(ends[..., :-1], ends[..., 1:], order)
+    reach = np.maximum(radius + scale * noise, 0)
+    near = within(reach, r[..., None, None], model, order)
+    always = 1 / (1 + np.exp(ends[..., -1]))
+    return always + (weights / (4 * np.cosh(noise / 2) ** 2) * near).sum((-2, -1))
+
+
 def edge_density(model: DiscModel, order: int) -> float:
     """The chance that two random points are joined, from `order` nodes on each axis."""
     r, weights = nodes(0, model.radius, order)
-    return float(weights * radial_pdf(r, model) @ within(model.radius, r, model, order))
+    return float(weights * radial_pdf(r, model) @ link_probability(r, model, order))
+
+
+def distance_pdf(x: Floats, model: DiscModel, order: int) -> Floats:
+    """Equation 2: the density of the distance between two random points, for x in [0, 2R].
+
+    Its √(1 − A²) sinh ζr sinh ζs is twice the root of the four sinh in `within`. Three of them
+    vanish at an end of the range of s, so they are built from the offsets to those ends.
+    """
+    radius, zeta = model.radius, model.zeta
+    ends = np.stack(np.broadcast_arrays(0, abs(radius - x), np.minimum(x, radius), radius), -1)
+    ends = np.sort(ends)
+    r, outer_weights = nodes(ends[..., :-1], ends[..., 1:], order)
+    x = x[..., None, None]
+    low, high = np.minimum(abs(x - r), radius), np.minimum(x + r, radius)
+    offset, weights = nodes(0, high - low, order)
+    s = low[..., None] + offset
+    sides = (
+        (x + r - high)[..., None] + offset[..., ::-1],
+        2 * np.maximum(x - r, 0)[..., None] + offset,
+        2 * np.maximum(r - x, 0)[..., None] + offset,
+        (x + r)[..., None] + s,
+    )
+    root = math.prod(np.sqrt(np.sinh(zeta / 2 * side)) for side in sides)
+    ratio = np.divide(np.sinh(zeta * x)[..., None], root, out=np.zeros_like(s), where=root > 0)
+    inner = (weights * radial_pdf(s, model) * ratio).sum(-1)
+    return zeta / math.tau * (outer_weights * radial_pdf(r, model) * inner).sum((-2, -1))

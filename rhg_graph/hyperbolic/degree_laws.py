@@ -1,0 +1,56 @@
+"""The distribution of degrees: equations 6 and 7 of the thesis."""
+
+import math
+
+import numpy as np
+from scipy import special
+from scipy.interpolate import CubicSpline
+
+from rhg_graph.arrays import Floats
+from rhg_graph.hyperbolic.graph import DiscModel
+from rhg_graph.hyperbolic.link_probability import radial_pdf
+from rhg_graph.hyperbolic.quadrature import nodes
+
+_ORDER = 161
+
+
+def poisson(k: Floats, mean: Floats) -> Floats:
+    return np.exp(special.xlogy(k, mean) - mean - special.gammaln(k + 1))
+
+
+class PoissonMixture:
+    """Equation 6, P(k) = ∫ Poisson(k; k̄(r)) ρ(r) dr, from a table of k̄ that spans [0, R]."""
+
+    def __init__(self, r: Floats, degrees: Floats, model: DiscModel) -> None:
+        self._r, self._log_degrees, self._model = r, np.log(degrees), model
+        self._spline = CubicSpline(r, self._log_degrees)
+
+    def __call__(self, k: Floats) -> Floats:
+        # For a large k the integrand is a narrow peak where k̄(r) = k, so split the range there.
+        peak = np.interp(-np.log(k + 0.5), -self._log_degrees, self._r)
+        ends = np.stack(np.broadcast_arrays(0, peak, self._model.radius), axis=-1)
+        r, weights = nodes(ends[..., :-1], ends[..., 1:], _ORDER)
+        law = poisson(k[..., None, None], np.exp(self._spline(r)))
+        return (weights * radial_pdf(r, self._model) * law).sum((-2, -1))
+
+
+def pareto_mixture(k: Floats, mean_degree: float, shape: float) -> Floats:
+    """Equation 7 for any s = 2α/ζ > 1: P(k) = s·m^s·Γ(k − s, m) / k!, where m = k̄(s − 1)/s.
+
+    At α = ζ this is the printed k̄²/2 · Γ(k − 2, k̄/2) / k!.
+    """
+    least = mean_degree * (shape - 1) / shape
+    order = k - shape
+    result = np.empty_like(k)
+    above = order > least
+    result[above] = special.gammaincc(order[above], least) * np.exp(
+        shape * math.log(least) + special.gammaln(order[above]) - special.gammaln(k[above] + 1)
+    )
+    # SciPy's Γ(a, m) needs a > 0 and underflows for a ≪ m. With t = m·e^v it is
+    # m^a e^−m ∫ exp(av − m(e^v − 1)) dv, whose integrand is negligible past `end`.
+    a = order[~above]
+    end = min(10 / math.sqrt(least), 5 + math.log1p(50 / least))
+    v, weights = nodes(0, 50 / np.maximum(least - a, 50 / end), _ORDER)
+    integral = (weights * np.exp(a[:, None] * v - least * np.expm1(v))).sum(-1)
+    result[~above] = poisson(k[~above], np.asarray(least)) * integral
+    return shape * result

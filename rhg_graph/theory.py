@@ -1,0 +1,198 @@
+"""The formulas of the random hyperbolic graph, numbered as in the thesis, misprints corrected.
+
+A `DiscModel` holds R, α, ζ and the temperature; a generated graph has one as `graph.model`.
+Radii, distances and degrees may be numbers or arrays, and the result has their shape. A formula
+that does not apply raises `InputError`.
+
+>>> model = DiscModel(radius=16.55)
+>>> print(f"{mean_degree(10_000, model):.2f}")
+6.48
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rhg_graph.arrays import Floats
+from rhg_graph.errors import InputError
+from rhg_graph.hyperbolic import asymptotics, degree_laws, link_probability
+from rhg_graph.hyperbolic.graph import MIN_RADIUS, DiscModel
+from rhg_graph.hyperbolic.quadrature import blockwise, order_for
+from rhg_graph.limits import check_integer
+
+__all__ = [
+    "DiscModel",
+    "circle_length",
+    "degree_distribution",
+    "degree_exponent",
+    "degree_law",
+    "disc_area",
+    "distance_density",
+    "expected_degree",
+    "mean_degree",
+    "radial_density",
+]
+
+_MAX_COUNT = 10**12
+_TABLE_SIZE = 200
+
+
+def disc_area(r: ArrayLike, *, zeta: float = 1.0) -> Floats:
+    """A(r) = 2π (cosh ζr − 1) / ζ².
+
+    >>> print(disc_area([0, 1, 10]).round(2).tolist())
+    [0.0, 3.41, 69191.9]
+    """
+    return math.pi * (2 * np.sinh(zeta * _radii_in_plane(r, zeta) / 2) / zeta) ** 2
+
+
+def circle_length(r: ArrayLike, *, zeta: float = 1.0) -> Floats:
+    """L(r) = 2π sinh(ζr) / ζ.
+
+    >>> print(f"{circle_length(1):.3f}")
+    7.384
+    """
+    return math.tau * np.sinh(zeta * _radii_in_plane(r, zeta)) / zeta
+
+
+def radial_density(r: ArrayLike, model: DiscModel) -> Floats:
+    """ρ(r) = α sinh αr / (cosh αR − 1), and 0 off the disc.
+
+    >>> print(radial_density([5, 10, 11], DiscModel(radius=10)).round(4))
+    [0.0067 1.0001 0.    ]
+    """
+    return _zero_outside(lambda at: link_probability.radial_pdf(at, model), "r", r, model.radius)
+
+
+def distance_density(x: ArrayLike, model: DiscModel) -> Floats:
+    """Equation 2: the density of the distance between two random points, and 0 outside [0, 2R].
+
+    >>> print(f"{distance_density(14, DiscModel(radius=8)):.3f}")
+    0.230
+    """
+    order = order_for(model)
+    density = blockwise(lambda at: link_probability.distance_pdf(at, model, order), order**2)
+    return _zero_outside(density, "A distance", x, 2 * model.radius)
+
+
+def expected_degree(r: ArrayLike, n: int, model: DiscModel, *, approximate: bool = False) -> Floats:
+    """k̄(r): the expected degree of a point at radius `r`, in a graph of `n` points.
+
+    The exact value is equation 3 over the n − 1 other points, at any temperature. `approximate`
+    is equation 4: n [2ξ/π · e^(−ζr/2) − (2ξ/π − 1) e^(−αr)], where ξ = α / (α − ζ/2).
+
+    >>> model = DiscModel(radius=16.55)
+    >>> print(expected_degree([0, 11], 10_000, model).round(1).tolist())
+    [9999.0, 52.0]
+    >>> print(f"{expected_degree(11, 10_000, model, approximate=True):.1f}")
+    52.0
+    """
+    n, radii = _point_count(n), _numbers("r", r, 0, model.radius)
+    if approximate:
+        return asymptotics.degree_at(radii, n, model)
+    return (n - 1) * _link_probability(radii, model)
+
+
+def mean_degree(n: int, model: DiscModel, *, approximate: bool = False) -> float:
+    """k̄: the expected mean degree of a graph of `n` points, at any temperature.
+
+    `approximate` is equation 5, 2/π · ξ² n e^(−ζR/2), or its counterpart at α = ζ/2. It is far
+    off in a dense graph:
+
+    >>> model = DiscModel(radius=5)
+    >>> round(mean_degree(3479, model)), round(mean_degree(3479, model, approximate=True))
+    (606, 727)
+    """
+    n = _point_count(n)
+    if approximate:
+        return asymptotics.mean_degree(n, model)
+    return (n - 1) * link_probability.edge_density(model, order_for(model))
+
+
+def degree_law(k: ArrayLike, r: float, n: int, model: DiscModel) -> Floats:
+    """g(k | r): the Poisson probability, of mean k̄(r), that a point at radius `r` has degree `k`.
+
+    >>> print(f"{degree_law(52, 11, 10_000, DiscModel(radius=16.55)):.4f}")
+    0.0552
+    """
+    return degree_laws.poisson(_degrees(k), expected_degree(r, n, model))
+
+
+def degree_distribution(
+    k: ArrayLike, n: int, model: DiscModel, *, approximate: bool = False
+) -> Floats:
+    """P(k): the probability that a point has degree `k`.
+
+    This is equation 6, ∫ g(k | r) ρ(r) dr, with the exact k̄(r). `approximate` is the closed form
+    of equation 7, extended to every α > ζ/2, with k̄ from equation 5.
+
+    >>> model = DiscModel(radius=16.55)
+    >>> print(degree_distribution([3, 10], 10_000, model).round(3))
+    [0.137 0.029]
+    """
+    degrees, n = _degrees(k), _point_count(n)
+    if approximate:
+        asymptotics.require_threshold("Equation 7", model)
+        shape = 2 * model.alpha / model.zeta
+        if shape < 1 or math.isclose(shape, 1):
+            raise InputError("Equation 7 needs alpha above zeta/2. Use equation 6, the exact form.")
+        mean = asymptotics.mean_degree(n, model)
+        return blockwise(lambda at: degree_laws.pareto_mixture(at, mean, shape), 200)(degrees)
+    r = model.radius * np.sin(np.linspace(0, math.pi / 2, _TABLE_SIZE)) ** 2
+    mixture = degree_laws.PoissonMixture(r, (n - 1) * _link_probability(r, model), model)
+    return blockwise(mixture, 200)(degrees)
+
+
+def degree_exponent(*, alpha: float = 1.0, zeta: float = 1.0, temperature: float = 0.0) -> float:
+    """γ in P(k) ∝ k^−γ: 2α/ζ + 1.
+
+    Above temperature 1, α is multiplied by the temperature. Where the formula would give less
+    than 2, as for α < ζ/2, the exponent stays 2.
+
+    >>> degree_exponent(alpha=0.75)
+    2.5
+    """
+    model = DiscModel(radius=MIN_RADIUS, alpha=alpha, zeta=zeta, temperature=temperature)
+    return max(2.0, 2 * model.alpha * max(model.temperature, 1) / model.zeta + 1)
+
+
+def _link_probability(r: Floats, model: DiscModel) -> Floats:
+    order = order_for(model)
+    cost = order**2 if model.temperature else order
+    return blockwise(lambda at: link_probability.link_probability(at, model, order), cost)(r)
+
+
+def _zero_outside(
+    density: Callable[[Floats], Floats], name: str, given: ArrayLike, high: float
+) -> Floats:
+    values = _numbers(name, given, -math.inf, math.inf)
+    inside = np.clip(values, 0, high)
+    return density(inside) * (values == inside)
+
+
+def _radii_in_plane(r: ArrayLike, zeta: float) -> Floats:
+    return _numbers("r", r, 0, DiscModel(radius=MIN_RADIUS, zeta=zeta).largest_radius)
+
+
+def _point_count(n: int) -> int:
+    return check_integer("The number of points", n, 2, _MAX_COUNT)
+
+
+def _degrees(k: ArrayLike) -> Floats:
+    degrees = _numbers("A degree", k, 0, _MAX_COUNT)
+    if (degrees % 1).any():
+        raise InputError("A degree must be a whole number.")
+    return degrees
+
+
+def _numbers(name: str, given: ArrayLike, low: float, high: float) -> Floats:
+    try:
+        values = np.asarray(given, np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must be a number or an array of numbers.") from error
+    outside = values[~((low <= values) & (values <= high))]
+    if outside.size:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {outside[0]:g}.")
+    return values
