@@ -13,6 +13,7 @@ from rhg_graph.files.columns import choose_columns, name_columns
 
 SPACES = " "
 _SEPARATORS = "\t;,|"
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])')
 _MOST_TITLE_LINES = 10
 # A first row with such a third cell is a faulty row, not a header.
 _FAULTY_NUMBER = re.compile(
@@ -117,10 +118,11 @@ def _find_separator(name: str, sample: list[Line], rated: bool) -> str:
 
     spaced = [split(line.text, SPACES) for line in sample]
     spaces_fit = mostly([len(row) == 3 and bool(readings(row[2])) for row in spaced])
+    unquoted = [_QUOTED.sub("name", line.text) for line in sample]
     for separator in _SEPARATORS:
-        rows = [_filled(line.text, separator) for line in sample]
-        if not mostly([len(row) > 1 for row in rows]):
+        if not mostly([len(_filled(text, separator)) > 1 for text in unquoted]):
             continue
+        rows = [_filled(line.text, separator) for line in sample]
         # In `cat dog 7,5` and `cat dog<tab>7.5`, the separator found does not part the names.
         halves = [at for at, row in enumerate(rows) if len(row) == 2 and readings(row[1])]
         if not (spaces_fit and halves and _usual_width(rows) == 2):

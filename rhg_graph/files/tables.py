@@ -68,6 +68,14 @@ def read_table(
     return table
 
 
+def check_size(origin: str, names: int, rows: int) -> None:
+    if names > MAX_WORDS or rows > MAX_EDGES:
+        raise InputError(
+            f"{origin} is past the limit of {MAX_WORDS:,} names or {MAX_EDGES:,} rows. "
+            "Use a part of it."
+        )
+
+
 def _blocks(file: IO[str], name: str) -> Iterator[Line]:
     """Runs of whole lines, each with the number of its first."""
     number = 1
@@ -164,11 +172,7 @@ class _Rows:
     def add(self, number: int, text: str) -> None:
         if not self._add_regular(number, text):
             self._add_by_line(number, text)
-        if len(self._codes.names) > MAX_WORDS or self._count > MAX_EDGES:
-            raise InputError(
-                f"{self._name} is past the limit of {MAX_WORDS:,} names or {MAX_EDGES:,} rows. "
-                "Use a part of it."
-            )
+        check_size(self._name, len(self._codes.names), self._count)
 
     def table(self) -> Table:
         name = self._name

@@ -23,6 +23,8 @@ from rhg_graph.vectors.word_vectors import WordVectors
 _BUFFER = 1 << 20
 _VALUES_AT_ONCE = 1 << 18
 _HEADER = r"\s*([0-9]{1,12})[ \t]+([0-9]{1,12})[ \t\r]*\n"
+# How a pickle starts, and fastText's own format.
+_MODELS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"\xba\x16\x4f\x2f")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _ROW = re.compile(r"[ \t]*([^ \t]*)(.*)", re.DOTALL)
 
@@ -36,6 +38,11 @@ def read_vectors(path: str | Path, *, encoding: str = "utf-8") -> WordVectors:
             return _read_arrays(raw, path, extension, encoding)
         file = io.BufferedReader(raw, _BUFFER)  # type: ignore[type-var]
         try:
+            if file.peek().startswith(_MODELS):
+                raise InputError(
+                    f"{name} is a saved gensim or fastText model, not a vector file. "
+                    "Use fastText's .vec file, or gensim's save_word2vec_format."
+                )
             if _is_binary(file.peek(), extension):
                 return checked_vectors(*_read_binary(file, name, encoding), name)
             with as_text(file, name, encoding=encoding) as text:
@@ -97,7 +104,7 @@ def _lines(file: IO[str], name: str) -> Iterator[Line]:
         if "\0" in text or len(text) == _BUFFER:
             raise InputError(
                 f"{name}, line {number} is not a word and its numbers. Use a word2vec or GloVe "
-                "file, not a saved model, or name its encoding with --encoding."
+                "file, or name its encoding with --encoding."
             )
         # `#` is also a word in many vocabularies, and then numbers follow it.
         comment = text.startswith("#") and not re.match(r"\S*[\s,;]+[-+]?\.?\d", text)
@@ -138,8 +145,8 @@ def _separator(text: str) -> str | None:
     for mark in "\t;,":
         row = split(text.rstrip(mark), mark)
         if len(row) > 1 and row[0] and all(cells.readings(x) and " " not in x for x in row[1:]):
-            spaced = text.split()
-            decimal_comma = mark == "," and len(spaced) == 2 and "," not in spaced[0]
+            word, *rest = text.split()
+            decimal_comma = mark == "," and "," not in word and all(map(cells.readings, rest))
             return None if decimal_comma else mark
     return None
 
@@ -186,7 +193,8 @@ def _parse_batch(
         except ValueError:
             pass  # the slow way either reads it or names the line
     rows = [_parse_row(line, separator, dim, name) for line in batch]
-    return [word for word, _ in rows], np.array([values for _, values in rows], np.float32)
+    with np.errstate(over="ignore"):  # too large a value is named later, as not finite
+        return [word for word, _ in rows], np.array([values for _, values in rows], np.float32)
 
 
 def _parse_row(line: Line, separator: str | None, dim: int, name: str) -> tuple[str, Floats]:

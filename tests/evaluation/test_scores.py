@@ -7,9 +7,9 @@ from scipy import stats
 
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation import scores
-from rhg_graph.evaluation.pairs import PairSet
+from rhg_graph.evaluation.pairs import as_pairs
 from rhg_graph.evaluation.ranks import resampled_spearman, spearman
-from rhg_graph.evaluation.scores import cosine, point_score, score
+from rhg_graph.evaluation.scores import cosine, difference, point_score, score
 from rhg_graph.evaluation.sets import bundled_file, resolve_pairs
 from rhg_graph.vectors.word_vectors import WordVectors
 
@@ -17,8 +17,7 @@ FAN = WordVectors(list("abcdz"), np.array([[1, 0], [9, 1], [1, 1], [0, 1], [0, 0
 
 
 def pair_set(*rows):
-    first, second, ratings = zip(*rows, strict=True)
-    return PairSet(name="mine", first=list(first), second=list(second), ratings=np.array(ratings))
+    return as_pairs(rows)
 
 
 def planted(noise, seed=0, words=60, size=120):
@@ -125,3 +124,29 @@ def test_another_similarity_is_used_for_score_and_chance():
     plain = score(vectors, pair_set(*rows))
     opposite = score(vectors, pair_set(*rows), similarity=lambda a, b: -cosine(a, b))
     assert (opposite.spearman, opposite.chance) == pytest.approx((-plain.spearman, -plain.chance))
+
+
+def test_paired_difference_agrees_with_scipy_on_the_shared_pairs():
+    vectors, rows, values, ratings = planted(0.3)
+    noisy = vectors.matrix + 0.4 * np.random.default_rng(1).normal(size=vectors.matrix.shape)
+    other = WordVectors(vectors.words[:0:-1], noisy[:0:-1])  # lacks w0
+    ends = np.array([[int(word[1:]) for word in row[:2]] for row in rows])
+    shared = (ends != 0).all(axis=1)
+    samples = values[shared], cosine(*noisy[ends[shared].T]), ratings[shared]
+
+    def gap(*columns, axis=-1):
+        x, y, z = stats.rankdata(columns, axis=axis)
+        return stats.pearsonr(x, z, axis=axis).statistic - stats.pearsonr(y, z, axis=axis).statistic
+
+    expected = stats.bootstrap(samples, gap, paired=True, method="percentile", rng=0)
+    result = difference(vectors, other, pair_set(*rows))
+    assert (result.used, result.difference) == (shared.sum(), pytest.approx(gap(*samples)))
+    assert (result.low, result.high) == pytest.approx(expected.confidence_interval, abs=0.01)
+    assert result.p_value < 0.05
+
+
+def test_vectors_do_not_differ_from_themselves():
+    vectors, rows, *_ = planted(1)
+    result = difference(vectors, vectors, pair_set(*rows))
+    assert (result.difference, result.low, result.high, result.p_value) == (0, 0, 0, 1)
+    assert difference(vectors, FAN, pair_set(*rows)).difference is None
