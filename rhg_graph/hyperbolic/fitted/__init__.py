@@ -1,0 +1,1 @@
+"""Embeddings whose points are placed to fit a graph."""

@@ -1,0 +1,46 @@
+"""The defaults of training, which follow from the graph."""
+
+import numpy as np
+
+from rhg_graph.arrays import Floats
+from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
+from rhg_graph.hyperbolic.fitted.forests import spanning_forest
+from rhg_graph.hyperbolic.fitted.links import Links
+from rhg_graph.hyperbolic.fitted.options import FitOptions
+from rhg_graph.hyperbolic.fitted.starts import along_forest, near_origin
+from rhg_graph.hyperbolic.fitted.training import Schedule, steps_per_node
+
+_DENSE_DEGREE = 32
+_SPARSE_RATE = 0.15
+_DENSE_RATE = 0.02
+_NEGATIVES = 10
+_STEPS_PER_NODE = 1_000
+_MOST_STEPS = 1e8
+_LEAST_EPOCHS = 10
+
+
+def schedule_for(
+    graph: WordGraph | Hierarchy, links: Links, dim: int, options: FitOptions
+) -> Schedule:
+    steps = steps_per_node(links)
+    budget = min(_STEPS_PER_NODE * np.count_nonzero(steps), _MOST_STEPS)
+    sparse = _is_sparse(graph)
+    return Schedule(
+        mode="euclidean" if options.method == "euclidean" else options.update or "exponential",
+        epochs=options.epochs or max(_LEAST_EPOCHS, round(budget / steps.sum())),
+        learning_rate=options.learning_rate or (_SPARSE_RATE if sparse else _DENSE_RATE),
+        negatives=options.negatives or _NEGATIVES,
+        # The closest unlinked nodes are the very ones that link prediction should find.
+        hard_negatives=sparse and not options.holdout,
+        repeatable=options.repeatable,
+    )
+
+
+def start_for(graph: WordGraph | Hierarchy, dim: int, generator: np.random.Generator) -> Floats:
+    if _is_sparse(graph):
+        return along_forest(spanning_forest(graph), dim, generator)
+    return near_origin(len(graph), dim, generator)
+
+
+def _is_sparse(graph: WordGraph | Hierarchy) -> bool:
+    return isinstance(graph, Hierarchy) or graph.mean_degree <= _DENSE_DEGREE
