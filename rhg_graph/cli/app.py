@@ -11,15 +11,18 @@ from rhg_graph import progress
 from rhg_graph.cli import (
     backup,
     browse,
+    compare,
     db,
     evaluate,
     export,
+    fit,
     graphs,
     plot,
     query,
     run,
     stats,
     steps,
+    words,
 )
 from rhg_graph.cli.groups import expanded
 from rhg_graph.cli.terminal import Terminal, say
@@ -31,8 +34,13 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "stats": stats.stats,
     "match": steps.match,
     "embed": steps.embed,
+    "fit": fit.fit,
     "evaluate": evaluate.evaluate,
     "plot": plot.plot,
+    "similar": words.similar,
+    "analogy": words.analogy,
+    "show": words.show,
+    "compare": compare.compare,
     "export": export.export,
     "query": query.query,
     "browse": browse.browse,

@@ -1,45 +1,76 @@
 """`evaluate`."""
 
-from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from rhg_graph.cli.options import Encoding, Name, Output, Pairs, Seed, opened
-from rhg_graph.cli.output import print_line, print_rows, print_table
+from typer import Argument, Option
+
+from rhg_graph.cli.options import Encoding, Output, Pairs, Seed, opened
+from rhg_graph.cli.output import print_line, print_rows, print_table, three_places
+from rhg_graph.errors import InputError
 
 
 def evaluate(
-    name: Name, *, pairs: Pairs = None, encoding: Encoding = "utf-8", seed: Seed = 0, output: Output
+    name: Annotated[str | None, Argument(metavar="NAME", help="A stored graph.")] = None,
+    *,
+    pairs: Pairs = None,
+    analogies: Annotated[
+        list[str] | None,
+        Option(metavar="FILE|google", help="Analogy questions, four words a line."),
+    ] = None,
+    vectors: Annotated[
+        str | None, Option(metavar="FILE", help="Score a word2vec or GloVe file instead of NAME.")
+    ] = None,
+    what: Annotated[
+        Literal["vectors", "poincare"] | None,
+        Option(help="Default: the vectors, or the fitted coordinates if there are only those."),
+    ] = None,
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    output: Output,
 ) -> None:
-    """Score the vectors against people's similarity ratings.
+    """Score vectors against people's similarity ratings.
 
-    Example: rhg-graph evaluate sample --pairs WS353 --pairs my-pairs.csv
+    Example: rhg-graph evaluate sample --pairs WS353 --pairs SimLex999 --analogies google
     """
-    from rhg_graph.evaluation.scores import score
-    from rhg_graph.evaluation.sets import resolve_pairs
-    from rhg_graph.store.reading import read_vectors
+    from rhg_graph.vectors.reading import read_vectors
+    from rhg_graph.workflows.evaluate import Benchmarks, evaluate_stored
 
-    sets = resolve_pairs(pairs or (), encoding=encoding)
-    with opened(name) as graph:
-        vectors = read_vectors(graph)
-    scores = [asdict(score(vectors, pair_set, seed=seed)) for pair_set in sets]
-    if output == "table":
-        print_scores(scores)
+    if (name is None) == (vectors is None):
+        raise InputError("Give either a graph's NAME or --vectors FILE.")
+    benchmarks = Benchmarks.read(pairs or (), analogies or (), encoding=encoding, seed=seed)
+    if vectors is not None:
+        found = read_vectors(vectors, encoding=encoding)
+        results = benchmarks.score(found, hyperbolic=what == "poincare")
     else:
-        print_rows(scores, output)
+        with opened(str(name)) as graph:
+            results = evaluate_stored(graph, benchmarks, what=what)
+    if output == "table":
+        print_results(results)
+    else:
+        print_rows(results, output)
 
 
-def print_scores(scores: list[dict[str, Any]]) -> None:
+def print_results(results: list[dict[str, Any]]) -> None:
+    printers = {"pairs": _print_pairs, "questions": _print_analogies, "task": _print_rankings}
+    kinds = [key for key in printers if any(key in row for row in results)]
+    for key in kinds:
+        if key != kinds[0]:
+            print_line()
+        printers[key]([row for row in results if key in row])
+
+
+def _print_pairs(scores: list[dict[str, Any]]) -> None:
     print_table(
         ["set", "used", "Spearman", "95% interval", "chance", "95% of chance", "p"],
         [
             [
                 score["pairs"],
                 f"{score['used']:,} of {score['total']:,} pairs",
-                _number(score["spearman"]),
+                three_places(score["spearman"]),
                 _interval(score["low"], score["high"]),
-                _number(score["chance"]),
+                three_places(score["chance"]),
                 _interval(score["chance_low"], score["chance_high"]),
-                _number(score["p_value"]),
+                three_places(score["p_value"]),
             ]
             for score in scores
         ],
@@ -48,12 +79,34 @@ def print_scores(scores: list[dict[str, Any]]) -> None:
         if score["spearman"] is None:
             print_line(f"{score['pairs']}: too few known pairs, or no variation, for a score.")
         if score["zero_vectors"]:
-            print_line(f"{score['pairs']}: {score['zero_vectors']} zero vectors had cosine 0.")
+            print_line(f"{score['pairs']}: {score['zero_vectors']} of the words have zero vectors.")
 
 
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}"
+def _print_analogies(scores: list[dict[str, Any]]) -> None:
+    print_table(
+        ["questions", "section", "used", "accuracy", "95% interval"],
+        [
+            [
+                score["questions"],
+                score["section"],
+                f"{score['used']:,} of {score['total']:,}",
+                three_places(score["accuracy"]),
+                _interval(score["low"], score["high"]),
+            ]
+            for score in scores
+        ],
+        text_columns=2,
+    )
+
+
+def _print_rankings(rankings: list[dict[str, Any]]) -> None:
+    for found in rankings:
+        print_line(
+            f"Reconstruction: mean rank {found['mean_rank']:,.2f}, MAP {found['map']:.3f}, over "
+            f"{'a sample of ' * found['sampled']}{found['nodes']:,} nodes "
+            f"and {found['links']:,} links."
+        )
 
 
 def _interval(low: float | None, high: float | None) -> str:
-    return "-" if low is None else f"{_number(low)} to {_number(high)}"
+    return "-" if low is None else f"{three_places(low)} to {three_places(high)}"

@@ -12,7 +12,7 @@ from rhg_graph.errors import InputError
 
 
 def load(request: Request, as_json: Json = False) -> None:
-    """Build a word graph and a random hyperbolic graph, and store both.
+    """Build and store a word graph and a random hyperbolic graph.
 
     Example: rhg-graph load text8
     """
@@ -59,8 +59,7 @@ def list_graphs(output: Output) -> None:
     with connect() as connection:
         graphs = [describe(graph) for graph in catalogue.list_graphs(connection)]
     if output != "table":
-        keys = dict.fromkeys(["name", *(key for graph in graphs for key in graph)])
-        print_rows(graphs, output, list(keys))
+        print_rows(graphs, output)
     elif graphs:
         headings = ["name", "steps", "words", "word edges", "points", "point edges"]
         rows = [[g["name"], _steps(g), *(g[key] for key in catalogue.SIZES)] for g in graphs]

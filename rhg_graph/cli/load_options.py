@@ -1,6 +1,6 @@
 """The options of `load`, which `run` and `reproduce` share."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Option
@@ -27,6 +27,18 @@ def _corpus(
         Option(help="Keep words seen this often. Default: 500 for text8, else chosen to suit."),
     ] = None,
     window: Annotated[int, Option(help="Pair tokens at most this far apart.")] = 2,
+    weighting: Annotated[
+        Literal["flat", "linear", "harmonic"],
+        Option(help="How a pair's weight falls with distance."),
+    ] = "flat",
+    subsample: Annotated[
+        float | None, Option(help="Thin out words more frequent than this, such as 1e-4.")
+    ] = None,
+    drop_rare: Annotated[
+        bool, Option("--drop-rare", help="Remove rare words before windowing.")
+    ] = False,
+    smoothing: Annotated[float, Option(help="The power of context counts; 0.75 is usual.")] = 1.0,
+    shift: Annotated[float, Option(help="Join words whose PMI exceeds log of this.")] = 1.0,
     tokenised: Annotated[
         bool,
         Option("--tokenised", "--tokenized", help="Split on white space only; keep capitals."),
@@ -46,6 +58,13 @@ def _disc(
     radius: Annotated[
         float | None, Option(help="The disc's R. Default: solved from the words' mean degree.")
     ] = None,
+    temperature: Annotated[
+        float, Option(help="Above 0, edges become random and clustering falls.")
+    ] = 0.0,
+    fit_model: Annotated[
+        bool,
+        Option("--fit-model", help="Choose alpha, temperature and R to resemble the word graph."),
+    ] = False,
 ) -> "DiscOptions":
     given = dict(locals())
     from rhg_graph.workflows.discs import DiscOptions
@@ -72,6 +91,9 @@ def _request(
     header: Annotated[
         bool | None,
         Option("--header/--no-header", help="Whether the edge list's first row names its columns."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Count on this dask.distributed cluster.")
     ] = None,
 ) -> "LoadRequest":
     given = dict(locals())

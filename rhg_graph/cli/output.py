@@ -40,7 +40,7 @@ def print_table(
 
 def print_rows(rows: Sequence[Row], output: Format, columns: Sequence[str] | None = None) -> None:
     """A list of like objects, in any format. JSON always holds every key."""
-    columns = columns or list(rows[0] if rows else ())
+    columns = columns or list(dict.fromkeys(key for row in rows for key in row))
     if output == "json":
         print_json(rows)
     elif output == "csv":
@@ -55,7 +55,11 @@ def print_rows(rows: Sequence[Row], output: Format, columns: Sequence[str] | Non
 def print_csv(rows: Sequence[Row], columns: Sequence[str]) -> None:
     from rhg_graph.files.table_writers import write_csv
 
-    write_csv({key: [_flat(row.get(key)) for row in rows] for key in columns}, sys.stdout)
+    write_csv({key: [row.get(key) for row in rows] for key in columns}, sys.stdout)
+
+
+def three_places(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
 
 
 def cell(value: Any) -> str:
@@ -68,11 +72,9 @@ def cell(value: Any) -> str:
             return f"{value:,}"
         case float():
             return f"{value:,.4f}" if 1e-3 <= abs(value) < 1e9 or not value else f"{value:.4g}"
-    return str(_flat(value))
-
-
-def _flat(value: Any) -> Any:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False)
+    return str(value)
 
 
 def _finite(value: Any) -> Any:

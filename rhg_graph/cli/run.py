@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from rhg_graph.cli.evaluate import print_scores
+from rhg_graph.cli.evaluate import print_results
 from rhg_graph.cli.graphs import print_load
 from rhg_graph.cli.load_options import Request
 from rhg_graph.cli.options import Json, Pairs, connect
@@ -18,7 +18,7 @@ _PRINTERS: dict[str, Any] = {
     "stats": print_summary,
     "match": print_match,
     "embed": print_embed,
-    "evaluate": print_scores,
+    "evaluate": print_results,
 }
 
 
@@ -60,10 +60,18 @@ def run(
         print_json({**results, "seconds": seconds})
         return
     print_line("Seconds: " + ", ".join(f"{step} {time:.1f}" for step, time in seconds.items()))
-    _print_suggestions(shlex.quote(results["load"]["name"]))
+    _print_suggestions(shlex.quote(results["load"]["name"]), pipeline.example_word, discs)
 
 
-def _print_suggestions(name: str) -> None:
+def _print_suggestions(name: str, word: str, discs: int) -> None:
     print_line("Try next:")
-    print_line(f"  rhg-graph export {name} --output vectors.vec")
-    print_line(f"  rhg-graph embed {name} --method ppmi && rhg-graph evaluate {name}")
+    suggestions = {
+        f"similar {name} {shlex.quote(word)}": "nearest words",
+        f"plot {name} --output disc.html": "the disc, as an interactive page",
+        f"browse {name}": "Neo4j Browser",
+        f"export {name} --output vectors.vec": "vectors for gensim",
+    }
+    if discs == 1:
+        suggestions[f"match {name} --discs 100"] = "better vectors, after another `embed`"
+    for command, purpose in suggestions.items():
+        print_line(f"  rhg-graph {command:{max(map(len, suggestions))}}  # {purpose}")

@@ -1,5 +1,6 @@
 """`stats`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -26,17 +27,24 @@ _FIGURES = {
 }
 
 
-def stats(name: Name, *, exact: Exact = False, seed: Seed = 0, output: Output) -> None:
+def stats(
+    name: Name,
+    *,
+    exact: Exact = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw them, as .png or .svg.")
+    ] = None,
+    seed: Seed = 0,
+    output: Output,
+) -> None:
     """Measure degree and clustering of both graphs, in Cypher.
 
     Example: rhg-graph stats sample --exact
     """
-    from rhg_graph.limits import check_seed
-    from rhg_graph.store.statistics import measure
+    from rhg_graph.workflows.stats import stats
 
-    check_seed(seed)
     with opened(name) as graph:
-        measured = measure(graph, exact=exact, seed=seed)
+        measured = stats(graph, exact=exact, seed=seed, plot=plot)
     if output == "json":
         print_json(measured)
     elif output == "csv":

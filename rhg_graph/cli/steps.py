@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from rhg_graph.cli.options import Json, Name, opened
-from rhg_graph.cli.output import print_json, print_line, print_table
+from rhg_graph.cli.output import print_json, print_line, print_table, three_places
 
 MatchMethod = Literal["align", "umeyama", "faq", "degree", "random"]
-EmbedMethod = Literal["rhg", "ppmi", "bpmi"]
+EmbedMethod = Literal["rhg", "ppmi", "bpmi", "nmf"]
 Matcher = Annotated[
     MatchMethod,
     Option(help="align matches similarity, umeyama is the thesis's, the rest are baselines."),
@@ -48,7 +48,6 @@ def print_match(result: dict[str, Any]) -> None:
     spare = f", leaving {result['spare_points']:,} points spare" if result["spare_points"] else ""
     print_line(f"Matched {result['words']:,} words in {where} by {result['method']}{spare}.")
     shared = [result["shared_edges"], result["chance_shared_edges"]]
-    correlation = result["degree_correlation"]
     print_table(
         ["first disc" if result["discs"] > 1 else "", "matched", "chance"],
         [
@@ -59,7 +58,7 @@ def print_match(result: dict[str, Any]) -> None:
             ],
             ["shared edges", *map(round, shared)],
             ["  of word edges", *(f"{count / max(result['edges'], 1):.1%}" for count in shared)],
-            ["degree Spearman", None if correlation is None else f"{correlation:.3f}", 0],
+            ["degree Spearman", three_places(result["degree_correlation"]), 0],
         ],
     )
 

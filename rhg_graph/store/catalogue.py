@@ -34,6 +34,12 @@ class StoredGraph:
     def is_hierarchy(self) -> bool:
         return bool(self.settings.get("directed"))
 
+    @property
+    def coordinates_step(self) -> str:
+        """`fit` if fitted coordinates are all that the graph has or can have; else `embed`."""
+        only_fitted = self.is_hierarchy or (self.has("fit") and not self.has("embed"))
+        return "fit" if only_fitted else "embed"
+
     def run(self, query: str, /, **parameters: Any) -> Rows:
         return self.connection.run(query, graph=self.name, **parameters)
 

@@ -116,13 +116,20 @@ def read_assignment(graph: StoredGraph, words: list[str], disc: StoredDisc) -> A
 def read_vectors(graph: StoredGraph, step: Literal["embed", "fit"] = "embed") -> WordVectors:
     """The vectors of `embed`, as float32, or the Poincaré coordinates of `fit`, as float64."""
     graph.require(step)
-    key, dtype = ("vector", np.float32) if step == "embed" else ("poincare", np.float64)
     with graph.reading(step):
         graph.warn_if_edited(step)
-        rows = sorted(graph.run("read/vectors", property=key), key=_vocabulary_order)
+        rows = graph.run("read/vectors", property="vector" if step == "embed" else "poincare")
+    return as_word_vectors(graph, rows, step)
+
+
+def as_word_vectors(graph: StoredGraph, rows: Rows, step: str) -> WordVectors:
+    rows = sorted(rows, key=_vocabulary_order)
+    dtype = np.float32 if step == "embed" else np.float64
     dim = graph.settings[f"{step}_dim"]
     if not rows or any(len(row["vector"]) != dim for row in rows):
-        raise InputError(f"The {key} lists have been edited. Run {graph.command(step)} again.")
+        raise InputError(
+            f"Some vectors are missing or were edited. Run {graph.command(step)} again."
+        )
     values: Any = np.fromiter(chain.from_iterable(row["vector"] for row in rows), dtype)
     return WordVectors([row["word"] for row in rows], values.reshape(len(rows), dim))
 

@@ -16,7 +16,10 @@ def run_query(
     if not text.strip():
         raise InputError("The query is empty.")
     with connection.session(read_only=not write) as session:
-        result = session.run(text, parameters)
+        try:
+            result = session.run(text, parameters)
+        except (OverflowError, TypeError, ValueError) as error:
+            raise InputError(f"Neo4j cannot take the query or a parameter: {error}.") from error
         columns = list(result.keys())
         rows = [{key: _plain(value) for key, value in row.items()} for row in result]
         counters = vars(result.consume().counters)

@@ -16,16 +16,24 @@ class DiscOptions:
     alpha: float = 1.0
     zeta: float = 1.0
     radius: float | None = None
+    temperature: float = 0.0
+    fit_model: bool = False
 
     def __post_init__(self) -> None:
-        DiscModel(
-            radius=1e-3 if self.radius is None else self.radius, alpha=self.alpha, zeta=self.zeta
-        )
+        # Any radius will do for checking the others.
+        radius = 1e-3 if self.radius is None else self.radius
+        DiscModel(radius=radius, alpha=self.alpha, zeta=self.zeta, temperature=self.temperature)
+        if self.fit_model and (self.alpha, self.radius, self.temperature) != (1, None, 0):
+            raise InputError("--fit-model chooses alpha, radius and temperature. Leave them out.")
 
 
 def disc_for(words: WordGraph, options: DiscOptions, *, seed: int) -> HyperbolicGraph:
     if not words.edge_count:
         raise InputError("The word graph has no edges, so there is nothing to match or embed.")
+    if options.fit_model:
+        from rhg_graph.hyperbolic.model_fit import fit_model
+
+        return fit_model(words, zeta=options.zeta, seed=seed)
     with progress.stage("Throwing points on the disc"):
         return hyperbolic_graph(
             len(words),
@@ -33,5 +41,6 @@ def disc_for(words: WordGraph, options: DiscOptions, *, seed: int) -> Hyperbolic
             radius=options.radius,
             alpha=options.alpha,
             zeta=options.zeta,
+            temperature=options.temperature,
             seed=seed,
         )

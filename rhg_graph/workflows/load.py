@@ -30,6 +30,7 @@ class LoadRequest:
     edges: bool = False
     directed: bool = False
     header: bool | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if not self.edges and (self.directed or self.header is not None):
@@ -37,7 +38,7 @@ class LoadRequest:
         if self.edges and len(self.sources) != 1:
             raise InputError("--edges takes one file. Join the lists, or load each by itself.")
         plain = CorpusOptions(encoding=self.corpus.encoding, seed=self.corpus.seed)
-        if self.edges and self.corpus != plain:
+        if self.edges and (self.corpus != plain or self.scheduler):
             raise InputError("Counting options apply to text: --edges keeps every node and edge.")
         if self.directed and self.disc != DiscOptions():
             raise InputError(
@@ -61,12 +62,13 @@ def load(connection: Connection, request: LoadRequest) -> StoredGraph:
     if isinstance(words, Hierarchy):
         return store_hierarchy(connection, name, words, replace=replace)
     disc = disc_for(words, request.disc, seed=request.corpus.seed)
+    words.settings["model_fitted"] = request.disc.fit_model
     return store_graphs(connection, name, words, disc, replace=replace)
 
 
 def _read(request: LoadRequest) -> WordGraph | Hierarchy:
     if not request.edges:
-        return word_graph(request.sources, request.corpus)
+        return word_graph(request.sources, request.corpus, scheduler=request.scheduler)
     reader = read_hierarchy if request.directed else read_edge_list
     return reader(request.sources[0], encoding=request.corpus.encoding, header=request.header)
 

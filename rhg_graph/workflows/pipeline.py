@@ -2,18 +2,16 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from rhg_graph.errors import InputError
-from rhg_graph.evaluation.scores import score
-from rhg_graph.evaluation.sets import resolve_pairs
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.statistics import measure
 from rhg_graph.workflows.catalogue import describe
 from rhg_graph.workflows.embed import embed_stored
+from rhg_graph.workflows.evaluate import Benchmarks
 from rhg_graph.workflows.load import LoadRequest, load
 from rhg_graph.workflows.match import match_stored
+from rhg_graph.workflows.stats import stats
 from rhg_graph.workflows.step_checks import check_step
 
 
@@ -35,10 +33,12 @@ class Pipeline:
         if request.directed:
             raise InputError("A hierarchy has no points to match. Use `load`, then `fit`.")
         check_step(discs=discs, dim=dim, power=power)
+        self.example_word = "king"
         self._request, self._exact = request, exact
         self._match: dict[str, Any] = {"method": match_method, "discs": discs}
         self._embed: dict[str, Any] = {"method": embed_method, "dim": dim, "power": power}
-        self._sets = resolve_pairs(pairs, encoding=request.corpus.encoding)
+        corpus = request.corpus
+        self._benchmarks = Benchmarks.read(pairs, (), encoding=corpus.encoding, seed=corpus.seed)
 
     def steps(self, connection: Connection) -> Iterator[tuple[str, Any, float]]:
         """Yield each step's name, result and seconds as it finishes."""
@@ -51,8 +51,10 @@ class Pipeline:
         seed = self._request.corpus.seed
         graph = load(connection, self._request)
         yield "load", describe(graph)
-        yield "stats", measure(graph, exact=self._exact, seed=seed)
+        yield "stats", stats(graph, exact=self._exact, seed=seed)
         yield "match", match_stored(graph, **self._match)
         vectors, description = embed_stored(graph.reopened(), **self._embed)
+        if self.example_word not in vectors.words:
+            self.example_word = vectors.words[len(vectors.words) // 10]
         yield "embed", description
-        yield "evaluate", [asdict(score(vectors, pairs, seed=seed)) for pairs in self._sets]
+        yield "evaluate", self._benchmarks.score(vectors)

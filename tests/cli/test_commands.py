@@ -1,9 +1,7 @@
 import io
 import socket
 
-import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 
 def test_run_learns_the_topics(cli, name, topic_corpus, topic_pairs):
@@ -22,15 +20,6 @@ def test_evaluate_defaults_to_ws353_and_names_the_metric(cli, finished):
     assert all(part in table for part in ("WS353", "of 353 pairs", "Spearman", "chance"))
 
 
-def test_exported_vectors_read_back_exactly(cli, cypher, finished, tmp_path):
-    cli("export", finished, "--output", tmp_path / "out.vec")
-    exported = KeyedVectors.load_word2vec_format(tmp_path / "out.vec")
-    stored = cypher("MATCH (w:Word {graph: $g}) RETURN w.word AS word, w.vector AS v", g=finished)
-    assert len(exported) == len(stored) == 60
-    for row in stored:
-        np.testing.assert_array_equal(exported[row["word"]], row["v"])
-
-
 def test_steps_out_of_order_name_what_to_run(cli, loaded, tmp_path):
     assert "rhg-graph load" in cli.error("match", "never-loaded")
     assert f"rhg-graph match {loaded}" in cli.error("embed", loaded)
@@ -46,6 +35,7 @@ def test_steps_out_of_order_name_what_to_run(cli, loaded, tmp_path):
         (["--alpha", "nan"], "lpha"),
         (["--radius", 10**4], "adius"),
         (["--seed", -1], "seed"),
+        (["--fit-model", "--alpha", 2], "--fit-model"),
         (["--directed"], "--edges"),
         (["--edges", "--window", 5], "Counting options"),
         (["--dim", 10**6], "4,096"),

@@ -40,3 +40,19 @@ def test_a_syntax_error_gives_its_place(cli):
 
 def test_control_characters_do_not_reach_the_terminal(cli):
     assert r"\x1b[2J[bold]" in cli("query", r"RETURN '\u001b[2J[bold]' AS text").out
+
+
+def test_parameters_are_json_or_text(cli):
+    given = ["n=3", "w=null", "z=007", 's="3"', "q=a'b=c"]
+    flags = [part for pair in given for part in ("--param", pair)]
+    assert cli.json("query", "RETURN [$n, $w, $z, $s, $q] AS v", *flags) == [
+        {"v": [3, "null", "007", "3", "a'b=c"]}
+    ]
+    assert "parameter" in cli.error("query", "RETURN $n", "--param", f"n={2**70}")
+
+
+def test_saved_queries_are_listed_and_run_by_name(cli, finished):
+    assert "neighbours" in [row["name"] for row in cli.json("query")]
+    flags = ["--param", f"graph={finished}", "--param", "word=cat", "--param", "top=3"]
+    assert len(cli.json("query", "neighbours", *flags)) == 3
+    assert "neighbours" in cli.error("query", "neighbors")

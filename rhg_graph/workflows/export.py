@@ -1,0 +1,75 @@
+"""`export`: a stored result as a file."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rhg_graph.errors import InputError
+from rhg_graph.files.graph_writers import GRAPH_EXTENSIONS, Network, as_network, write_graph
+from rhg_graph.files.table_writers import TABLE_EXTENSIONS, write_table
+from rhg_graph.files.writing import check_extension
+from rhg_graph.matching.assignment import Assignment
+from rhg_graph.store import reading
+from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.vectors.files import VECTOR_EXTENSIONS, write_vectors
+
+
+def export(graph: StoredGraph, what: str, path: Path) -> int:
+    """Return how many vectors, assignments or edges were written."""
+    if what in ("vectors", "poincare"):
+        check_extension(path, VECTOR_EXTENSIONS, what)
+        vectors = reading.read_vectors(graph, "embed" if what == "vectors" else "fit")
+        write_vectors(vectors, path)
+        return len(vectors.words)
+    if what == "assignments":
+        check_extension(path, TABLE_EXTENSIONS, what)
+        table = stored_assignments(graph)
+        write_table(table, path)
+        return len(table["word"])
+    check_extension(path, GRAPH_EXTENSIONS, "a graph")
+    with graph.reading("match"):
+        network = _network(graph, what)
+    write_graph(network, path)
+    return len(network.source)
+
+
+def stored_assignments(graph: StoredGraph) -> dict[str, Any]:
+    graph.require("match")
+    with graph.reading("match"):
+        graph.warn_if_edited("match")
+        words, disc = reading.read_words(graph), reading.read_disc(graph, with_edges=False)
+        assignment = reading.read_assignment(graph, words, disc)
+    return assignment_table(words, assignment) | {"point": disc.indices[assignment.points]}
+
+
+def assignment_table(words: list[str], assignment: Assignment) -> dict[str, Any]:
+    """A row a word. Further discs add the columns r_2, theta_2, and so on."""
+    table: dict[str, Any] = {"word": words, "point": assignment.points}
+    for disc in range(len(assignment.disc_weights)):
+        suffix = f"_{disc + 1}" if disc else ""
+        table[f"r{suffix}"] = assignment.disc_r[:, disc]
+        table[f"theta{suffix}"] = assignment.disc_theta[:, disc]
+    return table
+
+
+def _network(graph: StoredGraph, what: str) -> Network:
+    if what == "hierarchy":
+        if not graph.is_hierarchy:
+            raise InputError(f"{graph.name!r} is not a hierarchy. Use --what bpmi.")
+        return as_network(reading.read_hierarchy(graph))
+    if graph.is_hierarchy:
+        raise InputError(f"{graph.name!r} is a hierarchy. Use --what hierarchy.")
+    if what == "bpmi":
+        words = reading.read_word_graph(graph, with_pair_counts=True)
+        if not graph.has("match"):
+            return as_network(words)
+        placed = stored_assignments(graph)
+        return as_network(words, nodes={key: placed[key] for key in ("point", "r", "theta")})
+    disc = reading.read_disc(graph)
+    nodes = {}
+    if graph.has("match"):
+        placed = stored_assignments(graph)
+        held = dict(zip(np.asarray(placed["point"]).tolist(), placed["word"], strict=True))
+        nodes["word"] = [held.get(index, "") for index in disc.indices.tolist()]
+    return as_network(disc.graph, ids=disc.indices.tolist(), nodes=nodes)
