@@ -163,9 +163,8 @@ class _Picture:
     def _draw_geodesics(self, start: Integers, end: Integers, **look: Any) -> None:
         r, theta, zeta = self.disc.r * self.disc.zeta, self.disc.theta, self.disc.zeta
         many = len(start) > _MAX_SHAPES
-        along, angle = geodesic(
-            r[start], theta[start], r[end], theta[end], steps=24 if many else 64
-        )
+        ends = r[start], theta[start], r[end], theta[end]
+        along, angle = geodesic(*ends, steps=24 if many else 64)
         lines: Any = self.project(along / zeta, angle)
         self.axes.add_collection(LineCollection(lines, rasterized=many, **({"zorder": 1} | look)))
 

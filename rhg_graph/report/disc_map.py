@@ -82,9 +82,8 @@ class DiscMap:
             forward, backward = np.full(len(source), 1), np.full(len(source), 2)
         shape = (len(self.graph),) * 2
         outgoing = sparse.csr_array((forward, (source, target)), shape=shape)
-        return outgoing.maximum(
-            sparse.csr_array((backward, (target, source)), shape=shape)
-        ), weights
+        incoming = sparse.csr_array((backward, (target, source)), shape=shape)
+        return outgoing.maximum(incoming), weights
 
     @property
     def reach(self) -> float:

@@ -1,0 +1,92 @@
+import base64
+import json
+import re
+
+import numpy as np
+import pytest
+
+from rhg_graph.store.catalogue import open_graph
+from rhg_graph.store.reading import read_words
+from rhg_graph.store.results import write_vectors
+from rhg_graph.vectors.word_vectors import WordVectors
+
+
+def page_data(path):
+    data = json.loads(re.search('type="application/json">(.*?)</script>', path.read_text())[1])
+    for key, dtype in [("r", "<f8"), ("theta", "<f8"), ("degrees", "<u4"), ("children", "<u4")]:
+        data[key] = np.frombuffer(base64.b64decode(data[key]), dtype).tolist()
+    return data
+
+
+def store_fit(connection, name, dim):
+    graph = open_graph(connection, name)
+    words = read_words(graph)
+    points = np.random.default_rng(0).uniform(-0.5, 0.5, (len(words), dim))
+    write_vectors(graph, "fit", WordVectors(words, points), {"method": "poincare"})
+    return points
+
+
+def test_the_page_holds_the_stored_points(cli, cypher, finished, tmp_path):
+    result = cli.json("plot", finished, "-o", tmp_path / "disc.html", "--word", "King")
+    assert (result["what"], result["words"]) == ("assignments", 60)
+    data = page_data(tmp_path / "disc.html")
+    stored = cypher(
+        "MATCH (w:Word {graph: $name})-[:ASSIGNED_TO]->(p) "
+        "RETURN w.word AS word, [p.r, p.theta, COUNT { (w)-[:BPMI]-() }] AS facts",
+        name=finished,
+    )
+    drawn = zip(data["words"], data["r"], data["theta"], data["degrees"], strict=True)
+    assert {word: facts for word, *facts in drawn} == {row["word"]: row["facts"] for row in stored}
+    assert data["highlighted"] == [data["words"].index("king")]
+
+
+def test_the_extension_chooses_the_format(cli, finished, tmp_path):
+    for name, start in [("disc.png", b"\x89PNG"), ("disc.svg", b"<?xml")]:
+        assert "Drew 60 words" in cli("plot", finished, "-o", tmp_path / name, "--labels", 5).out
+        assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "disc.gif"], ".html, .png, .svg"),
+        (["-o", "nowhere/disc.png"], "no folder"),
+        (["--word", "kingg"], "Did you mean 'king'"),
+        (["--labels", -1], "from 0 to 2,000"),
+        (["--neighbours", 101], "from 0 to 100"),
+        (["--what", "poincare"], "--dim 2"),
+    ],
+)
+def test_a_refusal_keeps_the_old_file(cli, finished, tmp_path, monkeypatch, options, message):
+    monkeypatch.chdir(tmp_path)
+    (old := tmp_path / "disc.png").write_text("old")
+    assert message in cli.error("plot", finished, "-o", old, *options)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_fitted_coordinates_are_drawn_until_there_is_a_match(cli, connection, loaded, tmp_path):
+    command = "plot", loaded, "-o", tmp_path / "disc.html"
+    assert f"First run `rhg-graph match {loaded}`" in cli.error(*command)
+    store_fit(connection, loaded, 3)
+    assert "fitted in 3 dimensions" in cli.error(*command)
+    points = store_fit(connection, loaded, 2)
+    assert cli.json(*command)["what"] == "poincare"
+    data = page_data(tmp_path / "disc.html")
+    drawn = np.tanh(np.array(data["r"]) / 2) * np.exp(1j * np.array(data["theta"]))
+    assert drawn == pytest.approx(points @ [1, 1j])
+    cli("match", loaded, "--method", "degree")
+    assert cli.json(*command)["what"] == "assignments"
+    assert cli.json(*command, "--what", "poincare")["what"] == "poincare"
+
+
+def test_a_hierarchy_is_drawn_with_its_branches(cli, connection, cypher, name, tmp_path):
+    (edges := tmp_path / "is-a.tsv").write_text("dog\tmammal\nmammal\tanimal\ndog\tanimal\n")
+    cli("load", edges, "--edges", "--directed", "--name", name)
+    command = "plot", name, "-o", tmp_path / "tree.html"
+    assert f"First run `rhg-graph fit {name} --dim 2`" in cli.error(*command)
+    store_fit(connection, name, 2)
+    cli(*command)
+    data = page_data(tmp_path / "tree.html")
+    assert sorted(data["words"][child] for child in data["children"]) == ["dog", "mammal"]
+    cypher("MATCH (w:Word {graph: $name, word: 'dog'}) SET w.poincare = [1.0, 1.0]", name=name)
+    assert "has no point in the disc" in cli.error(*command)

@@ -1,0 +1,32 @@
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+
+from tests.fixtures.graphs import word_graph_of
+from tests.fixtures.maps import animal_map, random_map
+
+
+def test_neighbours_are_the_heaviest_edges_whatever_their_sign():
+    weights = np.array([0.0, -1.0, 2.5, 0.5, -0.25, 7, 3])
+    graph = word_graph_of(nx.gnm_random_graph(30, 120, seed=0), weights=weights)
+    disc = replace(random_map(30), graph=graph)
+    oracle = nx.Graph()
+    oracle.add_weighted_edges_from(zip(graph.source, graph.target, graph.pmi, strict=True))
+    for word in oracle:
+        others, strengths = disc.neighbours(word, 6)
+        heaviest = sorted((edge["weight"] for edge in oracle[word].values()), reverse=True)
+        assert strengths.tolist() == heaviest[:6]
+        assert [oracle[word][other]["weight"] for other in others] == heaviest[:6]
+
+
+def test_the_branches_of_a_closed_hierarchy_are_its_transitive_reduction():
+    disc = animal_map()
+    closed = nx.DiGraph(zip(disc.graph.child, disc.graph.ancestor, strict=True))
+    assert set(zip(*disc.branches, strict=True)) == set(nx.transitive_reduction(closed).edges)
+
+
+def test_a_parent_comes_before_the_children():
+    disc = animal_map()
+    others, _ = disc.neighbours(disc.words.index("mammal"), 12)
+    assert [disc.words[other] for other in others] == ["animal", "dog", "cat"]
