@@ -10,7 +10,7 @@ from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.graphs import UndirectedGraph
 from rhg_graph.matching.align import align
-from rhg_graph.matching.guide import guide_vectors
+from rhg_graph.matching.guide import Guide, guide_vectors
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.matchers import matcher_stream
 from rhg_graph.vectors.disc_columns import DEFAULT_DIM, LEAST_COLUMNS, assigned_vectors
@@ -52,23 +52,23 @@ def geometric_graph_vectors(
     space: str,
     dim: int | None = None,
     seed: int = 0,
-    guide: Floats | None = None,
+    guide: Guide | None = None,
 ) -> Floats:
     """The vectors of one disc, but from a random geometric graph with as many edges as `graph`."""
     target = geometric_graph(len(graph), graph.edge_count, space=space, seed=seed)
     guide = guide_vectors(graph) if guide is None else guide
-    points = align(guide, graph.degrees(), target, matcher_stream(seed))
+    points = align(guide.for_neighbours(), graph.degrees(), target, matcher_stream(seed))
     return assigned_vectors(target, points, DEFAULT_DIM if dim is None else dim)
 
 
 def gaussian_plane_vectors(
-    graph: WordGraph, *, discs: int, seed: int = 0, guide: Floats | None = None
+    graph: WordGraph, *, discs: int, seed: int = 0, guide: Guide | None = None
 ) -> Floats:
     """The vectors of many discs, but from as many Gaussian clouds of two dimensions each."""
     discs = limits.check_integer("The number of discs", discs, 1, limits.MAX_DISCS)
     random = np.random.default_rng(limits.check_seed(seed))
     clouds = list(random.standard_normal((discs, len(graph), LEAST_COLUMNS), np.float32))
     guide = guide_vectors(graph) if guide is None else guide
-    rows, weights = match_clouds(guide, clouds, matcher_stream(seed))
+    rows, weights = match_clouds(guide.for_cosines(), clouds, matcher_stream(seed))
     parts = [float(weights[k]) * clouds[k][rows[k]] for k in range(discs)]
     return np.hstack(parts)

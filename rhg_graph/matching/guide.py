@@ -1,29 +1,49 @@
 """The vectors that tell a matcher which words are alike. They never reach the result directly."""
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy import sparse
 
 from rhg_graph import progress
 from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.vectors.svd import eigenpairs
 
-RANK = 320
-NEGATIVE = 0.5
-POWER = 0.25
+_RANK = 320
 # Only the span of the leading vectors matters, so the last ones need not be sharp.
 _TOLERANCE = 0.1
 
 
-def guide_vectors(graph: WordGraph) -> Floats:
-    """A unit vector for each word, from the SVD of the evened-out PPMI matrix."""
+class Guide(NamedTuple):
+    """The leading eigenpairs of the evened-out PPMI matrix, seen in two ways.
+
+    Eigenvectors with λ > 0 make words alike that share neighbours and also meet, as adding word
+    and context vectors does (Levy, Goldberg and Dagan 2015). Those with λ < 0 make words alike that
+    stand in for each other and do not meet.
+    """
+
+    values: Floats
+    vectors: Floats
+
+    def for_neighbours(self) -> Floats:
+        """Unit vectors for finding each word's nearest: a flat spectrum, negative part halved."""
+        weights = np.abs(self.values) ** 0.25
+        weights[self.values < 0] *= 0.5**0.5
+        return directions(self.vectors * weights)
+
+    def for_cosines(self) -> Floats:
+        """Unit vectors whose cosines many discs should reproduce: U·√Λ of the positive part."""
+        keep = self.values > 0
+        keep[0] = True  # A graph without edges still gets a column, of zeros.
+        return directions(self.vectors[:, keep] * np.abs(self.values[keep]) ** 0.5)
+
+
+def guide_vectors(graph: WordGraph) -> Guide:
     matrix = graph.adjacency(_weights(graph))
     # Without this, the few rows with many large entries would take most of the dimensions.
-    squares = np.maximum(matrix.power(2).sum(axis=1), 1e-30)
-    scale = sparse.diags_array(squares**-0.25)
-    values, vectors = eigenpairs(scale @ matrix @ scale, RANK, tolerance=_TOLERANCE)
-    weights = np.abs(values) ** POWER * np.where(values < 0, NEGATIVE**0.5, 1)
-    return directions(vectors * weights.astype(np.float32))
+    scale = np.maximum(matrix.power(2).sum(axis=1), 1e-30) ** -0.25
+    matrix.data *= scale[matrix.indices] * scale.repeat(np.diff(matrix.indptr))
+    return Guide(*eigenpairs(matrix, _RANK, tolerance=_TOLERANCE))
 
 
 def unit_rows(vectors: Floats) -> Floats:

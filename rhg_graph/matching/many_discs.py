@@ -14,8 +14,8 @@ from rhg_graph.matching._swap_kernels import swap_where_better
 from rhg_graph.threads import thread_map
 from rhg_graph.vectors.svd import one_blas_thread
 
-ROUNDS = 6
-OFFERS = 24
+_ROUNDS = 6
+_OFFERS = 24
 
 
 def match_clouds(
@@ -29,19 +29,19 @@ def match_clouds(
     lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds])
     cuts = np.cumsum([cloud.shape[1] for cloud in clouds])[:-1]
     free = range(fixed, len(clouds))
-    with one_blas_thread(), progress.stage("Matching the discs", ROUNDS) as advance:
+    with one_blas_thread(), progress.stage("Matching the discs", _ROUNDS) as advance:
         planes = guide @ _random_frame(guide, 2 * len(clouds), random)
         points: list[Integers] = [np.arange(size) for _ in range(fixed)]
         points += thread_map(lambda k: _by_sorting(planes[:, 2 * k : 2 * k + 2], clouds[k]), free)
         held = [(clouds[k][points[k]] / lengths[k]).astype(np.float32) for k in range(len(clouds))]
         weights, scales = np.ones(len(clouds), np.float32), np.ones((size, 1), np.float32)
-        for _ in range(ROUNDS):
+        for _ in range(_ROUNDS):
             joined = np.hstack([w * rows for w, rows in zip(weights, held, strict=True)])
             left, _, right = np.linalg.svd((scales * guide).T @ joined, full_matrices=False)
             wanted = guide @ (left @ right)
             scales = np.einsum("ij,ij->i", wanted, joined)[:, None]
             wanted *= scales
-            shifts = random.integers(size, size=(len(clouds), OFFERS))
+            shifts = random.integers(size, size=(len(clouds), _OFFERS))
             parts = map(np.ascontiguousarray, np.hsplit(wanted, cuts))
             jobs = list(zip(parts, held, points, shifts, strict=True))[fixed:]
             thread_map(lambda job: swap_where_better(*job), jobs)

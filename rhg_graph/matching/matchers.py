@@ -14,12 +14,13 @@ from rhg_graph.hyperbolic.sampling import sample_points
 from rhg_graph.matching.align import align
 from rhg_graph.matching.assignment import Assignment
 from rhg_graph.matching.faq import faq
-from rhg_graph.matching.guide import guide_vectors
+from rhg_graph.matching.guide import Guide, guide_vectors
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.umeyama import umeyama
 from rhg_graph.vectors.disc_columns import all_disc_columns, column_counts
 
 METHODS = ("align", "umeyama", "faq", "degree", "random")
+_FEW_DISCS = 16
 
 
 def match(
@@ -59,16 +60,17 @@ def match(
 
 
 def align_discs(
-    graph: WordGraph, disc: HyperbolicGraph, guide: Floats, *, discs: int = 1, seed: int = 0
+    graph: WordGraph, disc: HyperbolicGraph, guide: Guide, *, discs: int = 1, seed: int = 0
 ) -> Assignment:
     """`match` by align, for a caller that keeps `guide_vectors(graph)` between matches."""
     random = matcher_stream(seed)
-    points = align(guide, graph.degrees(), disc, random)
+    # Among many discs the first counts for little, and need only be a fair map.
+    points = align(guide.for_neighbours(), graph.degrees(), disc, random, brief=discs > _FEW_DISCS)
     if discs == 1:
         return _assignment("align", disc, [], [points], np.ones(1))
     further = _further(disc, len(graph), discs)
     clouds = all_disc_columns(disc, points, further, column_counts(discs))
-    rows, weights = match_clouds(guide, clouds, random, fixed=1)
+    rows, weights = match_clouds(guide.for_cosines(), clouds, random, fixed=1)
     return _assignment("align", disc, further, [points, *rows[1:]], weights)
 
 

@@ -37,11 +37,12 @@ def overlap(graph: UndirectedGraph, disc: UndirectedGraph, points: Integers) -> 
         shared_edges=shared,
         chance_shared_edges=chance,
         chance_squared_error=2 * (edges - 2 * chance),
-        degree_correlation=_spearman(graph.degrees(), np.diff(permuted.indptr)),
+        degree_correlation=rank_correlation(graph.degrees(), np.diff(permuted.indptr)),
     )
 
 
-def _spearman(first: Integers, second: Integers) -> float | None:
+def rank_correlation(first: Integers, second: Integers) -> float | None:
+    """Spearman's correlation of two lists of degrees, or None if either is constant."""
     if np.ptp(first) == 0 or np.ptp(second) == 0:
         return None
     return float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])

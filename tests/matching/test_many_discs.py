@@ -85,7 +85,7 @@ def test_vectors_draw_no_random_numbers_again(five):
 
 def test_more_discs_come_closer_to_the_guide():
     pairs = np.triu_indices(len(GRAPH), 1)
-    wanted = cosines(guide_vectors(GRAPH))[pairs]
+    wanted = cosines(guide_vectors(GRAPH).for_cosines())[pairs]
     found = [rhg_vectors(DISC, match(GRAPH, DISC, discs=discs)) for discs in (1, 8, 100)]
     one, eight, hundred = (np.corrcoef(cosines(v)[pairs], wanted)[0, 1] for v in found)
     assert max(one, eight) < hundred

@@ -90,7 +90,7 @@ def test_align_keeps_topics_together():
 def test_align_gives_hubs_to_hubs():
     graph = word_graph_of(PLANTED["barabasi-albert"], relabel=0)
     disc = hyperbolic_graph(200, mean_degree=graph.mean_degree, seed=3)
-    assert shared(graph, disc, "align").degree_correlation > 0.3
+    assert shared(graph, disc, "align").degree_correlation > 0.5
 
 
 def test_degree_pairs_ranks():
