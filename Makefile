@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CORPUS ?= sample
+CORPUS_ARGUMENTS = "$(CORPUS)" $(if $(MIN_COUNT),--min-count $(MIN_COUNT))
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint test-install bench
 
 setup: .venv/installed ## Install the package, its tools and Neo4j
 	$(BIN)/rhg-graph db install
@@ -17,6 +19,17 @@ demo: setup ## Run the whole job on the offline sample
 
 test: setup ## Run every test, on a real Neo4j
 	$(BIN)/pytest
+
+test-install: setup ## Install from a wheel and from git, outside the checkout, and run each
+	.ci/check-install wheel
+	.ci/check-install git
+
+bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT=N]
+	$(BIN)/python -m benchmarks.counting $(CORPUS_ARGUMENTS)
+	$(BIN)/python -m benchmarks.rhg
+	$(BIN)/python -m benchmarks.matching $(CORPUS_ARGUMENTS)
+	$(BIN)/python -m benchmarks.store $(CORPUS_ARGUMENTS)
+	$(BIN)/python -m benchmarks.end_to_end $(CORPUS_ARGUMENTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from rhg_graph.cli.fit import print_rankings
 from rhg_graph.cli.options import Encoding, Output, Pairs, Seed, opened
 from rhg_graph.cli.output import print_line, print_rows, print_table, three_places
 from rhg_graph.errors import InputError
@@ -100,12 +101,7 @@ def _print_analogies(scores: list[dict[str, Any]]) -> None:
 
 
 def _print_rankings(rankings: list[dict[str, Any]]) -> None:
-    for found in rankings:
-        print_line(
-            f"Reconstruction: mean rank {found['mean_rank']:,.2f}, MAP {found['map']:.3f}, over "
-            f"{'a sample of ' * found['sampled']}{found['nodes']:,} nodes "
-            f"and {found['links']:,} links."
-        )
+    print_rankings({row["task"]: row for row in rankings})
 
 
 def _interval(low: float | None, high: float | None) -> str:

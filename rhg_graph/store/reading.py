@@ -1,12 +1,13 @@
 """Stored graphs and results, read back as arrays. Users may have edited them in Browser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 
 from rhg_graph.arrays import Integers
+from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.graph import DiscModel, HyperbolicGraph
@@ -15,6 +16,8 @@ from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.connection import Rows
 from rhg_graph.store.edge_reading import read_edges
 from rhg_graph.vectors.word_vectors import WordVectors
+
+_CORPUS_SETTINGS = ("source", "tokens", "types", *(field.name for field in fields(CorpusOptions)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,7 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
         target=target,
         pmi=values["pmi"],
         pair_counts=values.get("count"),
+        settings={key: graph.settings[key] for key in _CORPUS_SETTINGS if key in graph.settings},
     )
 
 

@@ -17,7 +17,7 @@ def run_query(
         raise InputError("The query is empty.")
     with connection.session(read_only=not write) as session:
         try:
-            result = session.run(text, parameters)
+            result = session.run(text, _without_matrices(parameters))
         except (OverflowError, TypeError, ValueError) as error:
             raise InputError(f"Neo4j cannot take the query or a parameter: {error}.") from error
         columns = list(result.keys())
@@ -25,6 +25,15 @@ def run_query(
         counters = vars(result.consume().counters)
     changes = {key: count for key, count in counters.items() if type(count) is int and count}
     return columns, rows, changes
+
+
+def _without_matrices(value: Any) -> Any:
+    """Arrays become lists, as a numpy.matrix crashes the driver's compiled encoder."""
+    if isinstance(value, dict):
+        return {key: _without_matrices(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_matrices(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _plain(value: Any) -> Any:

@@ -6,8 +6,9 @@ from rhg_graph import progress
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.reading import read_assignment, read_disc, read_word_graph, read_words
 from rhg_graph.store.results import write_vectors
-from rhg_graph.vectors.embedding import rhg_vectors, word_graph_vectors
+from rhg_graph.vectors.embedding import rhg_vectors
 from rhg_graph.vectors.word_vectors import WordVectors
+from rhg_graph.workflows.factorise import factorise_words
 
 
 def embed_stored(
@@ -27,7 +28,8 @@ def embed_stored(
             sizes = graph.warn_if_edited("load")
             word_graph = read_word_graph(graph)
         words = word_graph.words
-        matrix = word_graph_vectors(word_graph, method=method, dim=dim, power=power)
+        seed = graph.settings["seed"]
+        matrix = factorise_words(word_graph, method=method, dim=dim, power=power, seed=seed)
     vectors = WordVectors(words, matrix)
     settings = {"method": method, "power": power, **sizes}
     with progress.stage("Writing the vectors"):

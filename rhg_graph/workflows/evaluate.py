@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from rhg_graph import progress
+from rhg_graph.corpus.word_graph import Hierarchy
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.analogies import QuestionSet, read_questions, score_analogies
 from rhg_graph.evaluation.pairs import PairSet
 from rhg_graph.evaluation.scores import cosine, score
 from rhg_graph.evaluation.sets import resolve_pairs
-from rhg_graph.hyperbolic.fitted.distances import poincare_similarity
+from rhg_graph.hyperbolic.fitted.distances import poincare_similarity, room
 from rhg_graph.limits import check_seed
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.reading import read_hierarchy, read_vectors, read_word_graph
@@ -39,6 +41,8 @@ class Benchmarks:
     def score(self, vectors: WordVectors, *, hyperbolic: bool = False) -> Results:
         if hyperbolic and self.questions:
             raise InputError("Analogies add vectors, which has no meaning for fitted coordinates.")
+        if hyperbolic and not (room(vectors.matrix) > 0).all():
+            raise InputError("Hyperbolic distance needs points inside the unit ball.")
         similarity = poincare_similarity if hyperbolic else cosine
         sets = self.sets if self.sets or self.questions else resolve_pairs()
         results = [asdict(score(vectors, s, seed=self.seed, similarity=similarity)) for s in sets]
@@ -59,9 +63,14 @@ def evaluate_stored(graph: StoredGraph, benchmarks: Benchmarks, *, what: str | N
 
 def _reconstruction(graph: StoredGraph, fitted: WordVectors, seed: int) -> dict[str, Any]:
     from rhg_graph.evaluation.reconstruction import reconstruction
+    from rhg_graph.hyperbolic.fitted.hierarchies import transitive_closure
 
     with graph.reading("fit"):
         links = read_hierarchy(graph) if graph.is_hierarchy else read_word_graph(graph)
     if links.words != fitted.words:
         raise InputError(f"Some words have no coordinates. Run {graph.command('fit')} again.")
+    if isinstance(links, Hierarchy) and graph.settings.get("fit_closure"):
+        links = transitive_closure(links)
+    if held_out := graph.settings.get("fit_holdout"):
+        progress.note(f"Reconstruction ranks every edge; {held_out:.0%} were not trained on.")
     return {"task": "reconstruction", **asdict(reconstruction(links, fitted.matrix, seed=seed))}

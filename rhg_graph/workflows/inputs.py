@@ -21,4 +21,4 @@ def read_both(graph: StoredGraph) -> BothGraphs:
     with graph.reading(), progress.stage("Reading both graphs"), ThreadPoolExecutor(1) as pool:
         sizes = graph.warn_if_edited("load")
         disc = pool.submit(read_disc, graph)
-        return BothGraphs(read_word_graph(graph), disc.result(), sizes)
+        return BothGraphs(read_word_graph(graph, with_pair_counts=True), disc.result(), sizes)

@@ -14,7 +14,9 @@ def stats(
     graph: StoredGraph, *, exact: bool, seed: int, plot: Path | None = None
 ) -> dict[str, dict[str, Any]]:
     if plot:
-        check_extension(plot, (".png", ".svg"), "a figure")
+        from rhg_graph.report.style import FIGURE_EXTENSIONS
+
+        check_extension(plot, FIGURE_EXTENSIONS, "a figure")
     graph.warn_if_edited("load")
     measured = measure(graph, exact=exact, seed=check_seed(seed))
     if plot:

@@ -43,9 +43,11 @@ def build(cli, folder):
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
     text, edges, tree = names = [f"format{FORMAT}-{kind}" for kind in ("text", "edges", "tree")]
-    cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--dim", 4)
+    cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
+    cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
     cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
     cli("load", folder / "tree.tsv", "--edges", "--directed", "--name", tree)
+    cli("fit", tree, "--method", "sarkar")
     return names
 
 
@@ -55,6 +57,7 @@ def main():
         names = build(cli, Path(folder))
         lines = ",\n".join(json.dumps(node, sort_keys=True) for node in dump(connection, names))
     Path(__file__).with_name(f"format{FORMAT}.json").write_text(f"[\n{lines}\n]\n")
+    cli("backup", names[0], "--output", Path(__file__).with_name(f"format{FORMAT}.rhg"))
     for name in names:
         cli("drop", name, "--yes")
 

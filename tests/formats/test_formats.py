@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
+from rhg_graph import Database
 from rhg_graph.store import scratch
 from rhg_graph.store.catalogue import FORMAT
 from tests.formats.make_fixture import build, dump
@@ -56,6 +57,21 @@ def test_released_graphs_open_whole(cli, released, tmp_path):
     )
 
 
+def test_released_discs_and_coordinates_open_whole(released):
+    prefix, nodes = released
+    with Database() as database:
+        for name in (f"{prefix}-text", f"{prefix}-tree"):
+            assert database.coordinates(name).T.to_dict("list") == stored(nodes, name, "poincare")
+        table = database.assignments(f"{prefix}-text").set_index("word")
+    assert table[["r", "r_2"]].T.to_dict("list") == stored(nodes, f"{prefix}-text", "disc_r")
+
+
+def test_a_released_backup_restores(cli, loaded, released):
+    prefix, _ = released
+    cli("restore", FOLDER / f"{prefix}.rhg", "--name", loaded, "--replace")
+    assert cli.json("show", loaded, "café") == cli.json("show", f"{prefix}-text", "café")
+
+
 def test_a_released_assignment_gives_its_vectors_again(cli, cypher, released):
     prefix, nodes = released
     cli("embed", f"{prefix}-text", "--dim", 4)
@@ -76,7 +92,7 @@ def test_the_fixture_covers_all_that_is_stored_today(cli, connection, tmp_path):
     today = shape(dump(connection, names))
     for name in names:
         scratch.drop(connection, name)
-    assert today == shape(json.loads((FOLDER / f"format{FORMAT}.json").read_text()))
+    assert today <= shape(json.loads((FOLDER / f"format{FORMAT}.json").read_text()))
 
 
 def test_a_newer_format_is_refused_and_untouched(cli, cypher, connection, loaded, topic_corpus):

@@ -1,0 +1,101 @@
+"""The whole job beside gensim's SGNS, and the command line's start-up."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import rhg_graph as rg
+from benchmarks.harness import THREADS, Measurement, compare, machine, measure
+from benchmarks.server import temporary_server
+from rhg_graph.corpus.corpus import read_corpus
+from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.vectors.sgns import sgns_vectors
+
+COMMAND = str(Path(sys.executable).with_name("rhg-graph"))
+DISCS = 100
+
+
+def in_memory(corpus: str, min_count: int | None, discs: int = DISCS) -> Any:
+    return rg.embed(rg.match(rg.word_graph(corpus, min_count=min_count), discs=discs))
+
+
+def warm_up() -> None:
+    in_memory("sample", 100, 3)
+
+
+def sgns(corpus: str, min_count: int | None) -> Any:
+    """gensim's training, fed by our tokeniser, which is quicker than its own."""
+    options = CorpusOptions(min_count=min_count)
+    return sgns_vectors(read_corpus(corpus, options), options, threads=THREADS)
+
+
+def command(*arguments: str, repeats: int = 1, **environment: str) -> Measurement:
+    """The median time of a program, its peak memory, and what it printed."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile() as output:
+            start = time.perf_counter()
+            process = subprocess.Popen(arguments, stdout=output, env={**os.environ, **environment})
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+            if status:
+                raise SystemExit(f"{' '.join(arguments)} failed.")
+            output.seek(0)
+            runs.append(Measurement(seconds, usage.ru_maxrss * 1024 / 1e9, output.read()))
+    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+
+def time_start_up(word: str) -> None:
+    bare = command(sys.executable, "-c", "pass", repeats=7).seconds
+    extra = command(COMMAND, "--help", repeats=7).seconds - bare
+    print(f"--help: {extra:.2f} s more than bare Python (target: at most 0.3)")
+    ours = command(COMMAND, "similar", "bench", word, repeats=7)
+    peer = command(sys.executable, "-c", "import gensim", repeats=7)
+    compare("similar", ours, "import gensim", peer, target=1, agree=True)
+
+
+def time_compilation() -> None:
+    job = sys.executable, "-c", "import benchmarks.end_to_end as b; b.warm_up()"
+    with tempfile.TemporaryDirectory() as cache:
+        first, second = (command(*job, NUMBA_CACHE_DIR=cache).seconds for _ in range(2))
+    print(f"First-run compilation, text to vectors: {first - second:.1f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--min-count", type=int)
+    parser.add_argument("--pairs", nargs="+", default=["WS353"])
+    arguments = parser.parse_args()
+    job = arguments.corpus, arguments.min_count
+    print(machine())
+    time_compilation()
+    flags = ["--min-count", str(arguments.min_count)] if arguments.min_count else []
+    run = COMMAND, "run", arguments.corpus, *flags, "--discs", str(DISCS), "--json", "--name"
+    with temporary_server():
+        cold, warm = command(*run, "first"), command(*run, "bench")
+        time_start_up("the")
+    for title, measured in (("just started", cold), ("up", warm)):
+        stages = json.loads(measured.result)["seconds"]
+        split = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages.items())
+        print(f"run --discs {DISCS}, server {title}: {measured.seconds:.1f} s ({split})")
+
+    peer, ours = measure(sgns, *job), measure(in_memory, *job, warm_up=warm_up)
+    scores = [rg.evaluate(found.result, arguments.pairs) for found in (ours, peer)]
+    for row, theirs in zip(scores[0].itertuples(), scores[1].spearman, strict=True):
+        print(f"{row.pairs}, {row.used} pairs, one seed: {row.spearman:.3f}; SGNS {theirs:.3f}")
+    same_words = ours.result.index_to_key == peer.result.words
+    compare(f"Text to {DISCS}-disc vectors", ours, "SGNS", peer, target=10, agree=same_words)
+    [stored] = json.loads(warm.result)["evaluate"]
+    same_score = abs(stored["spearman"] - rg.evaluate(ours.result).spearman[0]) < 0.005
+    compare(f"run --discs {DISCS}, server up", warm, "SGNS", peer, target=2.5, agree=same_score)
+
+
+if __name__ == "__main__":
+    main()
