@@ -1,4 +1,4 @@
-// A word's point, and the words on the nearest adjacent points.
+// Adjacent points: a word's point, and the words on the nearest points joined to it.
 // Compare with `neighbours`: these words need not occur beside it in the text.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word  // $word
@@ -9,4 +9,4 @@ MATCH drawing = (:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(:Rhg:Po
 RETURN drawing,  // Browser only
        other.word AS neighbour, edge.distance AS distance, point.r AS r, point.theta AS theta
 ORDER BY distance, neighbour
-LIMIT 10  // $top
+LIMIT 8  // $top

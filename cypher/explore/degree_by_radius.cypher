@@ -1,4 +1,4 @@
-// Mean degree in rings of the disc, of the points and of the words assigned to them.
+// Degree by radius: mean degree in rings of the disc, of points and of their words.
 // A point's expected degree falls as exp(-zeta r / 2). Empty rings are left out.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      12 AS rings  // $rings

@@ -1,4 +1,4 @@
-// The hyperbolic distance d between two words' points, computed in Cypher.
+// Distance: the hyperbolic distance d between two words' points.
 // sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2): the law of cosines with
 // nothing left to cancel. Neo4j 5 has no sinh or arsinh, so both are spelt out.
 WITH '' AS graph,  // $graph ('' is the latest that suits)

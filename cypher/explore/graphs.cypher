@@ -1,4 +1,4 @@
-// The stored graphs, latest first, and the steps that each has been through.
+// Graphs: what is stored, latest first, and how each was matched and embedded.
 MATCH (g:Rhg:Graph)
 RETURN g.name AS graph, g.loaded_at AS loaded_at, g.match_method AS matched_by,
        g.embed_method AS embedded_by, COUNT { (:Rhg:Word {graph: g.name}) } AS words

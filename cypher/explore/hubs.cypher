@@ -1,4 +1,4 @@
-// The words with the most edges, and their points once matched.
+// Hubs: the words with the most edges, and their points once matched.
 // A matcher that respects degree puts them near the centre, at a small r.
 WITH '' AS graph  // $graph ('' is the latest that suits)
 MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]

@@ -1,4 +1,4 @@
-// A word's strongest edges that the assignment keeps: the two words' points are adjacent too.
+// Kept edges: a word's strongest edges whose two points are adjacent too.
 // Each is drawn as a square of two words and two points.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word  // $word
@@ -10,4 +10,4 @@ MATCH (here)-[near:NEAR]-(there)
 RETURN [own, theirs, near] AS drawing,  // Browser only
        other.word AS neighbour, edge.pmi AS pmi, near.distance AS distance
 ORDER BY pmi DESC, neighbour
-LIMIT 6  // $top
+LIMIT 5  // $top

@@ -1,4 +1,4 @@
-// A word's strongest edges that the assignment loses: the two words' points are not adjacent.
+// Lost edges: a word's strongest edges whose two points are not adjacent.
 // `angle` is how far apart they lie around the disc, in radians.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word  // $word
@@ -10,4 +10,4 @@ WHERE NOT (here)-[:NEAR]-(there)
 RETURN [own, theirs] AS drawing,  // Browser only
        other.word AS neighbour, edge.pmi AS pmi, acos(cos(here.theta - there.theta)) AS angle
 ORDER BY pmi DESC, neighbour
-LIMIT 10  // $top
+LIMIT 5  // $top

@@ -1,4 +1,4 @@
-// The words whose vectors are nearest to a word's, by cosine.
+// Nearest vectors: the words most like a word, by cosine.
 // Neo4j's similarity is (1 + cosine) / 2, in single precision. It refuses a zero vector, whose
 // cosine counts as 0 here.
 WITH '' AS graph,  // $graph ('' is the latest that suits)

@@ -1,4 +1,5 @@
-// Shortest paths between two words, those with the strongest weakest link first.
+// Path: the shortest paths between two words, the strongest first.
+// A path is as strong as its weakest edge.
 // Most words are two steps apart. Raise min_pmi for a longer chain of closer associations.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word,  // $word

@@ -1,4 +1,4 @@
-// The innermost words of a sector of the disc. Angles are in radians.
+// Sector: the innermost words of a slice of the disc. Angles are in radians.
 // Each point is drawn with one edge, to its nearest inner neighbour here, which shows the tree
 // that hyperbolic space implies.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
@@ -9,7 +9,7 @@ WITH * ORDER BY g.loaded_at DESC LIMIT 1
 MATCH (:Rhg:Word {graph: g.name})-[:ASSIGNED_TO]->(point:Rhg:Point)
 WHERE acos(cos(point.theta - theta)) <= width / 2
 WITH point ORDER BY point.r
-LIMIT 15  // $top
+LIMIT 10  // $top
 WITH collect(point) AS points
 UNWIND points AS point
 MATCH assigned = (word:Rhg:Word)-[:ASSIGNED_TO]->(point)

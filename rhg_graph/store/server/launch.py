@@ -13,6 +13,7 @@ from rhg_graph.store.server import process
 from rhg_graph.store.server.home import LOOPBACK, Home, Record, write_private
 from rhg_graph.store.server.install import Installation
 from rhg_graph.store.server.memory import Memory
+from rhg_graph.store.server.release import Release
 
 _JVM_FLAGS = (
     # Loads want throughput, not short pauses. G1's write barriers and concurrent threads would
@@ -28,6 +29,13 @@ _JVM_FLAGS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+)
+# Even with telemetry off, Browser asks other hosts for fonts and for analytics and feedback
+# scripts. This content security policy lets it reach this machine only.
+_BROWSER_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    f"connect-src 'self' ws://{LOOPBACK}:* ws://localhost:*; "
+    "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
 )
 _MAIN_CLASSES = ("org.neo4j.server.Neo4jCommunity", "org.neo4j.server.CommunityEntryPoint")
 
@@ -76,8 +84,11 @@ def settings(record: Record, memory: Memory) -> dict[str, str]:
         "client.allow_telemetry": "false",
         "dbms.fleet_manager.enabled": "false",
         "server.fleet_discovery.enabled": "false",
+        "dbms.security.http_static_content_security_policy_header": _BROWSER_POLICY,
         # With autoComplete, Browser adds every edge among a result's nodes: here, a hairball.
         "browser.post_connect_cmd": f"config autoComplete: false; style {_browser_style()}",
+        # For new databases, as in the official archive of each release that has a choice.
+        "db.query.default_language": Release.named(record.version).default_language,
         # Otherwise every stop idles for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         # One list serves every release: 5.26, for one, knows neither key about fleets.

@@ -33,6 +33,10 @@ class Release:
             return (21, 25)
         return (21,) if self.number >= (2025, 1) else (17, 21)
 
+    @property
+    def default_language(self) -> str:
+        return "CYPHER_25" if self.number >= (2026, 2) else "CYPHER_5"
+
 
 DEFAULT = Release.named("5.26.30")
 

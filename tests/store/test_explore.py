@@ -1,0 +1,221 @@
+"""Every exploration query on a real server, against NetworkX, pandas, mpmath and gensim."""
+
+import re
+import zipfile
+from types import SimpleNamespace
+
+import mpmath
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from rhg_graph.errors import InputError
+from rhg_graph.store.cypher_files import CYPHER_FOLDER
+from rhg_graph.store.explore import Exploration, explorations, prepare
+from rhg_graph.workflows.explore import resolve
+
+
+@pytest.fixture(scope="module")
+def stored(cypher, finished):
+    """The two graphs in NetworkX, with points named by their words."""
+    words, points = nx.Graph(), nx.Graph()
+    placed = "MATCH (w:Word {graph: $g})-->(p:Point) RETURN w.word AS w, w.vector AS v, p"
+    for row in cypher(placed, g=finished):
+        words.add_node(row["w"], vector=row["v"])
+        points.add_node(row["w"], r=row["p"]["r"], theta=row["p"]["theta"])
+    for graph, pattern in [
+        (words, "(a:Word {graph: $g})-[e:BPMI]->(b)"),
+        (points, "(a:Word {graph: $g})-->(:Point)-[e:NEAR]->()<--(b:Word)"),
+    ]:
+        edges = f"MATCH {pattern} RETURN [a.word, b.word, properties(e)] AS edge"
+        graph.add_edges_from(row["edge"] for row in cypher(edges, g=finished))
+    [row] = cypher("MATCH (g:Graph {name: $g}) RETURN g.radius AS radius", g=finished)
+    return SimpleNamespace(words=words, points=points, radius=row["radius"])
+
+
+@pytest.fixture
+def explore(connection, cypher, finished):
+    def run(query, graph=finished, **given):
+        given = {key: str(value) for key, value in given.items()} | {"graph": graph}
+        text, parameters = resolve(connection, query, given)
+        return pd.DataFrame(cypher(text, **parameters))
+
+    return run
+
+
+def strongest(stored, word):
+    edges = stored.words[word]
+    return sorted(edges, key=lambda other: (-edges[other]["pmi"], other))
+
+
+@pytest.mark.parametrize("query", explorations())
+def test_it_runs_as_pasted_and_draws_little(connection, finished, query):
+    exploration = explorations()[query]
+    with connection.session(read_only=True) as session:
+        session.run(exploration.text).consume()
+        # Other tests may have loaded a later graph. 60 points leave a narrow sector empty.
+        result = session.run(exploration.filled({"graph": finished, "width": 3.0}))
+        columns, drawn = result.keys(), result.graph()
+    assert len(drawn.nodes) <= 24
+    assert len(drawn.relationships) <= 24
+    if query != "lost_edges":  # The matcher may lose none of this word's edges.
+        assert bool(drawn.nodes) == ("drawing" in columns)
+
+
+def test_graphs(cypher, finished):
+    [row] = [row for row in cypher(prepare("graphs", {})[0]) if row["graph"] == finished]
+    assert (row["words"], row["matched_by"], row["embedded_by"]) == (60, "align", "rhg")
+
+
+def test_neighbours(explore, stored):
+    found = explore("neighbours", word="Cat", top=5)
+    assert list(found.columns) == ["neighbour", "pmi", "count"]
+    assert list(found.neighbour) == strongest(stored, "cat")[:5]
+
+
+def test_adjacent(explore, stored):
+    edges = stored.points["king"]
+    expected = sorted(edges, key=lambda other: edges[other]["distance"])
+    assert list(explore("adjacent", top=100).neighbour) == expected
+
+
+def test_hubs(explore, stored):
+    found = explore("hubs", top=4)
+    expected = sorted(stored.words.degree, key=lambda pair: (-pair[1], pair[0]))[:4]
+    assert list(zip(found.word, found.degree, strict=True)) == expected
+    assert list(found.point_degree) == [stored.points.degree[word] for word in found.word]
+
+
+def test_degree_by_radius(explore, stored):
+    table = pd.DataFrame(
+        {
+            "r": dict(stored.points.nodes(data="r")),
+            "point_degree": dict(stored.points.degree),
+            "word_degree": dict(stored.words.degree),
+        }
+    )
+    rings = table.groupby(pd.cut(table.r, np.linspace(0, stored.radius, 6)), observed=True)
+    found = explore("degree_by_radius", rings=5)
+    assert list(found.points) == list(rings.size())
+    for column in ("point_degree", "word_degree"):
+        assert list(found[column]) == approx(list(rings[column].mean()))
+
+
+def test_a_sector_reaches_across_angle_zero(explore, stored):
+    nodes = stored.points.nodes
+    inside = [word for word in nodes if abs(np.angle(np.exp(1j * nodes[word]["theta"]))) <= 1]
+    found = explore("sector", theta=0, width=2, top=100)
+    assert list(found.word) == sorted(inside, key=lambda word: nodes[word]["r"])
+    assert found.theta.min() < 1 < 5 < found.theta.max()
+
+
+def test_kept_and_lost_edges_divide_a_words_edges(explore, stored):
+    def balance(word):
+        kept = sum(stored.points.has_edge(word, other) for other in stored.words[word])
+        return min(kept, stored.words.degree[word] - kept)
+
+    word = max(stored.words, key=balance)
+    for query, is_kept in [("kept_edges", True), ("lost_edges", False)]:
+        expected = [
+            w for w in strongest(stored, word) if stored.points.has_edge(word, w) == is_kept
+        ]
+        assert list(explore(query, word=word, top=100).neighbour) == expected
+
+
+def test_path(explore, stored):
+    def weakest(path):
+        return min(stored.words.edges[edge]["pmi"] for edge in nx.utils.pairwise(path))
+
+    other = max(stored.words, key=lambda word: nx.shortest_path_length(stored.words, "king", word))
+    expected = sorted(
+        nx.all_shortest_paths(stored.words, "king", other), key=lambda path: (-weakest(path), path)
+    )
+    assert list(explore("path", other=other, top=1000).words) == expected
+    assert explore("path", other=other, min_pmi=50).empty
+    assert explore("path", other="king").empty
+
+
+@pytest.mark.parametrize("other", ["queen", "moon", "king"])
+def test_distance(explore, stored, other):
+    [found] = explore("distance", other=other).itertuples()
+    with mpmath.workdps(50):
+        (r, a), (s, b) = (map(mpmath.mpf, stored.points.nodes[w].values()) for w in ("king", other))
+        cosh = mpmath.cosh(r) * mpmath.cosh(s) - mpmath.sinh(r) * mpmath.sinh(s) * mpmath.cos(a - b)
+        expected = float(abs(mpmath.acosh(cosh)))
+    assert found.distance == approx(expected, abs=1e-12)
+    assert found.adjacent == stored.points.has_edge("king", other)
+
+
+def test_nearest_vectors(explore, stored):
+    vectors = KeyedVectors(8)
+    vectors.add_vectors(list(stored.words), [v for _, v in stored.words.nodes(data="vector")])
+    found = explore("nearest_vectors", top=59)
+    expected = dict(vectors.most_similar("king", topn=59))
+    assert dict(zip(found.neighbour, found.cosine, strict=True)) == approx(expected, abs=1e-5)
+    assert found.cosine.is_monotonic_decreasing
+
+
+def test_a_hierarchy_has_neighbours_hubs_and_paths(cli, explore, name, tmp_path):
+    (tmp_path / "tree.tsv").write_text("cat\tmammal\ndog\tmammal\nmammal\tanimal\n")
+    cli("load", tmp_path / "tree.tsv", "--edges", "--directed", "--name", name)
+    assert list(explore("neighbours", name, word="mammal").neighbour) == ["animal", "cat", "dog"]
+    assert explore("hubs", name).word[0] == "mammal"
+    assert list(explore("path", name, word="cat", other="dog").words) == [["cat", "mammal", "dog"]]
+    with pytest.raises(InputError, match="--param word="):
+        explore("neighbours", name)
+
+
+def test_with_no_graph_named_one_that_suits_is_chosen(connection, cypher, finished, loaded):
+    assert cypher(explorations()["adjacent"].text)
+    assert resolve(connection, "adjacent", {})[1]["graph"] != loaded
+
+
+def test_what_would_give_no_rows_is_explained(explore, loaded):
+    with pytest.raises(InputError, match=r"Did you mean .king"):
+        explore("neighbours", word="kinng")
+    with pytest.raises(InputError, match="no graph named 'absent'"):
+        explore("hubs", "absent")
+    with pytest.raises(InputError, match="rhg-graph match"):
+        explore("sector", loaded)
+
+
+@pytest.mark.parametrize(
+    ("query", "given", "cause"),
+    [
+        ("../ping", {}, "Choose: adjacent"),
+        ("hubs", {"word": "king"}, "It takes: graph, top"),
+        *(("hubs", {"top": top}, "whole number") for top in ("", "0", "2.5", "9" * 400)),
+        *(("sector", {"width": width}, "such as 0.5") for width in ("wide", "nan", "0,5")),
+    ],
+)
+def test_bad_parameters_are_named(query, given, cause):
+    with pytest.raises(InputError, match=cause):
+        prepare(query, given)
+
+
+@pytest.mark.parametrize("query", explorations())
+def test_every_marked_literal_becomes_a_parameter(query):
+    text, parameters = prepare(query, {})
+    code = re.sub("//.*", "", text)
+    assert re.findall(r"\$(\w+)", code) == re.findall(r"// \$(\w+)", text) == list(parameters)
+
+
+@settings(max_examples=10)
+@given(word=st.text())
+@example(word='" RETURN 1 // $word \\')
+@example(word=r"\u0022 \\u0022")
+def test_a_word_filled_in_for_browser_stays_text(cypher, word):
+    exploration = Exploration("", "RETURN '' AS word  // $word", {})
+    assert cypher(exploration.filled({"word": word})) == [{"word": word}]
+
+
+def test_the_favourites_are_the_exploration_queries():
+    with zipfile.ZipFile(CYPHER_FOLDER / "browser/favourites.zip") as archive:
+        packed = {name: archive.read(name).decode() for name in archive.namelist() if "." in name}
+    current = {f"explore/{name}.cypher": query.text for name, query in explorations().items()}
+    assert packed == current, "In cypher/, run: python -m zipfile -c browser/favourites.zip explore"
