@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import matplotlib
 from matplotlib.figure import Figure
 
+from rhg_graph.report.fonts import families_for
 from rhg_graph.report.style import new_figure
 from rhg_graph.report.thesis import methods, result_figures, theory_figures
 from rhg_graph.report.thesis.comparison import LEAST_PAIRS
@@ -35,10 +37,14 @@ FIGURES: dict[str, tuple[Callable[[Figure, Findings], None], float, float]] = {
 
 def draw_figures(findings: Findings) -> dict[str, bytes]:
     """Each figure that has something to show, as PNG."""
+    names = [findings.corpus, *(each.name for each in findings.benchmarks)]
+    # The page spells these names out too, so a letter that no font has deserves no warning.
+    families = families_for(names, embedded=False)
     images = {}
     for name, (draw, width, height) in FIGURES.items():
         if name != QUALITY or result_figures.drawn_sets(findings):
             with new_figure(width, height) as figure, io.BytesIO() as image:
+                matplotlib.rcParams["font.family"] = families
                 draw(figure, findings)
                 figure.savefig(image, format="png")
                 images[name] = image.getvalue()

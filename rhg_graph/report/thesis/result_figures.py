@@ -6,10 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rhg_graph.report.fonts import one_line
 from rhg_graph.report.style import AMBER, BLUE, GREEN, INK, LITERAL, MUTED, ORANGE, PURPLE
 from rhg_graph.report.thesis.comparison import deciding_sets
 from rhg_graph.report.thesis.findings import Benchmark, Findings
 from rhg_graph.report.thesis.methods import DIMENSIONS, DISC_COUNTS, TUNING_SETS
+from rhg_graph.report.thesis.theory_figures import plain_ticks
 
 NETWORKS = {
     "words": "Word graph",
@@ -58,12 +60,12 @@ def quality_by_discs(figure: Figure, findings: Findings) -> None:
         axes.set(xscale="log", xlabel="number of discs")
         axes.set_xticks(list(discs), [str(count) for count in discs])
         axes.minorticks_off()
-        tuned = ", tuned on" if each.known_as in TUNING_SETS else ""
-        name = each.known_as or _short(each.name)
+        tuned = ", tuned" if each.known_as in TUNING_SETS else ""
+        name = each.known_as or one_line(each.name, 16)
         axes.set_title(f"{name} ({each.used:,} pairs{tuned})", fontsize=10, **LITERAL)
     panels[0].set_ylabel("Spearman's correlation")
     figure.suptitle(
-        f"Quality against number of discs: {_short(findings.corpus)} "
+        f"Quality against number of discs: {one_line(findings.corpus, 28)} "
         f"(mean ± s.d. of {len(findings.seeds)} seeds)",
         fontweight="bold",
         fontsize=11,
@@ -104,10 +106,7 @@ def _degree_tails(axes: Axes, findings: Findings) -> None:
         axes.plot(degrees[degrees > 0], shares, ".", color=_COLOURS[key], ms=3.5, label=label)
     axes.plot([], "--", color=MUTED, linewidth=1, label="power law fitted to the tail")
     axes.set(xscale="log", yscale="log", xlabel="degree k", ylabel="share with degree ≥ k")
+    plain_ticks(axes.xaxis)
     axes.set_ylim(0.5 / size, 1.5)
-    axes.set_title(f"Degrees: {_short(findings.corpus)}", **LITERAL)
+    axes.set_title(f"Degrees: {one_line(findings.corpus, 28)}", **LITERAL)
     axes.legend(loc="lower left", markerscale=2)
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 24 else f"{name[:23]}…"

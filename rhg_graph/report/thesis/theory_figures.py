@@ -2,9 +2,12 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
+from matplotlib.ticker import LogLocator, NullLocator
 
+from rhg_graph.report.fonts import one_line
 from rhg_graph.report.geodesics import poincare_arc
 from rhg_graph.report.style import AMBER, BLUE, FAINT, INK, LITERAL, MUTED, ORANGE, SKY
 from rhg_graph.report.thesis.findings import Curve, Findings
@@ -49,7 +52,7 @@ def pmi_and_distance(figure: Figure, findings: Findings) -> None:
     axes.plot(both.x, both.closeness, color=INK, label="R − X, eq. 2")
     axes.plot(both.x + both.shift, both.closeness, ":", color=INK, label="R − X, medians aligned")
     axes.set(xlabel="PMI, or R − X", ylabel="density", xlim=(both.x[0], both.x[-1]))
-    axes.set_title(f"PMI against R − X: {findings.corpus}", **LITERAL)
+    axes.set_title(f"PMI against R − X: {one_line(findings.corpus, 28)}", **LITERAL)
     axes.legend()
 
 
@@ -59,6 +62,7 @@ def degree_by_radius(figure: Figure, findings: Findings) -> None:
         axes.plot(curve.x, curve.simulated, "o", color=SKY, markersize=6, label="simulation")
         _theory(axes, curve)
         axes.set(xlabel="radius r", ylabel="mean degree", yscale="log")
+        plain_ticks(axes.yaxis)
         _finish(axes, "Degree against radius", curve)
 
 
@@ -76,7 +80,15 @@ def degree_distribution(figure: Figure, findings: Findings) -> None:
     axes.plot(curve.x[seen], curve.simulated[seen], "o", color=SKY, ms=4, label="simulation")
     _theory(axes, curve)
     axes.set(xlabel="degree k", ylabel="P(k)", xscale="log", yscale="log")
+    plain_ticks(axes.xaxis)
     _finish(axes, "The RHG's degree distribution", curve)
+
+
+def plain_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis 1, 2, 5, 10, …: powers of ten alone are too few on a short one."""
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_locator(NullLocator())
 
 
 def _draw_line(axes: Axes, ends: np.ndarray, **look: object) -> None:

@@ -1,6 +1,6 @@
 """A verdict on each claim. Every one is a stated rule applied to the run's own numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -118,9 +118,10 @@ def _as_published(findings: Findings) -> Verdict:
 
 def _on_premise(findings: Findings) -> dict[str, Verdict]:
     pmi = findings.pmi
+    words, rhg = (scale_free(findings.networks[key].tail) for key in ("words", "rhg"))
     side = "left" if pmi.shift > 0 else "right"
     return {
-        "scale-free": scale_free(findings.networks["words"].tail),
+        "scale-free": replace(words, evidence=f"{words.evidence} On the RHG: {rhg.outcome}."),
         "clustered": _clustered(findings),
         "clustered-like-rhg": _clustered_like(findings, "rhg", "the thesis's RHG"),
         "clustered-like-fitted": _clustered_like(findings, "fitted", "a fitted RHG"),

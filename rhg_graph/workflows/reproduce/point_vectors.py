@@ -17,7 +17,7 @@ from rhg_graph.hyperbolic.graph import HyperbolicGraph
 from rhg_graph.hyperbolic.sampling import sample_points
 from rhg_graph.matching.auction import best_assignment
 from rhg_graph.matching.controls import gaussian_plane_vectors, geometric_graph_vectors
-from rhg_graph.matching.guide import guide_vectors
+from rhg_graph.matching.guide import Guide, guide_vectors
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.matchers import align_discs, match, matcher_stream
 from rhg_graph.matching.umeyama import absolute_singular_vectors
@@ -80,7 +80,7 @@ class PointVectors:
         )
 
     def many_discs(self, count: int) -> list[Floats]:
-        widths, guide = column_counts(count), self._guide
+        widths, guide = column_counts(count), self._guide.for_cosines()
 
         def joined(run: tuple[HyperbolicGraph, list[Floats]]) -> Floats:
             disc, columns = run
@@ -95,7 +95,7 @@ class PointVectors:
         return min(DIMENSIONS, len(self.graph))
 
     @cached_property
-    def _guide(self) -> Floats:
+    def _guide(self) -> Guide:
         return guide_vectors(self.graph)
 
     @cached_property

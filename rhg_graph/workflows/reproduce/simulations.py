@@ -41,7 +41,7 @@ def simulate(own: DiscModel, *, seed: int) -> Simulations:
 
 def compare_pmi(pmi: Floats, model: DiscModel) -> PmiComparison:
     """Figure 2: the PMI of the pairs that met, against the density of R − X."""
-    closeness = np.linspace(-model.radius, model.radius, 4 * _BINS + 1)
+    closeness = np.linspace(-model.radius, model.radius, _BINS + 1)
     middles = (closeness[1:] + closeness[:-1]) / 2
     below = np.append(0, np.cumsum(theory.distance_density(model.radius - middles, model)))
     below /= below[-1]
