@@ -11,6 +11,7 @@ that does not apply raises `InputError`.
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +21,8 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic import asymptotics, degree_laws, link_probability
 from rhg_graph.hyperbolic.graph import MIN_RADIUS, DiscModel
 from rhg_graph.hyperbolic.quadrature import blockwise, order_for
-from rhg_graph.limits import check_integer
+from rhg_graph.hyperbolic.radius import expected_edges, expected_radius
+from rhg_graph.limits import check_integer, check_number
 
 __all__ = [
     "DiscModel",
@@ -33,6 +35,7 @@ __all__ = [
     "expected_degree",
     "mean_degree",
     "radial_density",
+    "radius_for_degree",
 ]
 
 _MAX_COUNT = 10**12
@@ -109,6 +112,27 @@ def mean_degree(n: int, model: DiscModel, *, approximate: bool = False) -> float
     if approximate:
         return asymptotics.mean_degree(n, model)
     return (n - 1) * link_probability.edge_density(model, order_for(model))
+
+
+def radius_for_degree(
+    n: int, *, mean_degree: float, alpha: float = 1.0, zeta: float = 1.0, temperature: float = 0.0
+) -> float:
+    """The R at which a graph of `n` points has this mean degree on average, within 0.1%.
+
+    >>> print(f"{radius_for_degree(10_000, mean_degree=6.48):.2f}")
+    16.55
+    """
+    n = _point_count(n)
+    edges = check_number("The mean degree", mean_degree, 1e-12, n - 1, allow_low=True) * n / 2
+    shape = DiscModel(radius=MIN_RADIUS, alpha=alpha, zeta=zeta, temperature=temperature)
+    radius = expected_radius(n, edges, shape, error=1e-8)
+    nearest = expected_edges(n, replace(shape, radius=radius))
+    if not math.isclose(nearest, edges, rel_tol=1e-4):
+        raise InputError(
+            f"No radius gives {n:,} points a mean degree of {mean_degree:g} with these "
+            f"parameters. The nearest is {2 * nearest / n:.4g}."
+        )
+    return radius
 
 
 def degree_law(k: ArrayLike, r: float, n: int, model: DiscModel) -> Floats:

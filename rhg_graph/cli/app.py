@@ -23,6 +23,7 @@ from rhg_graph.cli import (
     run,
     stats,
     steps,
+    theory,
     words,
 )
 from rhg_graph.cli.groups import expanded
@@ -61,6 +62,7 @@ app = typer.Typer(
 )
 for _name, _command in _COMMANDS.items():
     app.command(_name)(expanded(_command))
+app.add_typer(theory.app, name="theory")
 app.add_typer(db.app, name="db")
 
 

@@ -35,24 +35,24 @@ def sort_into_cells(
     """
     for i in range(len(band)):
         b = band[i]
-        cell_start[_cell(theta[i], band_start[b], band_start[b + 1]) + 2] += 1
+        cell_start[cell_of(theta[i], band_start[b], band_start[b + 1]) + 2] += 1
         bounds[b, 0] = min(bounds[b, 0], u[i])
         bounds[b, 1] = max(bounds[b, 1], u[i])
     for cell in range(2, len(cell_start)):
         cell_start[cell] += cell_start[cell - 1]
     for i in range(len(band)):
-        slot = _cell(theta[i], band_start[band[i]], band_start[band[i] + 1]) + 1
+        slot = cell_of(theta[i], band_start[band[i]], band_start[band[i] + 1]) + 1
         order[cell_start[slot]] = i
         cell_start[slot] += 1
 
 
 @kernel
-def _cell(theta: float, start: int, stop: int) -> int:
+def cell_of(theta: float, start: int, stop: int) -> int:
     return min(start + int(theta * ((stop - start) / math.tau)), stop - 1)
 
 
 @kernel
-def _half_sine(angle: float) -> float:
+def half_sine(angle: float) -> float:
     """sin(angle/2) for an angle in [0, 2π], by its series to a relative error of 1e-11."""
     x = 0.5 * min(angle, math.tau - angle + _TAU_REMAINDER)
     s = x * x
@@ -61,9 +61,9 @@ def _half_sine(angle: float) -> float:
 
 
 @kernel
-def _separation(u1: float, w1: float, u2: float, w2: float, angle: float) -> float:
+def separation_of(u1: float, w1: float, u2: float, w2: float, angle: float) -> float:
     """sinh²(ζd/2) of two points."""
-    gap, sine = u1 - u2, _half_sine(angle)
+    gap, sine = u1 - u2, half_sine(angle)
     return 0.25 * (gap * w1 * (gap * w2) + u1 * (1 + w1) * (u2 * (1 + w2)) * (sine * sine))
 
 
@@ -152,7 +152,7 @@ def threshold_edges(
                 sure += run
                 for k in range(low, high - run):
                     q = np.uint64(k + run * (k >= run_low))
-                    separation = _separation(u1, w1, u[q], w[q], abs(theta1 - theta[q]))
+                    separation = separation_of(u1, w1, u[q], w[q], abs(theta1 - theta[q]))
                     # Written before it is known to be an edge: a branch here would mispredict.
                     if count < room:
                         source[np.uint64(count)] = min(node, order[q])

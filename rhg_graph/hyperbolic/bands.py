@@ -26,6 +26,15 @@ class Bands(NamedTuple):
 
 
 def sort_into_bands(r: Floats, theta: Floats, model: DiscModel) -> Bands:
+    """At a temperature the order within a band is by angle exactly, and otherwise only by cell."""
+    if not model.temperature:
+        return _sort_into_cells(r, theta, model)
+    by_angle = np.argsort(theta, stable=True).astype(np.int32)
+    bands = _sort_into_cells(r.take(by_angle), theta.take(by_angle), model)
+    return bands._replace(order=by_angle.take(bands.order))
+
+
+def _sort_into_cells(r: Floats, theta: Floats, model: DiscModel) -> Bands:
     count = _band_count(len(r), model)
     band = np.minimum((r * (count / model.radius)).astype(np.int32), count - 1)
     band_start = np.concatenate([[0], np.cumsum(np.bincount(band, minlength=count))])
@@ -40,6 +49,7 @@ def sort_into_bands(r: Floats, theta: Floats, model: DiscModel) -> Bands:
 
 def _band_count(n: int, model: DiscModel) -> int:
     """Each band costs a point a fixed amount, and a wider one costs it more tests an edge."""
-    scaled_radius = model.zeta * model.radius
+    # Above temperature 1, probabilities change only over lengths of T/ζ.
+    scaled_radius = model.zeta * model.radius / max(model.temperature, 1)
     rough_degree = max(8.0, n * math.exp(-scaled_radius / 2))
     return max(8, math.ceil(scaled_radius * rough_degree ** (1 / 3) / 2.4))

@@ -1,20 +1,25 @@
 """The edges between given points, in time linear in the points and the edges."""
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
 from rhg_graph.arrays import Floats, Integers
 from rhg_graph.errors import InputError
-from rhg_graph.hyperbolic import _edge_kernels
+from rhg_graph.hyperbolic import _edge_kernels, _thermal_kernels
 from rhg_graph.hyperbolic.bands import sort_into_bands
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.hyperbolic.graph import DiscModel
+from rhg_graph.hyperbolic.radius import expected_edges
+from rhg_graph.hyperbolic.sampling import edge_key
 from rhg_graph.limits import MAX_EDGES, check_memory
 from rhg_graph.threads import spans, thread_map
 
-BYTES_PER_EDGE = 8
-_POINTS_PER_JOB = 8192
+_BYTES_PER_EDGE = 8
+_SPARE_EDGES = 1 << 18
+# Points a job. Smaller jobs would not repay the threads' start.
+_THRESHOLD_JOB, _THERMAL_JOB = 8192, 512
 _NO_EDGES = np.empty(0, np.int32)
 
 
@@ -23,38 +28,77 @@ def connect(
 ) -> tuple[Integers, Integers]:
     """The edges (source < target) between points with 0 ≤ r ≤ R and 0 ≤ θ ≤ 2π.
 
-    They are exactly the pairs whose `distance` is at most R. Their order does not depend on the
-    number of threads.
+    At temperature 0 they are exactly the pairs whose `distance` is at most R. Otherwise each pair
+    is drawn independently, from `seed` and `disc`. Nothing depends on the number of threads.
     """
-    return EdgeCount(r, theta, model).edges()
+    if model.temperature:
+        check_edge_count(expected_edges(len(r), model), model)
+    return count_edges(r, theta, model, seed=seed, disc=disc).edges()
 
 
-def check_edge_count(count: float, other_bytes: float = 0) -> None:
+def count_edges(
+    r: Floats, theta: Floats, model: DiscModel, *, seed: int, disc: int = 0
+) -> "EdgeCount":
+    """The first half of `connect`: the result knows its `total`, and gives its `edges()`."""
+    r, theta = _checked_points(r, theta, model)
+    if model.temperature:
+        return _ThermalCount(r, theta, model, edge_key(model, seed, disc))
+    return _ThresholdCount(r, theta, model)
+
+
+def check_edge_count(count: float, model: DiscModel, other_bytes: float = 0) -> None:
     remedy = "Use fewer points, a lower mean degree or a larger radius."
     if count > MAX_EDGES:
         raise InputError(
             f"The hyperbolic graph would have about {count:,.0f} edges, "
             f"and the limit is {MAX_EDGES:,}. {remedy}"
         )
+    copies = 2 if model.temperature else 1
     job = f"A hyperbolic graph of {count:,.0f} edges"
-    check_memory(BYTES_PER_EDGE * count + other_bytes, job, remedy)
+    check_memory(copies * _BYTES_PER_EDGE * count + other_bytes, job, remedy)
 
 
-class EdgeCount:
-    """A pass that counts the edges as `total`. A second pass, `edges`, writes them in place."""
+class _ThermalCount:
+    """Drawing an edge costs far more than copying it, so the counting pass keeps what it draws."""
+
+    def __init__(self, r: Floats, theta: Floats, model: DiscModel, key: np.uint64) -> None:
+        self.r, self.theta, self.model = r, theta, model
+        bands = sort_into_bands(r, theta, model)
+        settings = model.zeta * model.radius, model.temperature, key
+
+        def draw(span: tuple[int, int]) -> list[Integers]:
+            start, stop = span
+            buffer, pieces = np.empty((2, len(r) + _SPARE_EDGES), np.int32), []
+            while start < stop:
+                count, start = _thermal_kernels.thermal_edges(
+                    *bands, *settings, start, stop, *buffer
+                )
+                pieces.append(buffer[:, :count].copy())
+            return pieces
+
+        jobs = thread_map(draw, spans(len(r), _THERMAL_JOB))
+        self._pieces = [piece for pieces in jobs for piece in pieces]
+        self.total = sum(piece.shape[1] for piece in self._pieces)
+
+    def edges(self) -> tuple[Integers, Integers]:
+        source, target = np.concatenate([np.empty((2, 0), np.int32), *self._pieces], axis=1)
+        return source, target
+
+
+class _ThresholdCount:
+    """One pass counts the edges without storing them, and a second writes them in place."""
 
     def __init__(self, r: Floats, theta: Floats, model: DiscModel) -> None:
-        self.r, self.theta = _checked_points(r, theta, model)
-        self.model = model
-        self._bands = sort_into_bands(self.r, self.theta, model)
-        self._jobs = spans(len(self.r), _POINTS_PER_JOB)
+        self.r, self.theta, self.model = r, theta, model
+        self._bands = sort_into_bands(r, theta, model)
+        self._jobs = spans(len(r), _THRESHOLD_JOB)
         counts = thread_map(lambda job: self._scan(job, _NO_EDGES, _NO_EDGES), self._jobs)
         self._offsets = np.cumsum([0, *(count for count, _ in counts)])
         self._doubtful = [job for job, (_, doubts) in enumerate(counts) if doubts]
         self.total = int(self._offsets[-1])
 
     def edges(self) -> tuple[Integers, Integers]:
-        check_edge_count(self.total)
+        check_edge_count(self.total, self.model)
         source, target = np.empty(self.total, np.int32), np.empty(self.total, np.int32)
 
         def fill(job: int) -> None:
@@ -82,6 +126,9 @@ class EdgeCount:
             )
             found.extend(first + start + np.flatnonzero(lengths > self.model.radius))
         return found
+
+
+EdgeCount: TypeAlias = _ThermalCount | _ThresholdCount
 
 
 def _checked_points(r: Floats, theta: Floats, model: DiscModel) -> tuple[Floats, Floats]:

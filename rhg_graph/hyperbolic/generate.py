@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
-from rhg_graph import progress
 from rhg_graph.errors import InputError, warn
-from rhg_graph.hyperbolic.edges import EdgeCount, check_edge_count
+from rhg_graph.hyperbolic.edges import EdgeCount, check_edge_count, count_edges
 from rhg_graph.hyperbolic.graph import MIN_RADIUS, DiscModel, HyperbolicGraph
-from rhg_graph.hyperbolic.radius import expected_edges, expected_radius, search_radius
+from rhg_graph.hyperbolic.radius import (
+    expected_edges,
+    expected_radius,
+    search_radius,
+    search_radius_by_draws,
+    smallest_radius,
+)
 from rhg_graph.hyperbolic.sampling import radii_at, sample_points, sample_quantiles
 from rhg_graph.limits import MAX_POINTS, check_integer, check_number, check_seed
 
@@ -23,6 +28,7 @@ def hyperbolic_graph(
     radius: float | None = None,
     alpha: float = 1.0,
     zeta: float = 1.0,
+    temperature: float = 0.0,
     seed: int = 0,
 ) -> HyperbolicGraph:
     """Throw `n` points on a hyperbolic disc, and join those at most its radius R apart.
@@ -31,54 +37,61 @@ def hyperbolic_graph(
     −ζ². Give either `radius` or `mean_degree`. With `mean_degree`, R is solved so that this very
     graph has it within 1%; if no R does, the nearest graph is returned with a warning.
 
+    At a `temperature` T above 0, points x apart are joined with probability
+    1 / (1 + e^(ζ(x − R)/2T)), which lowers the clustering.
+
     >>> graph = hyperbolic_graph(1000, mean_degree=12, seed=1)
     >>> round(graph.mean_degree, 1)
     12.0
     """
     n = check_integer("The number of points", n, 1, MAX_POINTS)
     seed = check_seed(seed)
-    shape = DiscModel(radius=MIN_RADIUS, alpha=alpha, zeta=zeta)
-    with progress.stage("Drawing the hyperbolic graph"):
-        if radius is not None and mean_degree is None:
-            model = replace(shape, radius=radius)
-            check_edge_count(expected_edges(n, model), _BYTES_PER_POINT * n)
-            count = EdgeCount(*sample_points(n, model, seed=seed), model)
-        elif mean_degree is not None and radius is None:
-            mean_degree = check_number("The mean degree", mean_degree, 0, allow_low=True)
-            count = _count_nearest(n, min(mean_degree, n - 1) * n / 2, shape, seed)
-        else:
-            raise InputError("Give either a mean degree or a radius, and not both.")
-        source, target = count.edges()
+    shape = DiscModel(radius=MIN_RADIUS, alpha=alpha, zeta=zeta, temperature=temperature)
+    if radius is not None and mean_degree is None:
+        model = replace(shape, radius=radius)
+        check_edge_count(expected_edges(n, model), model, _BYTES_PER_POINT * n)
+        count = count_edges(*sample_points(n, model, seed=seed), model, seed=seed)
+    elif mean_degree is not None and radius is None:
+        mean_degree = check_number("The mean degree", mean_degree, 0, allow_low=True)
+        count = _count_nearest(n, min(mean_degree, n - 1) * n / 2, shape, seed)
+    else:
+        raise InputError("Give either a mean degree or a radius, and not both.")
+    source, target = count.edges()
     graph = HyperbolicGraph(
         source=source, target=target, r=count.r, theta=count.theta, model=count.model, seed=seed
     )
     if mean_degree is not None:
-        _warn_if_missed(graph, mean_degree)
+        warn_if_missed(graph, mean_degree)
     return graph
 
 
 def _count_nearest(n: int, edges: float, shape: DiscModel, seed: int) -> EdgeCount:
     """Keep each point's angle and radial quantile, and stretch the disc until the count fits."""
-    check_edge_count(edges, _BYTES_PER_POINT * n)
+    check_edge_count(edges, shape, _BYTES_PER_POINT * n)
     quantiles, theta = sample_quantiles(n, seed=seed)
     latest: list[EdgeCount] = []
 
     def count(model: DiscModel) -> int:
         if not latest or latest[0].model != model:
             latest.clear()
-            latest.append(EdgeCount(radii_at(quantiles, model), theta, model))
+            latest.append(count_edges(radii_at(quantiles, model), theta, model, seed=seed))
         return latest[0].total
 
     start = expected_radius(max(n, 2), max(edges, 0.1), shape)
-    slack = max(0.5, edges * (1e-4 if n <= _CHEAP_POINTS else _PROMISED_ERROR / 2))
-    count(replace(shape, radius=search_radius(count, edges, shape, start=start, slack=slack)))
+    cheap = n <= _CHEAP_POINTS and not shape.temperature
+    slack = max(0.5, edges * (1e-4 if cheap else _PROMISED_ERROR / 2))
+    smallest = smallest_radius(n, edges, shape)
+    search = search_radius_by_draws if shape.temperature else search_radius
+    radius = search(count, edges, shape, start=start, slack=slack, smallest=smallest)
+    count(replace(shape, radius=radius))
     return latest[0]
 
 
-def _warn_if_missed(graph: HyperbolicGraph, wanted: float) -> None:
+def warn_if_missed(graph: HyperbolicGraph, wanted: float) -> None:
     if abs(graph.mean_degree - wanted) > _PROMISED_ERROR * wanted:
+        model = graph.model
         warn(
-            f"No radius gives {len(graph):,} hyperbolic points a mean degree of {wanted:.4g} at "
-            f"alpha {graph.model.alpha:g} and zeta {graph.model.zeta:g}. "
+            f"Found no radius that gives {len(graph):,} points a mean degree of {wanted:.4g} at "
+            f"alpha {model.alpha:g}, zeta {model.zeta:g} and temperature {model.temperature:g}. "
             f"Using the nearest, {graph.mean_degree:.4g}."
         )

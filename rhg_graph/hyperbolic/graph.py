@@ -22,7 +22,8 @@ _BLOCK = 1 << 16
 class DiscModel:
     """A disc of `radius` R in curvature −`zeta`², with radial density ∝ sinh(`alpha`·r).
 
-    At `temperature` 0, two points are joined when their distance is at most R.
+    At `temperature` 0, two points are joined when their distance is at most R. At a
+    temperature T, points x apart are joined with probability 1 / (1 + e^(ζ(x − R)/2T)).
     """
 
     radius: float

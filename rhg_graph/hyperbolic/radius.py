@@ -4,13 +4,16 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from rhg_graph.hyperbolic.graph import DiscModel
 from rhg_graph.hyperbolic.link_probability import edge_density
 
 _MAX_STEPS = 60
+_MAX_DRAWS = 500
 # A disc this small, relative to the largest, is flat: shrinking it further changes nothing.
 _SMALLEST_SHARE = 1e-5
-_ORDER = 41
+_ORDER = 25
 
 
 def expected_edges(n: int, model: DiscModel) -> float:
@@ -18,13 +21,31 @@ def expected_edges(n: int, model: DiscModel) -> float:
     return n * (n - 1) / 2 * edge_density(model, _ORDER)
 
 
-def expected_radius(n: int, edges: float, shape: DiscModel) -> float:
+def expected_radius(n: int, edges: float, shape: DiscModel, *, error: float = 1e-4) -> float:
     """The radius at which `n` points have `edges` on average, the rest of `shape` being kept."""
     # Equation 5 of the thesis at α = ζ, as a place to start.
     start = 2 / shape.zeta * math.log(max(4 / math.pi * n * n / edges, 2))
     return search_radius(
-        lambda model: expected_edges(n, model), edges, shape, start=start, slack=1e-4 * edges
+        lambda model: expected_edges(n, model),
+        edges,
+        shape,
+        start=start * max(shape.temperature, 1),
+        slack=error * edges,
+        smallest=smallest_radius(n, edges, shape),
     )
+
+
+def smallest_radius(n: int, edges: float, shape: DiscModel) -> float:
+    """Where the search for `edges` must stop shrinking the disc.
+
+    At a temperature, a vanishing disc joins each pair with probability 1/2, so the density has a
+    peak above that. It matters only to a graph that is about as dense.
+    """
+    flat = _SMALLEST_SHARE * shape.largest_radius
+    if not shape.temperature or edges < 0.45 * n * (n - 1) / 2:
+        return flat
+    radii = np.geomspace(flat, shape.largest_radius / 30, 25).tolist()
+    return max(radii, key=lambda radius: expected_edges(n, replace(shape, radius=radius)))
 
 
 def search_radius(
@@ -34,16 +55,17 @@ def search_radius(
     *,
     start: float,
     slack: float,
+    smallest: float,
 ) -> float:
     """The first radius tried that gives `wanted` ± `slack` edges, or else the nearest one tried.
 
     Secant steps on the logarithm of the count, which is nearly linear in the radius. The count
     may be a step function, so steps that stall are doubled, or replaced by bisection.
     """
-    smallest, largest = _SMALLEST_SHARE * shape.largest_radius, shape.largest_radius
+    largest = shape.largest_radius
     too_small, too_large = -math.inf, math.inf
     radius = min(max(start, smallest), largest)
-    slope = min(shape.zeta / 2, shape.alpha)
+    slope = min(shape.zeta / 2 / max(shape.temperature, 1), shape.alpha)
     previous: tuple[float, float] | None = None
     errors: dict[float, float] = {}
     for attempt in range(_MAX_STEPS):
@@ -67,4 +89,31 @@ def search_radius(
         radius = min(max(step, radius / 4, smallest), largest)
         if radius in errors:
             break
+    return min(reversed(errors), key=errors.__getitem__)
+
+
+def search_radius_by_draws(
+    draw: Callable[[DiscModel], float],
+    wanted: float,
+    shape: DiscModel,
+    *,
+    start: float,
+    slack: float,
+    smallest: float,
+) -> float:
+    """`search_radius` for a count with fresh noise at each radius, which no bracket can hold.
+
+    Newton steps of falling gain (Robbins and Monro, 1951), on the slope of the expected count.
+    """
+    near, far = (edge_density(replace(shape, radius=x), _ORDER) for x in (0.99 * start, start))
+    slope = max(100 * math.log(near / far), 0.01) / start
+    radius = start
+    errors: dict[float, float] = {}
+    while radius not in errors and len(errors) < _MAX_DRAWS:
+        count = draw(replace(shape, radius=radius))
+        errors[radius] = abs(count - wanted)
+        if errors[radius] <= slack:
+            break
+        step = math.log((count + slack) / (wanted + slack)) / slope / math.sqrt(len(errors))
+        radius = min(max(radius + step, radius / 4, smallest), 4 * radius, shape.largest_radius)
     return min(reversed(errors), key=errors.__getitem__)

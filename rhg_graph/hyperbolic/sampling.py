@@ -37,6 +37,16 @@ def radii_at(quantiles: Floats, model: DiscModel) -> Floats:
     return np.minimum(2 / model.alpha * np.arcsinh(np.sqrt(quantiles) * rim), model.radius)
 
 
-def _stream(seed: int, disc: int, purpose: int) -> np.random.SeedSequence:
+def edge_key(model: DiscModel, seed: int, disc: int) -> np.uint64:
+    """What a disc's edges are drawn from at a temperature, independently of its points.
+
+    Each radius has its own key, so that a search for the radius sees independent draws. It is
+    rounded, because the last digits of a solved radius differ between processors.
+    """
+    rounded = int(np.float32(model.radius).view(np.uint32))
+    return _stream(seed, disc, _EDGE_STREAM, rounded).generate_state(1, np.uint64)[0]
+
+
+def _stream(seed: int, disc: int, *purpose: int) -> np.random.SeedSequence:
     disc = check_integer("The disc's number", disc, 0, MAX_DISCS - 1)
-    return np.random.SeedSequence(check_seed(seed), spawn_key=(disc, purpose))
+    return np.random.SeedSequence(check_seed(seed), spawn_key=(disc, *purpose))

@@ -1,0 +1,214 @@
+"""`theory`: the formulas of the random hyperbolic graph. No database is needed."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from rhg_graph.cli.groups import Group, expanded
+from rhg_graph.cli.options import Json, Output
+from rhg_graph.cli.output import Format, cell, print_json, print_line, print_rows
+from rhg_graph.cli.terminal import say
+from rhg_graph.errors import InputError
+
+if TYPE_CHECKING:
+    from rhg_graph.hyperbolic.graph import DiscModel
+
+app = typer.Typer(
+    help="Formulas for the hyperbolic graph's distances and degrees.\n\n"
+    "Example: rhg-graph theory summary --points 10000 --mean-degree 10",
+    no_args_is_help=True,
+)
+
+_Alpha = Annotated[float, Option(help="Larger values put more points near the rim.")]
+_Zeta = Annotated[float, Option(help="The curvature is -zeta².")]
+_Temperature = Annotated[float, Option(help="Above 0, distance only makes an edge likelier.")]
+_Radius = Annotated[float, Option(help="The disc's R.")]
+_Points = Annotated[int, Option("--points", "-n", help="The number of points.")]
+_Radii = Annotated[
+    list[float] | None, Argument(metavar="[RADIUS]...", help="Default: steps from 0 to R.")
+]
+_Degrees = Annotated[
+    list[int] | None, Argument(metavar="[DEGREE]...", help="Default: a spread about the mean.")
+]
+
+
+def _disc(radius: _Radius, alpha: _Alpha = 1.0, zeta: _Zeta = 1.0) -> "DiscModel":
+    from rhg_graph.hyperbolic.graph import DiscModel
+
+    return DiscModel(radius=radius, alpha=alpha, zeta=zeta)
+
+
+def _graph(
+    points: _Points,
+    radius: Annotated[float | None, Option(help="The disc's R.")] = None,
+    mean_degree: Annotated[float | None, Option(help="Solve R from this instead.")] = None,
+    alpha: _Alpha = 1.0,
+    zeta: _Zeta = 1.0,
+    temperature: _Temperature = 0.0,
+) -> tuple[int, "DiscModel"]:
+    from rhg_graph import theory
+
+    shape = {"alpha": alpha, "zeta": zeta, "temperature": temperature}
+    if radius is None and mean_degree is not None:
+        radius = theory.radius_for_degree(points, mean_degree=mean_degree, **shape)
+    elif radius is None or mean_degree is not None:
+        raise InputError("Give either --radius or --mean-degree, and not both.")
+    return points, theory.DiscModel(radius=radius, **shape)
+
+
+_Disc = Annotated["DiscModel", Group(_disc)]
+_Graph = Annotated[tuple[int, "DiscModel"], Group(_graph)]
+
+
+def summary(graph: _Graph, as_json: Json = False) -> None:
+    """The radius, the mean degree (exact and by equation 5) and the exponent.
+
+    Example: rhg-graph theory summary --points 3479 --mean-degree 610
+    """
+    from rhg_graph import theory
+
+    n, model = graph
+    shape = {"alpha": model.alpha, "zeta": model.zeta, "temperature": model.temperature}
+    found = {
+        "points": n,
+        "radius": model.radius,
+        **shape,
+        "mean_degree": theory.mean_degree(n, model),
+        "approximate_mean_degree": _if_it_applies(theory.mean_degree, n, model),
+        "exponent": theory.degree_exponent(**shape),
+    }
+    if as_json:
+        print_json(found)
+        return
+    for key, value in found.items():
+        print_line(f"{key.replace('_', ' '):24} {cell(value)}")
+
+
+def circle(
+    radii: Annotated[list[float], Argument(metavar="RADIUS...")],
+    output: Output,
+    zeta: _Zeta = 1.0,
+) -> None:
+    """A disc's area and its circle's length.
+
+    Example: rhg-graph theory circle 1 5 10
+    """
+    from rhg_graph import theory
+
+    area, length = theory.disc_area(radii, zeta=zeta), theory.circle_length(radii, zeta=zeta)
+    _print_columns(output, r=radii, area=area, length=length)
+
+
+def radial(model: _Disc, output: Output, radii: _Radii = None) -> None:
+    """The density of a point's radius.
+
+    Example: rhg-graph theory radial --radius 8 --alpha 0.75
+    """
+    from rhg_graph import theory
+
+    radii = radii or _steps(model.radius, 10)
+    _print_columns(output, r=radii, density=theory.radial_density(radii, model))
+
+
+def distance(
+    model: _Disc,
+    output: Output,
+    distances: Annotated[
+        list[float] | None, Argument(metavar="[DISTANCE]...", help="Default: steps from 0 to 2R.")
+    ] = None,
+) -> None:
+    """The density of the distance between two points (equation 2).
+
+    Example: rhg-graph theory distance 14 --radius 8
+    """
+    from rhg_graph import theory
+
+    distances = distances or _steps(2 * model.radius, 20)
+    _print_columns(output, distance=distances, density=theory.distance_density(distances, model))
+
+
+def degree(graph: _Graph, output: Output, radii: _Radii = None) -> None:
+    """The expected degree at a radius, exact and approximate (equations 3 and 4).
+
+    Example: rhg-graph theory degree 5 11 --points 10000 --radius 16.55
+    """
+    from rhg_graph import theory
+
+    radii = radii or _steps(graph[1].radius, 10)
+    exact = theory.expected_degree(radii, *graph)
+    approximate = _if_it_applies(theory.expected_degree, radii, *graph)
+    _print_columns(output, r=radii, exact=exact, approximate=approximate)
+
+
+def poisson(
+    at: Annotated[float, Option(metavar="RADIUS", help="The point's distance from the centre.")],
+    graph: _Graph,
+    output: Output,
+    degrees: _Degrees = None,
+) -> None:
+    """The Poisson law of the degree of a point at a given radius.
+
+    Example: rhg-graph theory poisson --at 11 --points 10000 --radius 16.55
+    """
+    from rhg_graph import theory
+
+    mean = float(theory.expected_degree(at, *graph))
+    degrees = degrees or sorted({max(0, round(mean + z * mean**0.5 / 2)) for z in range(-8, 9)})
+    _print_columns(output, degree=degrees, probability=theory.degree_law(degrees, at, *graph))
+
+
+def distribution(graph: _Graph, output: Output, degrees: _Degrees = None) -> None:
+    """P(k), exact and approximate (equations 6 and 7).
+
+    Example: rhg-graph theory distribution 5 10 100 --points 10000 --mean-degree 10
+    """
+    from rhg_graph import theory
+
+    if not degrees:
+        mean = theory.mean_degree(*graph)
+        degrees = sorted({min(round(mean * 2 ** (z / 2)), graph[0] - 1) for z in range(-4, 13)})
+    exact = theory.degree_distribution(degrees, *graph)
+    approximate = _if_it_applies(theory.degree_distribution, degrees, *graph)
+    _print_columns(output, degree=degrees, exact=exact, approximate=approximate)
+
+
+def exponent(
+    alpha: _Alpha = 1.0, zeta: _Zeta = 1.0, temperature: _Temperature = 0.0, as_json: Json = False
+) -> None:
+    """The exponent of the degrees' power law, 2·alpha/zeta + 1.
+
+    Example: rhg-graph theory exponent --alpha 0.75
+    """
+    from rhg_graph import theory
+
+    found = theory.degree_exponent(alpha=alpha, zeta=zeta, temperature=temperature)
+    if as_json:
+        print_json({"exponent": found})
+    else:
+        print_line(f"{found:g}")
+
+
+def _steps(end: float, count: int) -> list[float]:
+    return [end * (step / count) for step in range(count + 1)]
+
+
+def _if_it_applies(formula: Callable[..., Any], *arguments: Any) -> Any:
+    """The approximation, or None and the reason why there is none."""
+    try:
+        return formula(*arguments, approximate=True)
+    except InputError as refusal:
+        say(f"No approximation: {refusal}")
+        return None
+
+
+def _print_columns(output: Format, **columns: Any) -> None:
+    import numpy as np
+
+    values = [column.tolist() for column in np.broadcast_arrays(*columns.values())]
+    print_rows([dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)], output)
+
+
+for _command in (summary, circle, radial, distance, degree, poisson, distribution, exponent):
+    app.command()(expanded(_command))
