@@ -50,6 +50,8 @@ SAVED = {
     "semicolons": GLOVE.replace(".", ",").replace(" ", ";"),
     "comment": "# my vectors\n" + GLOVE,
     "titles": "word x y z\n" + GLOVE,
+    "title and header": "My vectors\n3 3\n" + GLOVE,
+    "excel": "sep=,\nword,x,y,z\n" + GLOVE.replace(" ", ","),
     "pandas": to_frame(CLEAN).to_csv(),
     "binary": BINARY,
 }
@@ -66,6 +68,10 @@ def test_compression_encodings_and_standard_input(folder, monkeypatch):
     assert same(read(folder, ("3 3\n" + GLOVE).encode("utf-16"), encoding="utf-16"))
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(BINARY)))
     assert same(read_vectors("-"))
+
+
+def test_a_first_vector_that_counts_is_no_header(folder):
+    assert read(folder, "word 0 1 2\ncat 1 2 3\n").words == ["word", "cat"]
 
 
 def test_words_of_published_vocabularies(folder):
@@ -103,13 +109,17 @@ def test_a_repeated_word_keeps_its_first_vector(folder):
     ("content", "message"),
     [
         ("", "has no vectors"),
-        ("just some text", "has 0 numbers a word"),
+        ("just some text", "has no vectors"),
+        ("a" + " 1" * 4097, "has 4,097 numbers a word"),
+        ("0.5\t1\n-0.5\t2\n", "numbers but no words"),
+        ("word,a,b,c\ncat,1,n/a,3\ndog,1,2,3", "line 2: 'n/a' is not a number"),
         (GLOVE + "a 1 2\n", "line 4: expected a word and 3 numbers, but found 2"),
         (GLOVE + "a 1 2 3 4\n", "line 4: expected a word and 3 numbers, but found 4"),
         (GLOVE + "a 1 nan 3\n", "line 4: 'nan' is not a number"),
         (GLOVE + "a 1 1e99 3\n", "the vector of 'a' is not finite"),
         ("a 1 x 3\n" + GLOVE, "line 1: 'x' is not a number"),
         ("4 3\n" + GLOVE, "has 3 words, but its first line says 4"),
+        ("4 3\n" + GLOVE.replace(" ", "\t"), "has 3 words, but its first line says 4"),
         ("999999999999 300\n" + GLOVE, "needs about .* GB of memory"),
         (BINARY[:-3], "cut short or damaged at word 3 of 3"),
         (BINARY + BINARY[4:], "holds more than its header's 3 words"),
