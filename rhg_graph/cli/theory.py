@@ -27,10 +27,10 @@ _Temperature = Annotated[float, Option(help="Above 0, distance only makes an edg
 _Radius = Annotated[float, Option(help="The disc's R.")]
 _Points = Annotated[int, Option("--points", "-n", help="The number of points.")]
 _Radii = Annotated[
-    list[float] | None, Argument(metavar="[RADIUS]...", help="Default: steps from 0 to R.")
+    list[float] | None, Argument(metavar="RADIUS", help="Default: steps from 0 to R.")
 ]
 _Degrees = Annotated[
-    list[int] | None, Argument(metavar="[DEGREE]...", help="Default: a spread about the mean.")
+    list[int] | None, Argument(metavar="DEGREE", help="Default: a spread about the mean.")
 ]
 
 
@@ -63,7 +63,7 @@ _Graph = Annotated[tuple[int, "DiscModel"], Group(_graph)]
 
 
 def summary(graph: _Graph, as_json: Json = False) -> None:
-    """The radius, the mean degree (exact and by equation 5) and the exponent.
+    """The radius, mean degree (with equation 5) and exponent.
 
     Example: rhg-graph theory summary --points 3479 --mean-degree 610
     """
@@ -116,7 +116,7 @@ def distance(
     model: _Disc,
     output: Output,
     distances: Annotated[
-        list[float] | None, Argument(metavar="[DISTANCE]...", help="Default: steps from 0 to 2R.")
+        list[float] | None, Argument(metavar="DISTANCE", help="Default: steps from 0 to 2R.")
     ] = None,
 ) -> None:
     """The density of the distance between two points (equation 2).
@@ -130,7 +130,7 @@ def distance(
 
 
 def degree(graph: _Graph, output: Output, radii: _Radii = None) -> None:
-    """The expected degree at a radius, exact and approximate (equations 3 and 4).
+    """The expected degree at a radius (equations 3 and 4).
 
     Example: rhg-graph theory degree 5 11 --points 10000 --radius 16.55
     """

@@ -68,7 +68,8 @@ class _ThermalCount:
 
         def draw(span: tuple[int, int]) -> list[Integers]:
             start, stop = span
-            buffer, pieces = np.empty((2, len(r) + _SPARE_EDGES), np.int32), []
+            buffer = np.empty((2, len(r) + _SPARE_EDGES), np.int32)
+            pieces: list[Integers] = []
             while start < stop:
                 count, start = _thermal_kernels.thermal_edges(
                     *bands, *settings, start, stop, *buffer

@@ -15,16 +15,23 @@ def from_networkx(peer):
     return WordGraph(source=source, target=target, words=words, pmi=np.ones(len(source)))
 
 
-@pytest.mark.parametrize(("alpha", "zeta", "temperature"), [(0.8, 1, 0.6), (1.2, 2, 1.5)])
-def test_a_planted_model_is_recovered(alpha, zeta, temperature):
-    planted = hyperbolic_graph(
-        1200, mean_degree=50, alpha=alpha, zeta=zeta, temperature=temperature, seed=7
-    )
-    fitted = fit_model(planted, zeta=zeta, seed=1)
-    assert fitted.model.alpha == pytest.approx(alpha, rel=0.2)
-    assert fitted.model.temperature == pytest.approx(temperature, rel=0.2)
+def refit(**settings):
+    planted = hyperbolic_graph(1200, mean_degree=50, seed=7, **settings)
+    fitted = fit_model(planted, zeta=planted.model.zeta, seed=1)
     assert fitted.mean_degree == pytest.approx(planted.mean_degree, rel=0.01)
     assert clustering(fitted).mean == pytest.approx(clustering(planted).mean, abs=0.01)
+    return fitted.model
+
+
+def test_a_planted_model_is_recovered():
+    model = refit(alpha=0.8, temperature=0.6)
+    assert (model.alpha, model.temperature) == pytest.approx((0.8, 0.6), rel=0.2)
+
+
+def test_above_temperature_1_the_product_of_alpha_and_temperature_is_recovered():
+    model = refit(alpha=1.2, zeta=2, temperature=1.5)
+    assert model.temperature > 1
+    assert model.alpha * model.temperature == pytest.approx(1.2 * 1.5, rel=0.2)
 
 
 def test_the_spread_of_degrees_gives_way_to_the_clustering():
