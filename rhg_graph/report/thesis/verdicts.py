@@ -16,6 +16,7 @@ from rhg_graph.report.thesis.methods import MOST_DISCS, MOST_PLANES, WS353, publ
 
 Outcome = Literal["supported", "contradicted", "undecided", "not tested"]
 
+LEAST_WORDS = 50
 COMPARABLE = 0.1
 DISTRIBUTION_GAP = 0.05
 DEGREE_ERROR = 0.1
@@ -68,7 +69,7 @@ def _on_conclusion(findings: Findings) -> dict[str, Verdict]:
     claims = {
         "curvature-helps": ("align", "euclidean", "A hyperbolic graph beats a flat one."),
         "fitting-helps": ("fitted", "align", "An RHG fitted to the word graph scores higher."),
-        "more-discs-help": (MOST_DISCS, "align", "Two dimensions are what holds one disc back."),
+        "more-discs-help": (MOST_DISCS, "align", "More dimensions help: many discs beat one."),
         "discs-beat-sgns": (MOST_DISCS, "sgns", "Many discs beat SGNS."),
         "discs-beat-planes": (MOST_DISCS, MOST_PLANES, "Many discs beat as many flat planes."),
     }
@@ -85,7 +86,7 @@ def beats(findings: Findings, first: str, second: str, claim: str, bar: float = 
     return Verdict(
         claim,
         "supported" if gain.low > bar else "contradicted" if gain.high < bar else "undecided",
-        f"{first} − {second} = {gain}; the claim needs more than {needed}.",
+        f"{first} − {second} = {gain}; the bar is {needed}.",
         {each.name: str(difference(findings, first, second, [each])) for each in sets},
     )
 
@@ -113,14 +114,14 @@ def _as_published(findings: Findings) -> Verdict:
                 f"On {findings.corpus}, umeyama = {score.mean:.3f} ({low:.3f} to {high:.3f}); "
                 f"the best of {len(score.runs)} seeds is {max(score.runs):.3f}.",
             )
-    return Verdict(claim, "not tested", f"umeyama has no score on {LEAST_PAIRS} pairs of WS353.")
+    return Verdict(claim, "not tested", f"It needs a score on {LEAST_PAIRS} pairs of WS353.")
 
 
 def _on_premise(findings: Findings) -> dict[str, Verdict]:
     pmi = findings.pmi
     words, rhg = (scale_free(findings.networks[key].tail) for key in ("words", "rhg"))
     side = "left" if pmi.shift > 0 else "right"
-    return {
+    verdicts = {
         "scale-free": replace(words, evidence=f"{words.evidence} On the RHG: {rhg.outcome}."),
         "clustered": _clustered(findings),
         "clustered-like-rhg": _clustered_like(findings, "rhg", "the thesis's RHG"),
@@ -132,6 +133,10 @@ def _on_premise(findings: Findings) -> dict[str, Verdict]:
             f"functions differ by up to {pmi.gap:.3f}; the claim allows {DISTRIBUTION_GAP}.",
         ),
     }
+    if len(findings.networks["words"].degrees) < LEAST_WORDS:
+        why = f"The word graph has fewer than {LEAST_WORDS} words."
+        return {key: Verdict(each.claim, "not tested", why) for key, each in verdicts.items()}
+    return verdicts
 
 
 def scale_free(tail: Tail | None) -> Verdict:
@@ -157,7 +162,7 @@ def scale_free(tail: Tail | None) -> Verdict:
 
 
 def _clustered(findings: Findings) -> Verdict:
-    claim = "It is more clustered than its degrees alone explain."
+    claim = "It is far more clustered than its degrees alone explain."
     if "rewired" not in findings.networks:
         return Verdict(claim, "not tested", _why_untested(findings, "rewired"))
     words, rewired = (findings.networks[key].mean_clustering for key in ("words", "rewired"))

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rhg_graph import limits
+from rhg_graph import limits, progress
 from rhg_graph.arrays import Floats, Integers
 from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.hyperbolic.graph import HyperbolicGraph
@@ -26,8 +26,9 @@ from rhg_graph.threads import thread_count, thread_map
 from rhg_graph.vectors.disc_columns import assigned_vectors, column_counts, disc_columns
 
 _FEWER_WORDS = "Raise --min-count to keep fewer words."
+_SLOW_WORDS = 7_000
 # Bytes for each entry of an n × n matrix: it, its eigenvectors, and LAPACK's work space.
-_DECOMPOSITION_BYTES = 24
+_DECOMPOSITION_BYTES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +49,15 @@ class PointVectors:
         size, graphs = len(self.graph), [self.graph, *self.discs]
         at_once = min(thread_count(), len(graphs))
         limits.check_memory(
-            size**2 * (4 * len(graphs) + _DECOMPOSITION_BYTES * at_once),
+            size**2 * (8 * len(graphs) + _DECOMPOSITION_BYTES * at_once),
             f"Umeyama's matcher on {size:,} words",
             _FEWER_WORDS,
         )
+        if size > _SLOW_WORDS:
+            progress.note(
+                f"Umeyama's matcher takes cubic time, and will be slow on {size:,} words. "
+                + _FEWER_WORDS
+            )
         words, *discs = thread_map(absolute_singular_vectors, graphs)
         return self._dealt(thread_map(lambda disc: best_assignment(words @ disc.T), discs))
 

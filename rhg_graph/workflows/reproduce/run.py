@@ -113,7 +113,7 @@ def _investigate(
         if (trained := sgns.result()) is not None:
             add_row("sgns", [trained])
     return Findings(
-        corpus=default_name(sources),
+        corpus=default_name(sources) + (f" and {len(sources) - 1} more" if sources[1:] else ""),
         settings=counts.settings
         | {"dimensions": DIMENSIONS, "power": power, "sppmi_shift": pmi_matrices.shift(options)},
         seeds=seeds,

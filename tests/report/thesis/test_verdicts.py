@@ -30,7 +30,7 @@ def near(value):
 
 
 def network(clustering, tail=TAIL):
-    return Network(degrees=np.ones(1), mean_clustering=clustering, transitivity=0, tail=tail)
+    return Network(degrees=np.ones(50), mean_clustering=clustering, transitivity=0, tail=tail)
 
 
 def outcomes(findings):

@@ -100,7 +100,7 @@ def test_a_tiny_corpus_and_a_lack_of_memory_give_named_omissions(
     assert {row["spearman"] for row in results} == {None}
     assert all("GB of memory" in row["omitted"] for row in results if row["method"] == "umeyama")
     assert "Omitted umeyama" in outcome.err and "No set has 20 pairs" in outcome.err
-    assert "not tested" in outcome.out
+    assert "not tested  It is clustered like" in outcome.out
     assert "GB of memory" in (tmp_path / "index.html").read_text()
     assert not (tmp_path / "quality-by-discs.png").exists()
 
