@@ -1,5 +1,6 @@
 """Counting on a dask.distributed cluster: one pass for the words, and one for the pairs."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -39,7 +40,7 @@ def count_on_cluster(
         raise InputError("Workers cannot read standard input. Save it, or leave out --scheduler.")
     options = with_source_defaults(sources, options)
     shards = plan_shards(find_files(sources), options)
-    with _connected(scheduler) as client:
+    with _quiet_client(), _connected(scheduler) as client:
         vocabulary, positions = _first_pass(client, shards, options, describe(sources))
         # A task's result, unlike scattered data, is made again when its worker dies.
         index = client.submit(tasks.index, vocabulary, pure=False)
@@ -97,6 +98,18 @@ def _submit_tree(
         future = client.submit(combine, *parts, pure=False, priority=1)
     finished.add(future)
     return future
+
+
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    """dask logs a traceback for each failure that is raised here as one line."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import math
+import resource
 from unittest.mock import patch
 
 import numba
@@ -8,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rhg_graph import limits
-from rhg_graph.corpus import counts, reading
+from rhg_graph.corpus import corpus, counts, reading
 from rhg_graph.corpus.build import bpmi_graph
 from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.tally import Tally
 from rhg_graph.corpus.vocabulary import Vocabulary, useful_min_count
-from rhg_graph.errors import InputError, RhgWarning
+from rhg_graph.errors import InputError, RhgError, RhgWarning
 from tests.corpus.oracle import contents, expected_contents, graph_of
 
 WORDS = ["a", "b", "c", "null", "007", "été", "длинноеслово", "internationalisation"]
@@ -112,6 +113,19 @@ def test_an_empty_vocabulary_names_the_cause(tmp_path):
         graph_of(write(tmp_path, [["a", "b", "a"]]), min_count=3)
     with pytest.raises(InputError, match=r"no words in corpus.txt"):
         graph_of(write(tmp_path, [["...", "!"]]))
+
+
+def test_a_full_temporary_disk_is_named(tmp_path, monkeypatch):
+    path = write(tmp_path, [["a", "b"] * 500_000])
+    monkeypatch.setattr(corpus, "_SPOOL_MEMORY_BYTES", 100)
+    assert graph_of(path).counts.tolist() == [500_000, 500_000]
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, before[1]))
+    try:
+        with pytest.raises(RhgError, match="set TMPDIR"):
+            graph_of(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 @pytest.mark.parametrize("limit", ["MAX_WORDS", "MAX_EDGES"])

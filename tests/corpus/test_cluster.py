@@ -43,7 +43,7 @@ EVERY_OPTION = CorpusOptions(
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
-    """A scheduler process. `.workers(n)` has n worker processes join it, and returns them."""
+    """A scheduler process. `.workers(n)` leaves it with n worker processes, and returns them."""
     folder = tmp_path_factory.mktemp("dask")
     processes = []
 
@@ -57,8 +57,14 @@ def dask(tmp_path_factory):
         while len(running := [p for p in processes[1:] if p.poll() is None]) < count:
             start("worker", address, "--no-nanny", "--nthreads=1", f"--local-directory={folder}")
         with cluster.distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(count, timeout=120)
-        return running
+            if count:
+                client.wait_for_workers(count, timeout=120)
+            for extra in running[count:]:
+                extra.kill()
+                extra.wait()
+            while len(client.nthreads()) > count:
+                time.sleep(0.05)
+        return running[:count]
 
     try:
         start("scheduler", "--port=0", "--scheduler-file=scheduler.json")
@@ -97,6 +103,13 @@ def assert_same(found, expected):
     assert contents(found) == contents(expected)
     assert np.array_equal(found.pmi, expected.pmi)
     assert found.settings == expected.settings
+
+
+def test_a_scheduler_without_workers(dask, texts, monkeypatch):
+    dask.workers(0)
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.1)
+    with pytest.raises(RhgError, match=f"Start one: dask worker {dask.address}"):
+        word_graph([texts], CorpusOptions(), scheduler=dask.address)
 
 
 @pytest.mark.parametrize("options", [CorpusOptions(), EVERY_OPTION])
