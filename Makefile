@@ -3,7 +3,7 @@ BIN := .venv/bin
 CORPUS ?= sample
 CORPUS_ARGUMENTS = "$(CORPUS)" $(if $(MIN_COUNT),--min-count $(MIN_COUNT))
 
-.PHONY: setup demo test lint test-install bench
+.PHONY: setup demo test lint test-install test-neo4j-2026 bench
 
 setup: .venv/installed ## Install the package, its tools and Neo4j
 	$(BIN)/rhg-graph db install
@@ -23,6 +23,10 @@ test: setup ## Run every test, on a real Neo4j
 test-install: setup ## Install from a wheel and from git, outside the checkout, and run each
 	.ci/check-install wheel
 	.ci/check-install git
+
+test-neo4j-2026: setup ## The store's tests on a newer Neo4j, in a home of their own
+	RHG_GRAPH_NEO4J_VERSION=2026.05.0 RHG_GRAPH_TEST_HOME= $(BIN)/pytest \
+		tests/store tests/cli tests/formats --ignore tests/store/server
 
 bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT=N]
 	$(BIN)/python -m benchmarks.counting $(CORPUS_ARGUMENTS)

@@ -6,7 +6,7 @@ from rhg_graph import progress
 from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
-from rhg_graph.hyperbolic.graph import DiscModel, HyperbolicGraph
+from rhg_graph.hyperbolic.graph import MIN_RADIUS, DiscModel, HyperbolicGraph
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +21,7 @@ class DiscOptions:
 
     def __post_init__(self) -> None:
         # Any radius will do for checking the others.
-        radius = 1e-3 if self.radius is None else self.radius
+        radius = MIN_RADIUS if self.radius is None else self.radius
         DiscModel(radius=radius, alpha=self.alpha, zeta=self.zeta, temperature=self.temperature)
         if self.fit_model and (self.alpha, self.radius, self.temperature) != (1, None, 0):
             raise InputError("--fit-model chooses alpha, radius and temperature. Leave them out.")

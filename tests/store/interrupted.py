@@ -1,27 +1,29 @@
-"""Runs a command, and SIGKILLs a process just before the command's Nth use of a query.
+"""Runs a command, which signals itself just before it first sends a given query.
 
-python interrupted.py QUERY N PID|self ARGUMENT...
+python interrupted.py QUERY SIGNAL ARGUMENT...
 """
 
 import os
-import signal
 import sys
 
 from rhg_graph.cli.app import main
 from rhg_graph.store import connection
 
 
-def interrupt(query, count, victim, *arguments):
-    original, uses = connection.cypher, []
+def interrupt(query, signal, *arguments):
+    original, pending = connection.cypher, {query: int(signal)}
 
-    def counted(name):
-        uses.append(name)
-        if name == query and uses.count(query) == int(count):
-            os.kill(os.getpid() if victim == "self" else int(victim), signal.SIGKILL)
+    def watched(name):
+        if number := pending.pop(name, None):
+            os.kill(os.getpid(), number)
         return original(name)
 
-    connection.cypher = counted
+    connection.cypher = watched
     main(list(arguments))
+
+
+def command_line(query, signal, *arguments):
+    return [sys.executable, __file__, query, str(int(signal)), *map(str, arguments)]
 
 
 if __name__ == "__main__":

@@ -1,9 +1,7 @@
 import signal
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from threading import Barrier
 
 import pytest
@@ -15,6 +13,7 @@ from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.store import scratch, writing
 from rhg_graph.workflows import embed, match
 from tests.formats.make_fixture import dump
+from tests.store.interrupted import command_line
 
 LEFTOVERS = """
 MATCH (n:Rhg) WHERE n:Scratch OR n.graph STARTS WITH '\x1f' RETURN count(n) AS nodes
@@ -22,8 +21,7 @@ MATCH (n:Rhg) WHERE n:Scratch OR n.graph STARTS WITH '\x1f' RETURN count(n) AS n
 
 
 def killed(query, *arguments):
-    script = Path(__file__).with_name("interrupted.py")
-    command = [sys.executable, script, query, "1", "self", *map(str, arguments)]
+    command = command_line(query, signal.SIGKILL, *arguments)
     assert subprocess.run(command, timeout=120).returncode == -signal.SIGKILL
 
 
