@@ -125,7 +125,7 @@ def _trained(whole: WordGraph | Hierarchy, options: FitOptions, given: Floats | 
     if options.holdout:
         graph, held_out = split_edges(whole, options.holdout, splitting)
     links = links_of(graph)
-    schedule = schedule_for(graph, links, dim, options)
+    schedule = schedule_for(graph, links, options)
     start = start_for(graph, dim, starting) if given is None else given
     points, loss = train(links, start, schedule, training)
     scoring: dict[str, Any] = {"euclidean": options.method == "euclidean", "seed": options.seed}

@@ -9,8 +9,8 @@ import numpy as np
 from rhg_graph import progress
 from rhg_graph.arrays import Floats, Integers
 from rhg_graph.errors import InputError
-from rhg_graph.hyperbolic.fitted import _step_kernels as kernels
-from rhg_graph.hyperbolic.fitted._epoch_kernels import GROUP, visit
+from rhg_graph.hyperbolic.fitted import _training_kernels as kernels
+from rhg_graph.hyperbolic.fitted._training_kernels import GROUP, visit
 from rhg_graph.hyperbolic.fitted.links import Links
 from rhg_graph.threads import thread_count, thread_map
 
@@ -22,11 +22,13 @@ MODES = {
 RIVALS = 10
 _BURN_IN = 0.5
 _FIRST_RATE = 0.02
+# While most links are still misplaced, the closest negatives only squeeze the points together.
 _RIVALS_FROM = 0.4
 # Threads write without locks, which does no harm while they seldom meet at a node.
 _NODES_PER_THREAD = 500
 _WORK_PER_TASK = 1e8
 _LEAST_ROUNDS = 50
+# Steps this long overshoot whatever they aim at. The loss itself stays finite at any rate.
 _LONGEST_MEAN_STEP = 10.0
 
 
@@ -53,7 +55,7 @@ def train(
     """The points after training, and the mean loss of a link at the end."""
     size, dim = start.shape
     mode = MODES[schedule.mode]
-    points = np.ones((size, dim + kernels.EXTRA_COLUMNS))
+    points = np.ones((size, dim + 1))
     points[:, :dim] = start
     if mode != kernels.EUCLIDEAN:
         points[:, dim] = 1 / _held_inside(points[:, :dim])
@@ -64,7 +66,8 @@ def train(
 
     def run(rivals: Integers, task: tuple[Integers, Floats, np.uint64]) -> tuple[float, float]:
         nodes, rates, state = task
-        scratch = np.empty(width, np.int32), np.empty((6, width)), np.full(size, -1, np.int32)
+        work = np.empty((kernels.WORK_ROWS, width))
+        scratch = np.empty(width, np.int32), work, np.full(size, -1, np.int32)
         return visit(
             points, *graph, rivals, nodes, rates, schedule.negatives, mode, state, *scratch
         )
