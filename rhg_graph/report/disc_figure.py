@@ -76,11 +76,12 @@ class _Picture:
         count = len(self.dots)
         child, parent = self.disc.branches
         if len(child):
-            width = np.clip(25 / len(child) ** 0.5, 0.1, 0.9)
+            width = np.clip(14 / len(child) ** 0.5, 0.1, 0.9)
             self._draw_geodesics(child, parent, colors=self.colours[child], lw=width, alpha=0.45)
         diameters = np.clip(24 / count**0.27, 0.7, 5) * (1 + 1.4 * self.disc.prominence)
         self.axes.scatter(
-            *self.dots.T,
+            self.dots[:, 0],
+            self.dots[:, 1],
             s=diameters**2,
             c=self.colours,
             lw=0,
@@ -108,7 +109,9 @@ class _Picture:
         """Where words crowd, the most prominent of each sector is named outside the rim."""
         if len(self.dots) <= self.view.labels / 2:
             return
-        outer = np.hypot(*self.dots.T) > _OUTER_BAND * _RADIUS
+        radii = np.hypot(*self.dots.T)
+        # A few strays can push the rim far beyond the crowd.
+        outer = radii >= min(_OUTER_BAND * _RADIUS, np.median(radii))
         outer[list(self.labelled)] = False
         candidates = self.disc.order[outer[self.disc.order]]
         slots = rim_slots(self.disc.theta, candidates, int(_RIM_SHARE * self.view.labels))
@@ -197,7 +200,7 @@ class _Picture:
         return self.axes.text(0, 0, shown, **look)
 
     def _size(self, text: Text) -> Floats:
-        return np.maximum(text.get_window_extent().size * 72 / self.axes.figure.dpi, 1)
+        return np.maximum(np.divide(text.get_window_extent().size, self.axes.figure.dpi / 72), 1)
 
     def _ink(self, word: int) -> Floats:
         faded = 0.25 if self.view.highlighted else 0

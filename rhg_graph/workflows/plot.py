@@ -40,16 +40,21 @@ def plot_stored(
     what = what or _default_subject(graph)
     check_choice("What to plot", what, SUBJECTS)
     # Before the edges are read, so that a misspelt word is refused at once.
-    lookup = Lookup(reading.read_words(graph))
+    if words:
+        _positions(words, reading.read_words(graph))
     with graph.reading("match" if what == "assignments" else "fit"):
-        highlighted = tuple(dict.fromkeys(map(lookup.require, words)))
         disc = _matched(graph) if what == "assignments" else _fitted(graph)
+    highlighted = _positions(words, disc.words)
     view = View(
         projection=projection, labels=labels, neighbours=neighbours, highlighted=highlighted
     )
     with progress.stage("Drawing the disc"):
         (write_page if extension == ".html" else draw_disc)(disc, view, output)
     return {"name": graph.name, "output": str(output), "what": what, "words": len(disc.words)}
+
+
+def _positions(words: Sequence[str], vocabulary: list[str]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(map(Lookup(vocabulary).require, words)))
 
 
 def _default_subject(graph: StoredGraph) -> str:

@@ -162,6 +162,11 @@ def test_keys_move_magnify_and_reset(reader, page):
     assert reader.read("camera.zoom") == 1.5
     page.keyboard.press("Escape")
     assert reader.dots() == pytest.approx(home)
+    reader.find(disc.words[7])
+    for selected in ([7], []):
+        page.keyboard.press("Escape")
+        assert reader.dots() == pytest.approx(home)
+        assert reader.read("scene.selected") == selected
     page.keyboard.press("p")
     assert reader.dots() == pytest.approx(in_poincare_disc(disc))
 

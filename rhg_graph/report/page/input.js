@@ -4,8 +4,9 @@ const CLICK_PIXELS = 5;
 const KEY_PIXELS = 24;
 const ZOOM_STEP = 1.5;
 
-// Until the reader chooses, the whole disc is native and a word's surroundings are Poincaré:
-// each is the projection with room for what is being looked at.
+// Past this distance, a point of the Poincaré disc is within two pixels of the rim.
+const POINCARE_HORIZON = 6;
+
 let chosenBlend = camera.blend || null;
 
 function visit(word) {
@@ -16,13 +17,27 @@ function visit(word) {
 
 function select(word) {
   scene.selected = word === undefined ? [] : [word];
-  hover(null);
   showCard(word);
+  centreOn(word);
+}
+
+// Until the reader chooses a projection, Poincaré's is used where there is something close to see.
+function centreOn(word) {
   const centre = word === undefined ? ORIGIN : pointOf(word);
-  const blend = chosenBlend ?? Number(word !== undefined);
+  const isClose = (_, other) =>
+    other !== word && distance(centre, pointOf(other)) < POINCARE_HORIZON;
+  const blend = chosenBlend ?? Number(word !== undefined && data.words.some(isClose));
+  hover(null);
   showProjection(blend);
   camera.flyTo({ centre, blend, zoom: 1, shiftX: 0, shiftY: 0 });
   scene.redraw();
+}
+
+// The first reset shows the chosen word on the whole disc, and the second lets it go.
+function reset() {
+  const { centre, zoom } = camera.flight?.to ?? camera;
+  if (centre === ORIGIN && zoom === 1) visit();
+  else centreOn();
 }
 
 function addressedWord() {
@@ -35,7 +50,7 @@ function hover(word) {
   scene.hovered = word;
   canvas.classList.toggle("pointing", word !== null);
   showTip(word);
-  scene.redraw();
+  scene.drawHover();
 }
 
 function showProjection(blend) {
@@ -105,7 +120,7 @@ element("native").onclick = () => project(0);
 element("poincare").onclick = () => project(1);
 element("magnify").onclick = () => magnify(ZOOM_STEP);
 element("shrink").onclick = () => magnify(1 / ZOOM_STEP);
-element("reset").onclick = () => visit();
+element("reset").onclick = reset;
 
 const KEYS = {
   ArrowLeft: () => pan(KEY_PIXELS, 0),
@@ -117,7 +132,7 @@ const KEYS = {
   "-": () => magnify(1 / ZOOM_STEP),
   "/": () => search.focus(),
   p: () => project(1 - (camera.flight?.to ?? camera).blend),
-  Escape: () => visit(),
+  Escape: reset,
 };
 document.onkeydown = (event) => {
   if (!KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -129,8 +144,8 @@ window.onhashchange = () => select(addressedWord());
 matchMedia("(prefers-color-scheme: dark)").onchange = () => scene.redraw();
 new ResizeObserver(() => {
   [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
-  canvas.width = Math.round(camera.width * devicePixelRatio);
-  canvas.height = Math.round(camera.height * devicePixelRatio);
+  canvas.width = Math.max(1, Math.round(camera.width * devicePixelRatio));
+  canvas.height = Math.max(1, Math.round(camera.height * devicePixelRatio));
   // Resizing has wiped the canvas, and the next frame would come too late.
   scene.draw(MOVING);
   scene.redraw({ moving: true });

@@ -1,7 +1,9 @@
-// Room for labels on the canvas. Space is handed out in small cells, so no two labels meet.
+// Labels on the canvas. Space is handed out in small cells, so no two labels meet.
 
 const CELL = 4;
 const LONGEST_LABEL = 30;
+
+const textWidths = new Map();
 
 class LabelBoard {
   constructor(width, height) {
@@ -36,7 +38,8 @@ class LabelBoard {
 
   at(x, y) {
     return this.labels.find(
-      ({ left, top, width, height }) => x >= left && x <= left + width && y >= top && y <= top + height,
+      ({ left, top, width, height }) =>
+        x >= left && x <= left + width && y >= top && y <= top + height,
     );
   }
 
@@ -55,11 +58,83 @@ class LabelBoard {
     return true;
   }
 
-  static SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1]];
+  static SIDES = [
+    [1, 0],
+    [-1, 0],
+    [0, -1],
+    [0, 1],
+  ];
   static COMPASS = [...this.SIDES, [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 }
 
 function shortened(text) {
   const letters = [...text];
   return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
+}
+
+function placeLabels(words, around, detail) {
+  // Labels that are up stay up during a move, or they would flicker.
+  const kept = detail === MOVING ? scene.board.labels.map((label) => label.word) : [];
+  kept.forEach((word) => scene.locate(word));
+  const board = (scene.board = new LabelBoard(camera.width, camera.height));
+  const named = new Set();
+  const name = (word, size, strong, gaps, margin) => {
+    if (named.has(word)) return;
+    const label = measure(word, size, strong);
+    if (board.place(label, scene.x[word], scene.y[word], gaps, margin)) named.add(word);
+  };
+  for (const word of [...scene.selected, ...around]) {
+    board.claim(scene.x[word] - 2, scene.y[word] - 2, 4, 4);
+  }
+  const anywhere = [9, 18, 30, 44, 60, 80, 104];
+  for (const word of scene.selected) name(word, 17, true, anywhere, 0);
+  for (const word of around) name(word, 13, true, anywhere, 0);
+  const limit = named.size + data.labels;
+  const margin = wordCount > data.labels ? 5 : 0;
+  let tries = detail.labelTries;
+  for (const queue of [kept, words]) {
+    for (const word of queue) {
+      if (named.size >= limit || !tries) return;
+      if (board.covers(scene.x[word], scene.y[word])) continue;
+      name(word, 12, false, [5], margin);
+      tries--;
+    }
+  }
+}
+
+function measure(word, size, strong) {
+  const text = shortened(data.words[word]);
+  const font = `${strong ? 600 : 400} ${size}px system-ui, sans-serif`;
+  if (!textWidths.has(font + text)) {
+    pen.font = font;
+    textWidths.set(font + text, pen.measureText(text).width);
+  }
+  return { word, text, font, strong, width: textWidths.get(font + text) + 2, height: size + 2 };
+}
+
+function drawLabels() {
+  const [ink, muted, disc] = ["ink", "muted", "disc"].map(scene.colour);
+  pen.textBaseline = "middle";
+  pen.lineWidth = 0.7;
+  pen.strokeStyle = muted;
+  for (const { word, text, font, strong, distant, left, top, width, height } of scene.board
+    .labels) {
+    const dot = { x: scene.x[word], y: scene.y[word] };
+    if (distant) {
+      const x = Math.min(Math.max(dot.x, left), left + width);
+      trace([dot, { x, y: Math.min(Math.max(dot.y, top), top + height) }]);
+      pen.stroke();
+    }
+    pen.globalAlpha = 0.7;
+    pen.fillStyle = disc;
+    pen.fillRect(left, top, width, height);
+    pen.globalAlpha = 1;
+    pen.fillStyle = strong || !scene.selected.length ? ink : muted;
+    pen.font = font;
+    pen.fillText(text, left + 1, top + height / 2);
+    if (!strong) {
+      circle(dot.x, dot.y, 1.5);
+      pen.fill();
+    }
+  }
 }

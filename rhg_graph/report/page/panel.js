@@ -32,7 +32,11 @@ function showCard(word) {
     button.onclick = () => visit(other);
     button.onpointerenter = () => hover(other);
     button.onpointerleave = () => hover(null);
-    return make("tr", {}, ...[button, strength, length.toFixed(2)].map((cell) => make("td", {}, cell)));
+    return make(
+      "tr",
+      {},
+      ...[button, strength, length.toFixed(2)].map((cell) => make("td", {}, cell)),
+    );
   });
   const hadFocus = element("neighbours").contains(document.activeElement);
   element("neighbours").replaceChildren(...rows);
@@ -56,7 +60,12 @@ const finder = {
   matches: [],
   active: 0,
 
-  fold: (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").replaceAll("_", " "),
+  fold: (text) =>
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\u0300-\u036f]/g, "")
+      .replaceAll("_", " "),
 
   // The word as typed, then those that equal, start with or hold it but for capitals and accents.
   find(typed) {
@@ -75,7 +84,11 @@ const finder = {
     const typed = search.value.trim();
     [this.matches, this.active] = [typed ? this.find(typed) : [], 0];
     const items = this.matches.map((word, rank) =>
-      make("li", { id: `match-${rank}`, role: "option", dir: "auto", onclick: () => this.choose(word) }, data.words[word]),
+      make(
+        "li",
+        { id: `match-${rank}`, role: "option", dir: "auto", onclick: () => this.choose(word) },
+        data.words[word],
+      ),
     );
     matchList.replaceChildren(...(items.length ? items : [make("li", {}, "No such word")]));
     this.show(typed !== "");
@@ -90,7 +103,9 @@ const finder = {
   move(steps) {
     const count = this.matches.length;
     this.active = count && (this.active + steps + count) % count;
-    this.matches.forEach((_, rank) => matchList.children[rank].setAttribute("aria-selected", rank === this.active));
+    this.matches.forEach((_, rank) =>
+      matchList.children[rank].setAttribute("aria-selected", rank === this.active),
+    );
     search.setAttribute("aria-activedescendant", count ? `match-${this.active}` : "");
   },
 

@@ -1,7 +1,7 @@
 // Draws the disc. While it moves, only the most prominent words and branches are drawn.
 
-const MOVING = { words: 12000, branches: 1200, labelTries: 600 };
-const AT_REST = { words: Infinity, branches: 30000, labelTries: 6000 };
+const MOVING = { words: 12000, branches: 1200, labelTries: 600, roundFrom: 2.4 };
+const AT_REST = { words: Infinity, branches: 30000, labelTries: 6000, roundFrom: 1.2 };
 const REST_MILLISECONDS = 120;
 const SPOKES = 12;
 const PICK_PIXELS = 14;
@@ -9,6 +9,7 @@ const TAU = 2 * Math.PI;
 
 const canvas = element("disc");
 const pen = canvas.getContext("2d", { alpha: false });
+const still = document.createElement("canvas");
 const hues = Uint8Array.from(data.theta, (theta) =>
   Math.floor(((((theta / TAU) % 1) + 1) % 1) * data.colours.length),
 );
@@ -21,7 +22,6 @@ const scene = {
   y: new Float64Array(wordCount),
   distances: new Float64Array(wordCount),
   board: new LabelBoard(0, 0),
-  widths: new Map(),
   frame: 0,
   restTimer: 0,
   moving: false,
@@ -37,8 +37,23 @@ const scene = {
       this.draw(moving ? MOVING : AT_REST);
       if (camera.flight) this.redraw();
       else if (moving) this.restTimer = setTimeout(() => this.redraw(), REST_MILLISECONDS);
-      else canvas.setAttribute("aria-busy", "false");
+      else this.rest();
     });
+  },
+
+  // The picture is kept, so that hovering costs the same however many words there are.
+  rest() {
+    [still.width, still.height] = [canvas.width, canvas.height];
+    still.getContext("2d").drawImage(canvas, 0, 0);
+    canvas.setAttribute("aria-busy", "false");
+    this.drawHover();
+  },
+
+  drawHover() {
+    if (canvas.getAttribute("aria-busy") === "true") return;
+    pen.globalAlpha = 1;
+    pen.drawImage(still, 0, 0, still.width / devicePixelRatio, still.height / devicePixelRatio);
+    if (this.hovered !== null) this.drawStar(this.hovered);
   },
 
   wordAt(x, y) {
@@ -56,10 +71,8 @@ const scene = {
     this.seen = mobius(camera.centre);
     this.lens = camera.lens();
     const words = data.order.subarray(0, Math.min(detail.words, wordCount));
-    const hubs = [...new Set([...this.selected, this.hovered ?? []].flat())];
     const around = this.selected.flatMap((word) => [...neighboursOf(word)]);
-    for (const word of words) this.locate(word);
-    for (const word of hubs) [word, ...neighboursOf(word)].forEach((other) => this.locate(other));
+    for (const group of [words, this.selected, around]) group.forEach((word) => this.locate(word));
 
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.globalAlpha = 1;
@@ -67,10 +80,10 @@ const scene = {
     pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
     this.drawGrid();
     this.drawBranches(Math.min(detail.branches, data.children.length));
-    this.drawDots(words);
-    hubs.forEach((word) => this.drawStar(word));
-    this.placeLabels(words, around, detail);
-    this.drawLabels();
+    this.drawDots(words, detail.roundFrom);
+    this.selected.forEach((word) => this.drawStar(word));
+    placeLabels(words, around, detail);
+    drawLabels();
   },
 
   locate(word) {
@@ -129,7 +142,7 @@ const scene = {
 
   drawBranches(count) {
     pen.globalAlpha = 0.4;
-    pen.lineWidth = Math.min(1, Math.max(0.3, 35 / Math.sqrt(data.children.length)));
+    pen.lineWidth = Math.min(1, Math.max(0.3, 20 / Math.sqrt(data.children.length)));
     for (let branch = 0; branch < count; branch++) {
       const [child, parent] = [data.children[branch], data.parents[branch]];
       pen.strokeStyle = data.colours[hues[child]];
@@ -138,7 +151,7 @@ const scene = {
     }
   },
 
-  drawDots(words) {
+  drawDots(words, roundFrom) {
     const size = Math.min(3, (12 * Math.sqrt(camera.radius / 380)) / wordCount ** 0.27);
     const byHue = data.colours.map(() => []);
     for (const word of words) byHue[hues[word]].push(word);
@@ -151,7 +164,7 @@ const scene = {
         const nearness = 1 / (1 + this.distances[word] ** 2);
         const radius = size * (1 + 1.4 * data.prominence[word]) + 1.5 * nearness;
         // A square this small looks round, and is drawn several times faster.
-        if (radius < 1.6) {
+        if (radius < roundFrom) {
           pen.fillRect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
         } else {
           circle(x, y, radius);
@@ -176,72 +189,6 @@ const scene = {
       circle(this.x[other], this.y[other], other === word ? 6 : 3.5);
       pen.fill();
       pen.stroke();
-    }
-  },
-
-  placeLabels(words, around, detail) {
-    // Labels that are up stay up during a move, or they would flicker.
-    const kept = detail === MOVING ? this.board.labels.map((label) => label.word) : [];
-    kept.forEach((word) => this.locate(word));
-    const board = (this.board = new LabelBoard(camera.width, camera.height));
-    const named = new Set();
-    const name = (word, size, strong, gaps, margin) => {
-      if (named.has(word)) return;
-      const label = this.measure(word, size, strong);
-      if (board.place(label, this.x[word], this.y[word], gaps, margin)) named.add(word);
-    };
-    for (const word of [...this.selected, ...around]) {
-      board.claim(this.x[word] - 2, this.y[word] - 2, 4, 4);
-    }
-    const anywhere = [9, 18, 30, 44, 60, 80, 104];
-    for (const word of this.selected) name(word, 17, true, anywhere, 0);
-    for (const word of around) name(word, 13, true, anywhere, 0);
-    const limit = named.size + data.labels;
-    const margin = wordCount > data.labels ? 5 : 0;
-    let tries = detail.labelTries;
-    for (const queue of [kept, words]) {
-      for (const word of queue) {
-        if (named.size >= limit || !tries) return;
-        if (board.covers(this.x[word], this.y[word])) continue;
-        name(word, 12, false, [5], margin);
-        tries--;
-      }
-    }
-  },
-
-  measure(word, size, strong) {
-    const text = shortened(data.words[word]);
-    const font = `${strong ? 600 : 400} ${size}px system-ui, sans-serif`;
-    if (!this.widths.has(font + text)) {
-      pen.font = font;
-      this.widths.set(font + text, pen.measureText(text).width);
-    }
-    return { word, text, font, strong, width: this.widths.get(font + text) + 2, height: size + 2 };
-  },
-
-  drawLabels() {
-    const [ink, muted, disc] = ["ink", "muted", "disc"].map(this.colour);
-    pen.textBaseline = "middle";
-    pen.lineWidth = 0.7;
-    pen.strokeStyle = muted;
-    for (const { word, text, font, strong, distant, left, top, width, height } of this.board.labels) {
-      const dot = { x: this.x[word], y: this.y[word] };
-      if (distant) {
-        const x = Math.min(Math.max(dot.x, left), left + width);
-        trace([dot, { x, y: Math.min(Math.max(dot.y, top), top + height) }]);
-        pen.stroke();
-      }
-      pen.globalAlpha = 0.7;
-      pen.fillStyle = disc;
-      pen.fillRect(left, top, width, height);
-      pen.globalAlpha = 1;
-      pen.fillStyle = strong || !this.selected.length ? ink : muted;
-      pen.font = font;
-      pen.fillText(text, left + 1, top + height / 2);
-      if (!strong) {
-        circle(dot.x, dot.y, 1.5);
-        pen.fill();
-      }
     }
   },
 };
