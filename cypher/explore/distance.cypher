@@ -3,7 +3,7 @@
 // nothing left to cancel. Neo4j 5 has no sinh or arsinh, so both are spelt out.
 WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word,  // $word
-     'queen' AS other  // $other
+     'moon' AS other  // $other
 MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
 WITH * ORDER BY g.loaded_at DESC LIMIT 1
 MATCH (:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(a:Rhg:Point)
