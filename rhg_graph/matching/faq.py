@@ -19,7 +19,7 @@ _STEPS = 30
 _POLISHING_STEPS = 10
 _MAX_STARTS = 16
 # A direction need not be exact: the line search makes the most of it.
-_TOLERANCE = 1e-5
+_TOLERANCE = 1e-4
 
 
 def faq(graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Generator) -> Integers:

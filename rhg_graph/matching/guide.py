@@ -7,6 +7,7 @@ import numpy as np
 from rhg_graph import progress
 from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import WordGraph
+from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.svd import eigenpairs
 
 _RANK = 320
@@ -44,12 +45,6 @@ def guide_vectors(graph: WordGraph) -> Guide:
     scale = np.maximum(matrix.power(2).sum(axis=1), 1e-30) ** -0.25
     matrix.data *= scale[matrix.indices] * scale.repeat(np.diff(matrix.indptr))
     return Guide(*eigenpairs(matrix, _RANK, tolerance=_TOLERANCE))
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    """Each row at length 1. A row of zeros stays one."""
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def directions(vectors: Floats) -> Floats:

@@ -1,9 +1,9 @@
 """Matching words to several clouds of points at once, so that together they mimic the guide.
 
-Cloud k gives point p the row Fₖ(p), and word i's vector is Xᵢ = (w₁F₁(pᵢ₁), …, w_K·F_K(pᵢ_K)).
+Cloud k gives point p the row Fₖ(p), and word i's vector Xᵢ joins its rows wₖ·Fₖ(pᵢₖ).
 Cosines ignore a rotation W of all vectors and a scale sᵢ of each, so this minimises
-Σᵢ ‖Xᵢ − sᵢ·Gᵢ·W‖², for the guide G, by turns over the assignments, W (orthogonal Procrustes), s
-and w. It is iterative quantisation (Gong and Lazebnik 2011) with a fixed, one-to-one codebook.
+Σᵢ ‖Xᵢ − sᵢ·Gᵢ·W‖², for the guide G, by turns over W (orthogonal Procrustes), s and the assignments.
+The weights wₖ give every cloud the same mean square, which scored better than fitting them.
 """
 
 import numpy as np
@@ -26,7 +26,7 @@ def match_clouds(
     Every cloud has a row for each word. In the first `fixed` clouds, word i keeps row i.
     """
     size = len(guide)
-    lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds])
+    lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds], np.float64)
     cuts = np.cumsum([cloud.shape[1] for cloud in clouds])[:-1]
     free = range(fixed, len(clouds))
     with one_blas_thread(), progress.stage("Matching the discs", _ROUNDS) as advance:
@@ -34,9 +34,9 @@ def match_clouds(
         points: list[Integers] = [np.arange(size) for _ in range(fixed)]
         points += thread_map(lambda k: _by_sorting(planes[:, 2 * k : 2 * k + 2], clouds[k]), free)
         held = [(clouds[k][points[k]] / lengths[k]).astype(np.float32) for k in range(len(clouds))]
-        weights, scales = np.ones(len(clouds), np.float32), np.ones((size, 1), np.float32)
+        scales = np.ones((size, 1), np.float32)
         for _ in range(_ROUNDS):
-            joined = np.hstack([w * rows for w, rows in zip(weights, held, strict=True)])
+            joined = np.hstack(held)
             left, _, right = np.linalg.svd((scales * guide).T @ joined, full_matrices=False)
             wanted = guide @ (left @ right)
             scales = np.einsum("ij,ij->i", wanted, joined)[:, None]
@@ -46,7 +46,7 @@ def match_clouds(
             jobs = list(zip(parts, held, points, shifts, strict=True))[fixed:]
             thread_map(lambda job: swap_where_better(*job), jobs)
             advance(1)
-    return points, weights / lengths
+    return points, 1 / lengths
 
 
 def _random_frame(guide: Floats, count: int, random: np.random.Generator) -> Floats:

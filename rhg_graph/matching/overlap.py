@@ -26,10 +26,19 @@ class Overlap:
 
 def overlap(graph: UndirectedGraph, disc: UndirectedGraph, points: Integers) -> Overlap:
     """Compare `graph` with `disc`, where node i has the point `points[i]`."""
-    permuted = disc.adjacency()[points][:, points]
-    shared = int(graph.adjacency().multiply(permuted).count_nonzero()) // 2
-    disc_edges = int(permuted.nnz) // 2
-    pairs = len(graph) * (len(graph) - 1) // 2
+    size = len(graph)
+    holder = np.full(len(disc), -1, np.int32)
+    holder[points] = np.arange(size)
+    first, second = holder[disc.source], holder[disc.target]
+    held = (first >= 0) & (second >= 0)
+    low, high = np.minimum(first, second)[held], np.maximum(first, second)[held]
+    # Each graph lists an edge once, so a number that appears twice is a shared edge.
+    numbers = np.concatenate([low, graph.source], dtype=np.int64) * size
+    numbers += np.concatenate([high, graph.target])
+    numbers.sort()
+    shared, disc_edges = int(np.count_nonzero(numbers[1:] == numbers[:-1])), len(low)
+    point_degrees = np.bincount(low, minlength=size) + np.bincount(high, minlength=size)
+    pairs = size * (size - 1) // 2
     chance = graph.edge_count * disc_edges / pairs if pairs else 0.0
     edges = graph.edge_count + disc_edges
     return Overlap(
@@ -37,7 +46,7 @@ def overlap(graph: UndirectedGraph, disc: UndirectedGraph, points: Integers) -> 
         shared_edges=shared,
         chance_shared_edges=chance,
         chance_squared_error=2 * (edges - 2 * chance),
-        degree_correlation=rank_correlation(graph.degrees(), np.diff(permuted.indptr)),
+        degree_correlation=rank_correlation(graph.degrees(), point_degrees),
     )
 
 

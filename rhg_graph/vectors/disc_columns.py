@@ -1,10 +1,12 @@
 """What a disc's own SVD says of its points.
 
-Where there are several discs, each gives the columns after its first. The first only measures
-degree: it is positive in every disc, and would make all cosines high.
+Where there are several discs, each gives the columns of U·S^power that belong to its largest
+positive eigenvalues, less the first. That one, like many of the negative ones, only tells hubs from
+the rim, which says the same in every disc and would make all cosines high.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -15,13 +17,18 @@ from rhg_graph.graphs import UndirectedGraph
 from rhg_graph.hyperbolic.bands import sort_into_bands
 from rhg_graph.hyperbolic.edges import connect
 from rhg_graph.hyperbolic.graph import DiscModel, HyperbolicGraph
+from rhg_graph.hyperbolic.link_probability import edge_density, radial_pdf, within
+from rhg_graph.hyperbolic.quadrature import nodes
 from rhg_graph.threads import thread_map
 from rhg_graph.vectors.lanczos import Product, all_eigenpairs, lanczos
-from rhg_graph.vectors.svd import one_blas_thread, svd_vectors, with_fixed_signs
+from rhg_graph.vectors.svd import eigenpairs, one_blas_thread, svd_vectors, with_fixed_signs
 
 DEFAULT_DIM = 200
 LEAST_COLUMNS = 2
 _TOLERANCE = 1e-2
+# In lower quartiles of the rows' lengths.
+_LONGEST_ROW = 3.0
+_QUADRATURE_ORDER = 41
 
 
 def column_counts(discs: int, dim: int | None = None) -> list[int]:
@@ -38,12 +45,16 @@ def assigned_vectors(
     disc: UndirectedGraph, points: Integers, dim: int, *, power: float = 0.5
 ) -> Floats:
     """U·S^power of PBPᵀ, where B is the subgraph of `points`. Row i is that of `points[i]`."""
-    # Factorising B in the points' own order makes a point's vector the same whoever holds it.
-    used = np.sort(points)
-    matrix = disc.adjacency()
-    if len(used) < len(disc):
-        matrix = matrix[used][:, used]
-    return svd_vectors(matrix, dim, power=power)[np.searchsorted(used, points)]
+    matrix, rows = _subgraph(disc, points)
+    return svd_vectors(matrix, dim, power=power)[rows]
+
+
+def first_disc_columns(
+    disc: UndirectedGraph, points: Integers, count: int, *, power: float = 0.5
+) -> Floats:
+    """`count` columns for the stored edges among `points`. Row i is that of `points[i]`."""
+    matrix, rows = _subgraph(disc, points)
+    return _columns(*eigenpairs(matrix, _rank(count), signed=True), count, power)[rows]
 
 
 def all_disc_columns(
@@ -55,7 +66,7 @@ def all_disc_columns(
     power: float = 0.5,
 ) -> list[Floats]:
     """`counts[k]` columns of each disc: `first` at `points`, then each (r, θ) of `further`."""
-    vectors = assigned_vectors(first, points, counts[0] + 1, power=power)
+    stored = first_disc_columns(first, points, counts[0], power=power)
     with one_blas_thread(), progress.stage("Factorising the discs", len(further)) as advance:
 
         def factorise(k: int) -> Floats:
@@ -63,19 +74,18 @@ def all_disc_columns(
             advance(1)
             return columns
 
-        return [_after_the_first(vectors, counts[0]), *thread_map(factorise, range(len(further)))]
+        return [stored, *thread_map(factorise, range(len(further)))]
 
 
 def disc_columns(
     r: Floats, theta: Floats, model: DiscModel, count: int, *, power: float = 0.5
 ) -> Floats:
-    """`count` columns for the graph that joins these points where their distance is at most R.
+    """`count` columns for the graph that joins these points up to a fixed distance.
 
-    At a temperature above 0, those are the pairs more likely joined than not. So the coordinates
-    alone decide the graph, and a point's row does not depend on the order of the points.
+    The coordinates alone decide the graph, and a point's row does not depend on their order.
     """
-    size, rank = len(r), count + 1
-    model = replace(model, temperature=0.0)
+    size, rank = len(r), _rank(count)
+    model = _at_zero_temperature(model)
     order = np.argsort(theta)
     order = order[sort_into_bands(r[order], theta[order], model).order]
     r, theta = r[order], theta[order]
@@ -83,23 +93,71 @@ def disc_columns(
     block = min(rank, 7)
     steps = 3 * rank // block + 3
     if size <= (steps + 2) * block:
-        values, vectors = all_eigenpairs(multiply(np.eye(size)))
+        values, vectors = all_eigenpairs(multiply(np.eye(size)), signed=True)
     else:
         start = _waves(r, theta, model, block)
         values, vectors = lanczos(
-            multiply, start, rank=rank, steps=steps, signed=False, tolerance=_TOLERANCE
+            multiply, start, rank=rank, steps=steps, signed=True, tolerance=_TOLERANCE
         )
-    vectors = with_fixed_signs(vectors[:, :rank]) * np.abs(values[:rank]) ** power
     # Rounding leaves a trace on isolated points, and a cosine would magnify it.
     vectors[multiply(np.ones((size, 1)))[:, 0] == 0] = 0
-    return _after_the_first(vectors, count)[np.argsort(order)]
+    return _columns(values, with_fixed_signs(vectors), count, power)[np.argsort(order)]
 
 
-def _after_the_first(vectors: Floats, count: int) -> Floats:
+def _subgraph(disc: UndirectedGraph, points: Integers) -> tuple[sparse.csr_array, Integers]:
+    """B in the points' own order, so that a point's row is the same whoever holds it."""
+    used = np.sort(points)
+    matrix = disc.adjacency()
+    if len(used) < len(disc):
+        matrix = matrix[used][:, used]
+    return matrix, np.searchsorted(used, points)
+
+
+def _rank(count: int) -> int:
+    """The first column, then whole pairs: the columns come as a cosine and a sine of the angle."""
+    return 1 + count + count % 2
+
+
+def _columns(values: Floats, vectors: Floats, count: int, power: float) -> Floats:
     """Columns 2 … `count` + 1, with zeros for those that a tiny graph lacks."""
-    columns = np.zeros((len(vectors), count), np.float32)
-    columns[:, : vectors.shape[1] - 1] = vectors[:, 1:]
-    return columns
+    rank = _rank(count)
+    kept = vectors[:, 1:rank] * np.abs(values[1:rank]) ** power
+    columns = np.pad(kept, ((0, 0), (0, rank - 1 - kept.shape[1]))).astype(np.float32)
+    # Pair by pair, so that asking for fewer columns does not change the first ones.
+    for pair in np.hsplit(columns, range(2, count, 2)):
+        _cap_rows(pair)
+    return columns[:, :count]
+
+
+def _cap_rows(pair: Floats) -> None:
+    """Shorten, in place, the rows far longer than most, and keep the sum of squares.
+
+    In a sparse disc a few hubs hold nearly all of each column. Uncapped, the disc would say much
+    about a few words and nothing about the rest.
+    """
+    lengths = np.linalg.norm(pair, axis=1)
+    if lengths.any():
+        cap = _LONGEST_ROW * np.quantile(lengths[lengths > 1e-4 * lengths.max()], 0.25)
+        pair *= (cap / np.maximum(lengths, cap))[:, None]
+        pair *= np.linalg.norm(lengths) / np.linalg.norm(pair)
+
+
+@lru_cache(maxsize=8)
+def _at_zero_temperature(model: DiscModel) -> DiscModel:
+    """A model whose sharp threshold, at least R, joins as many pairs as `model` does on average.
+
+    A warm disc's edges are coin tosses, which its coordinates do not record.
+    """
+    if not model.temperature:
+        return model
+    wanted = edge_density(model, _QUADRATURE_ORDER)
+    r, weights = nodes(0, model.radius, _QUADRATURE_ORDER)
+    low, high = model.radius, min(2 * model.radius, model.largest_radius)
+    for _ in range(20):
+        middle = (low + high) / 2
+        found = weights * radial_pdf(r, model) @ within(middle, r, model, _QUADRATURE_ORDER)
+        low, high = (middle, high) if found < wanted else (low, middle)
+    return replace(model, radius=low, temperature=0.0)
 
 
 def _waves(r: Floats, theta: Floats, model: DiscModel, count: int) -> Floats:

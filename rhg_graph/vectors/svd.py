@@ -4,7 +4,9 @@ A symmetric matrix U·Λ·Uᵀ has the singular values |Λ| and the left singula
 eigenproblem for both ends of the spectrum. It is solved in the matrix's own precision.
 """
 
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -24,6 +26,8 @@ Matrix: TypeAlias = sparse.sparray | np.ndarray
 
 _BLOCK = 16
 _ENTRIES_PER_TASK = 600_000
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
 
 
 def svd_vectors(matrix: Matrix, dim: int, *, power: float = 0.5) -> Floats:
@@ -68,9 +72,19 @@ def eigenpairs(
     return values * scale, with_fixed_signs(vectors)
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """BLAS rounds differently on each number of threads, so work is split by `thread_map` alone."""
-    return _libraries().limit(limits=1, user_api="blas")
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently on each number of threads, so work is split by `thread_map` alone.
+
+    The limit holds for the whole process, so it is lifted only when its last user leaves.
+    """
+    with _blas_lock:
+        _blas_limits.append(_libraries().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_limits.pop().restore_original_limits()
 
 
 def with_fixed_signs(vectors: Floats) -> Floats:

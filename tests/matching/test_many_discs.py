@@ -61,8 +61,9 @@ def test_each_part_is_its_discs_own_svd_times_one_weight(five):
     for k, part in enumerate(parts):
         r, theta = five.disc_r[:, k], five.disc_theta[:, k]
         near = distance(r[:, None], theta[:, None], r, theta) <= DISC.model.radius
-        left, singular, _ = linalg.svd(near - np.eye(len(r)))
-        expected = five.disc_weights[k] * (left * np.sqrt(singular))[:, 1 : 1 + part.shape[1]]
+        values, vectors = linalg.eigh(near - np.eye(len(r)))
+        columns = (vectors * np.sqrt(np.abs(values)))[:, ::-1][:, 1 : 1 + part.shape[1]]
+        expected = five.disc_weights[k] * columns
         error = np.linalg.norm(part @ part.T - expected @ expected.T)
         assert error < 0.02 * np.linalg.norm(expected @ expected.T)
 
@@ -78,9 +79,18 @@ def test_a_points_row_is_the_same_whoever_holds_it(five):
     assert np.array_equal(rhg_vectors(DISC, shuffled), rhg_vectors(DISC, five)[order])
 
 
-def test_vectors_draw_no_random_numbers_again(five):
-    warm = replace(DISC, seed=1, model=replace(DISC.model, temperature=0.5))
-    assert np.array_equal(rhg_vectors(warm, five), rhg_vectors(DISC, five))
+def test_a_warm_disc_draws_no_random_numbers_again():
+    warm = hyperbolic_graph(len(GRAPH), mean_degree=20, temperature=0.7)
+    assignment = match(GRAPH, warm, method="random", discs=3)
+    assert np.array_equal(*(rhg_vectors(replace(warm, seed=s), assignment) for s in (0, 1)))
+
+
+@pytest.mark.parametrize(
+    "model", [{"mean_degree": 5}, {"mean_degree": 20, "temperature": 2, "alpha": 0.35}]
+)
+def test_sparse_and_warm_discs_still_carry_the_topics(model):
+    disc = hyperbolic_graph(len(GRAPH), **model)
+    assert topic_precision(rhg_vectors(disc, match(GRAPH, disc, discs=30), dim=60), 20) > 0.9
 
 
 def test_more_discs_come_closer_to_the_guide():

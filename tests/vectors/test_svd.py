@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg, sparse
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from rhg_graph import limits
 from rhg_graph.errors import InputError
-from rhg_graph.vectors.svd import eigenpairs, svd_vectors
+from rhg_graph.vectors.svd import eigenpairs, one_blas_thread, svd_vectors
 
 
 def random_symmetric(size, density, seed, dtype=np.float64):
@@ -109,3 +110,18 @@ def test_memory_is_estimated_first(monkeypatch):
     monkeypatch.setattr(limits, "_available_memory", lambda: 10**9)
     with pytest.raises(InputError, match=r"GB.*fewer dimensions"):
         svd_vectors(sparse.eye_array(100_000), 4_000)
+
+
+def test_the_blas_limit_lasts_until_its_last_user_leaves():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        before = threads()
+        first, second = one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        assert 1 in threads()
+        second.__exit__(None, None, None)
+        assert threads() == before
