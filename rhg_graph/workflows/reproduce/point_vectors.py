@@ -4,7 +4,6 @@ These are the steps of `load`, `match` and `embed`, arranged so that a decomposi
 rows or seeds need is made once.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,7 +22,7 @@ from rhg_graph.matching.matchers import align_discs, match, matcher_stream
 from rhg_graph.matching.umeyama import absolute_singular_vectors
 from rhg_graph.report.thesis.methods import DIMENSIONS, DISC_COUNTS
 from rhg_graph.threads import thread_count, thread_map
-from rhg_graph.vectors.disc_columns import assigned_vectors, column_counts, disc_columns
+from rhg_graph.vectors.disc_columns import all_disc_columns, assigned_vectors, column_counts
 
 _FEWER_WORDS = "Raise --min-count to keep fewer words."
 _SLOW_WORDS = 7_000
@@ -120,16 +119,12 @@ class PointVectors:
         shares = [column_counts(count) for count in DISC_COUNTS]
         widths = [max(s[k] for s in shares if k < len(s)) for k in range(max(DISC_COUNTS))]
 
-        def further(disc: HyperbolicGraph) -> Callable[[int], Floats]:
-            return lambda k: disc_columns(
-                *sample_points(len(disc), disc.model, seed=disc.seed, disc=k), disc.model, widths[k]
-            )
+        def of(disc: HyperbolicGraph, points: Integers) -> list[Floats]:
+            others = range(1, len(widths))
+            further = [sample_points(len(disc), disc.model, seed=disc.seed, disc=k) for k in others]
+            return all_disc_columns(disc, points, further, widths)
 
-        spare = (0, 0), (0, max(0, widths[0] + 1 - self._dim))
-        return [
-            [np.pad(first, spare)[:, 1:], *thread_map(further(disc), range(1, len(widths)))]
-            for disc, first in zip(self.discs, self.align(), strict=True)
-        ]
+        return list(map(of, self.discs, self._aligned))
 
     def _align(self, discs: list[HyperbolicGraph]) -> list[Integers]:
         guide = self._guide
