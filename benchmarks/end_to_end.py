@@ -51,6 +51,12 @@ def command(*arguments: str, repeats: int = 1, **environment: str) -> Measuremen
     return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
 
 
+def stage_times(run: Measurement) -> str:
+    stages = json.loads(run.result)["seconds"]
+    split = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages.items())
+    return f"{run.seconds:.1f} s ({split})"
+
+
 def time_start_up(word: str) -> None:
     bare = command(sys.executable, "-c", "pass", repeats=7).seconds
     extra = command(COMMAND, "--help", repeats=7).seconds - bare
@@ -82,9 +88,7 @@ def main() -> None:
         cold, warm = command(*run, "first"), command(*run, "bench")
         time_start_up("the")
     for title, measured in (("just started", cold), ("up", warm)):
-        stages = json.loads(measured.result)["seconds"]
-        split = ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages.items())
-        print(f"run --discs {DISCS}, server {title}: {measured.seconds:.1f} s ({split})")
+        print(f"run --discs {DISCS}, server {title}: {stage_times(measured)}")
 
     peer, ours = measure(sgns, *job), measure(in_memory, *job, warm_up=warm_up)
     scores = [rg.evaluate(found.result, arguments.pairs) for found in (ours, peer)]
