@@ -125,21 +125,23 @@ def _columns(values: Floats, vectors: Floats, count: int, power: float) -> Float
     columns = np.pad(kept, ((0, 0), (0, rank - 1 - kept.shape[1]))).astype(np.float32)
     # Pair by pair, so that asking for fewer columns does not change the first ones.
     for pair in np.hsplit(columns, range(2, count, 2)):
-        _cap_rows(pair)
+        _even_out(pair)
     return columns[:, :count]
 
 
-def _cap_rows(pair: Floats) -> None:
-    """Shorten, in place, the rows far longer than most, and keep the sum of squares.
+def _even_out(pair: Floats) -> None:
+    """Shorten the rows far longer than most, then centre, in place, keeping the sum of squares.
 
-    In a sparse disc a few hubs hold nearly all of each column. Uncapped, the disc would say much
-    about a few words and nothing about the rest.
+    In a sparse disc a few hubs hold nearly all of each column, and lean to one side. Left so, the
+    disc would say much about a few words and nothing about the rest.
     """
     lengths = np.linalg.norm(pair, axis=1)
-    if lengths.any():
-        cap = _LONGEST_ROW * np.quantile(lengths[lengths > 1e-4 * lengths.max()], 0.25)
+    reached = lengths > 1e-4 * lengths.max()
+    if reached.any():
+        cap = _LONGEST_ROW * np.quantile(lengths[reached], 0.25)
         pair *= (cap / np.maximum(lengths, cap))[:, None]
-        pair *= np.linalg.norm(lengths) / np.linalg.norm(pair)
+        pair[reached] -= pair[reached].mean(axis=0)
+        pair *= np.linalg.norm(lengths) / (np.linalg.norm(pair) or 1)
 
 
 @lru_cache(maxsize=8)

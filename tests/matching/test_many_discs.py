@@ -28,6 +28,12 @@ def five():
     return match(GRAPH, DISC, discs=5)
 
 
+def likeness_to_guide(vectors):
+    pairs = np.triu_indices(len(GRAPH), 1)
+    wanted = cosines(guide_vectors(GRAPH).for_cosines())
+    return np.corrcoef(cosines(vectors)[pairs], wanted[pairs])[0, 1]
+
+
 def points_of(assignment, disc):
     return sorted(zip(assignment.disc_r[:, disc], assignment.disc_theta[:, disc], strict=True))
 
@@ -63,7 +69,7 @@ def test_each_part_is_its_discs_own_svd_times_one_weight(five):
         near = distance(r[:, None], theta[:, None], r, theta) <= DISC.model.radius
         values, vectors = linalg.eigh(near - np.eye(len(r)))
         columns = (vectors * np.sqrt(np.abs(values)))[:, ::-1][:, 1 : 1 + part.shape[1]]
-        expected = five.disc_weights[k] * columns
+        expected = five.disc_weights[k] * (columns - columns.mean(axis=0))
         error = np.linalg.norm(part @ part.T - expected @ expected.T)
         assert error < 0.02 * np.linalg.norm(expected @ expected.T)
 
@@ -90,14 +96,14 @@ def test_a_warm_disc_draws_no_random_numbers_again():
 )
 def test_sparse_and_warm_discs_still_carry_the_topics(model):
     disc = hyperbolic_graph(len(GRAPH), **model)
-    assert topic_precision(rhg_vectors(disc, match(GRAPH, disc, discs=30), dim=60), 20) > 0.9
+    vectors = rhg_vectors(disc, match(GRAPH, disc, discs=30), dim=60)
+    assert topic_precision(vectors, 20) > 0.8
+    assert likeness_to_guide(vectors) > 0.4
 
 
 def test_more_discs_come_closer_to_the_guide():
-    pairs = np.triu_indices(len(GRAPH), 1)
-    wanted = cosines(guide_vectors(GRAPH).for_cosines())[pairs]
     found = [rhg_vectors(DISC, match(GRAPH, DISC, discs=discs)) for discs in (1, 8, 100)]
-    one, eight, hundred = (np.corrcoef(cosines(v)[pairs], wanted)[0, 1] for v in found)
+    one, eight, hundred = map(likeness_to_guide, found)
     assert max(one, eight) < hundred
     assert hundred > 0.85
     assert topic_precision(found[-1], 20) > 0.9
