@@ -15,11 +15,11 @@ from rhg_graph.corpus.word_graph import WordGraph
 from rhg_graph.errors import InputError
 from rhg_graph.threads import spans, thread_map
 from rhg_graph.vectors._nmf_kernels import update_rows
-from rhg_graph.vectors.embedding import DEFAULT_DIM
+from rhg_graph.vectors.disc_columns import DEFAULT_DIM
 from rhg_graph.vectors.svd import one_blas_thread
 
 _MOST_ROUNDS = 200
-_TOLERANCE = 3e-5
+_TOLERANCE = 1e-4
 # The least positive entry, as a share of the mean at the start.
 _FLOOR = 1e-2
 _ROWS_PER_TASK = 256
@@ -35,8 +35,12 @@ class Factors:
 
 
 def nmf_vectors(graph: WordGraph, *, dim: int | None = None, seed: int = 0) -> Floats:
-    """The float32 factor W. Row i is word i's, and the strongest component comes first."""
-    return factorise(graph, dim=dim, seed=seed).left
+    """(W + H)/2 in float32: A is symmetric, so neither factor has the better claim.
+
+    Row i is word i's, and the strongest component comes first.
+    """
+    factors = factorise(graph, dim=dim, seed=seed)
+    return (factors.left + factors.right) / 2
 
 
 def factorise(graph: WordGraph, *, dim: int | None = None, seed: int = 0) -> Factors:
@@ -44,6 +48,8 @@ def factorise(graph: WordGraph, *, dim: int | None = None, seed: int = 0) -> Fac
     rank = min(
         size, limits.check_integer("The number of dimensions", dim, 1, limits.MAX_DIMENSIONS)
     )
+    if rank < dim:
+        progress.note(f"{size:,} words fill only {rank:,} dimensions, not {dim:,}.")
     generator = np.random.default_rng(limits.check_seed(seed))
     if not graph.edge_count:
         raise InputError("The graph has no edges to factorise. Use one that has some.")

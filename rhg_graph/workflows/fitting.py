@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from rhg_graph import limits
 from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation.link_prediction import link_prediction, split_edges
 from rhg_graph.evaluation.reconstruction import Ranking, reconstruction
 from rhg_graph.hyperbolic.fitted.hierarchies import transitive_closure
@@ -92,6 +92,8 @@ def fit_graph(
         raise InputError(f"Fit a WordGraph or a Hierarchy, not a {type(graph).__name__}.")
     if not len(graph.child if isinstance(graph, Hierarchy) else graph.source):
         raise InputError("The graph has no edges to fit. Use one that has some.")
+    if isinstance(graph, Hierarchy):
+        _warn_if_upside_down(graph)
     if options.closure:
         if not isinstance(graph, Hierarchy):
             raise InputError("--closure needs a hierarchy. Load one with --edges --directed.")
@@ -149,6 +151,16 @@ def _trained(whole: WordGraph | Hierarchy, options: FitOptions, given: Floats | 
         link_prediction=link_prediction(whole, held_out, points, **scoring) if held_out else None,
         before=None if given is None else reconstruction(graph, given, **scoring),
     )
+
+
+def _warn_if_upside_down(graph: Hierarchy) -> None:
+    roots = len(np.setdiff1d(graph.ancestor, graph.child))
+    leaves = len(np.setdiff1d(graph.child, graph.ancestor))
+    if roots > 5 * leaves > 0:
+        warn(
+            f"{roots:,} nodes have no ancestor and only {leaves:,} no descendant. "
+            "If the columns are swapped, load the hierarchy again with the child first."
+        )
 
 
 def _checked_start(start: ArrayLike, size: int, options: FitOptions) -> Floats:

@@ -3,7 +3,7 @@ import numba
 import numpy as np
 import pytest
 
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, RhgWarning
 from rhg_graph.hyperbolic.fitted.distances import poincare_distance
 from rhg_graph.hyperbolic.geometry import poincare_coordinates
 from rhg_graph.workflows.fitting import fit
@@ -118,3 +118,8 @@ def test_degenerate_graphs_get_points(graph, dim):
 def test_bad_input_is_named(graph, options, message):
     with pytest.raises(InputError, match=message):
         fit(graph, **options)
+
+
+def test_swapped_columns_are_noticed():
+    with pytest.warns(RhgWarning, match="81 nodes have no ancestor and only 1"):
+        fit(hierarchy_of(zip(TREE.ancestor, TREE.child, strict=True)), epochs=1)

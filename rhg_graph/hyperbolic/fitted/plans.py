@@ -44,4 +44,4 @@ def start_for(graph: WordGraph | Hierarchy, dim: int, generator: np.random.Gener
 def _is_tree_like(graph: WordGraph | Hierarchy) -> bool:
     if isinstance(graph, Hierarchy):
         return True
-    return 2 * graph.edge_count <= _TREE_LIKE_DEGREE * np.count_nonzero(graph.degrees())
+    return 2 * graph.edge_count <= _TREE_LIKE_DEGREE * int(np.count_nonzero(graph.degrees()))

@@ -147,6 +147,6 @@ def _out_of_reach(tree: Forest, bound: float, least: float) -> InputError:
         unit = 10.0 ** (math.floor(math.log10(least - 1)) - 1)
         ways.append(f"use --epsilon {(math.floor((least - 1) / unit) + 1) * unit:.2g}")
     return InputError(
-        f"Float64 coordinates cannot hold this tree, of depth {height:,}, with a distortion of at "
-        f"most 1 + {bound - 1:g}. {', or '.join([*ways, 'use the method poincare']).capitalize()}."
+        f"Float64 coordinates cannot hold this tree, of depth {height:,}, within an epsilon of "
+        f"{bound - 1:g}. {', or '.join([*ways, 'use the method poincare']).capitalize()}."
     )

@@ -28,8 +28,8 @@ _RIVALS_FROM = 0.4
 _NODES_PER_THREAD = 500
 _WORK_PER_TASK = 1e8
 _LEAST_ROUNDS = 50
-# Steps this long overshoot whatever they aim at. The loss itself stays finite at any rate.
 _LONGEST_MEAN_STEP = 10.0
+_LARGE_RATE = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +87,7 @@ def train(
             results = thread_map(partial(run, used), zip(*pieces, strict=True))
             loss, stride = np.mean(results, axis=0)
             done += len(nodes)
-            if not (np.isfinite(loss) and stride < _LONGEST_MEAN_STEP):
+            if _is_diverging(loss, stride, rates.max(), schedule.negatives):
                 raise _diverged(schedule, -(-done // len(epoch)))
             advance(len(nodes))
     coordinates = points[:, :dim].copy()
@@ -121,6 +121,13 @@ def _held_inside(points: Floats) -> Floats:
     most = 1 - kernels.LEAST_ROOM
     points *= np.sqrt(most / np.maximum(squares, most))[:, None]
     return 1 - np.minimum(squares, most)
+
+
+def _is_diverging(loss: float, stride: float, rate: float, negatives: int) -> bool:
+    """Points are held inside the ball, so a run can be lost long before any number overflows."""
+    worse_than_one_heap = loss > np.log(1 + RIVALS + negatives)
+    overshooting = not stride < _LONGEST_MEAN_STEP or (rate > _LARGE_RATE and worse_than_one_heap)
+    return bool(overshooting or not np.isfinite(loss))
 
 
 def _diverged(schedule: Schedule, epoch: int) -> InputError:
