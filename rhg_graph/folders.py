@@ -6,6 +6,11 @@ from pathlib import Path
 import platformdirs
 
 
+def typed_path(path: str | Path) -> Path:
+    """The path with a leading ~ expanded. Path.expanduser would raise on an unknown ~name."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def home() -> Path:
     """The private server's data, ports and password."""
     return _folder("RHG_GRAPH_HOME", platformdirs.user_data_path("rhg-graph"))
@@ -17,4 +22,4 @@ def cache() -> Path:
 
 
 def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().absolute()
+    return typed_path(os.environ.get(variable) or default).absolute()

@@ -2,7 +2,7 @@
 UNWIND $ids AS id
 MATCH (n) WHERE id(n) = id
 CALL (n) {
-  MATCH (n)-[:BPMI|NEAR|IS_A]-(other) WHERE other <> n
+  MATCH (n)-[:BPMI|NEAR|IS_A]-(other:Rhg) WHERE other <> n
   RETURN collect(DISTINCT other) AS around
 }
 CALL (around) {

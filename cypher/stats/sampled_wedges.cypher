@@ -3,7 +3,7 @@
 UNWIND $centres AS centre
 MATCH (n) WHERE id(n) = centre.id
 CALL (n) {
-  MATCH (n)-[:BPMI|NEAR|IS_A]-(other) WHERE other <> n
+  MATCH (n)-[:BPMI|NEAR|IS_A]-(other:Rhg) WHERE other <> n
   RETURN collect(DISTINCT other) AS around
 }
 WITH n, around, size(around) AS degree, centre.draws AS draws

@@ -1,5 +1,6 @@
 """The `rhg-graph` command. Commands import their work only when run, to keep --help quick."""
 
+import io
 import sys
 import warnings
 from collections.abc import Callable
@@ -87,6 +88,9 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Words come in any script, and JSON is UTF-8 whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     with warnings.catch_warnings(), progress.listening(Terminal()):
         warnings.simplefilter("always", RhgWarning)
         warnings.showwarning = _show_warning

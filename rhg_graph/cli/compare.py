@@ -27,9 +27,7 @@ def compare(
     """
     from rhg_graph.evaluation.sets import resolve_pairs
     from rhg_graph.workflows.compare import compare
-    from rhg_graph.workflows.step_checks import check_step
 
-    check_step(dim=dim)
     sets = resolve_pairs(pairs or (), encoding=encoding)
     with opened(name) as graph:
         rows = compare(graph, method or (), sets, seeds=seeds, dim=dim)

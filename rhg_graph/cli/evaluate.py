@@ -21,6 +21,9 @@ def evaluate(
     vectors: Annotated[
         str | None, Option(metavar="FILE", help="Score a word2vec or GloVe file instead of NAME.")
     ] = None,
+    against: Annotated[
+        str | None, Option(metavar="FILE", help="Test the difference from this vector file.")
+    ] = None,
     what: Annotated[
         Literal["vectors", "poincare"] | None,
         Option(help="Default: the vectors, or the fitted coordinates if there are only those."),
@@ -38,7 +41,9 @@ def evaluate(
 
     if (name is None) == (vectors is None):
         raise InputError("Give either a graph's NAME or --vectors FILE.")
-    benchmarks = Benchmarks.read(pairs or (), analogies or (), encoding=encoding, seed=seed)
+    benchmarks = Benchmarks.read(
+        pairs or (), analogies or (), encoding=encoding, seed=seed, against=against
+    )
     if vectors is not None:
         found = read_vectors(vectors, encoding=encoding)
         results = benchmarks.score(found, hyperbolic=what == "poincare")
@@ -79,6 +84,12 @@ def _print_pairs(scores: list[dict[str, Any]]) -> None:
     for score in scores:
         if score["spearman"] is None:
             print_line(f"{score['pairs']}: too few known pairs, or no variation, for a score.")
+        if (gap := score.get("against")) and gap["difference"] is not None:
+            print_line(
+                f"{score['pairs']}: {gap['first']:.3f} against {gap['second']:.3f} on "
+                f"{gap['used']:,} shared pairs; the difference is {gap['difference']:+.3f}, "
+                f"{_interval(gap['low'], gap['high'])}, p = {gap['p_value']:.3f}."
+            )
         if score["zero_vectors"]:
             print_line(f"{score['pairs']}: {score['zero_vectors']} of the words have zero vectors.")
 

@@ -31,9 +31,7 @@ def match(
     Example: rhg-graph match sample --method umeyama
     """
     from rhg_graph.workflows.match import match_stored
-    from rhg_graph.workflows.step_checks import check_step
 
-    check_step(discs=discs, seed=seed)
     with opened(name) as graph:
         result = match_stored(graph, method=method, discs=discs, seed=seed)
     if as_json:
@@ -77,9 +75,7 @@ def embed(
     Example: rhg-graph embed sample --method ppmi --dim 100
     """
     from rhg_graph.workflows.embed import embed_stored
-    from rhg_graph.workflows.step_checks import check_step
 
-    check_step(dim=dim, power=power)
     with opened(name) as graph:
         _, result = embed_stored(graph, method=method, dim=dim, power=power)
     if as_json:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from rhg_graph.corpus import remote
 from rhg_graph.errors import InputError, warn
 from rhg_graph.files.reading import STANDARD_INPUT, is_litter
+from rhg_graph.folders import typed_path
 
 Source = str | os.PathLike[str]
 
@@ -92,7 +93,7 @@ def _named_corpus(name: str) -> Path:
 
 
 def _local_files(source: Source) -> list[TextFile]:
-    path = Path(os.path.expanduser(source)).absolute()  # noqa: PTH111 (leaves an unknown ~name)
+    path = typed_path(source).absolute()
     try:
         paths = _walk(path, set()) if path.is_dir() else [path]
         return [TextFile(str(file), file.stat().st_size) for file in paths]

@@ -16,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from rhg_graph.errors import InputError
+from rhg_graph.folders import typed_path
 
 STANDARD_INPUT = "-"
 
@@ -57,7 +58,7 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
         if str(path) == STANDARD_INPUT:
             yield sys.stdin.buffer
             return
-        file = Path(path).expanduser()
+        file = typed_path(path)
         if file.suffix.lower() == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(file))
             yield stack.enter_context(open_member(archive, _only_member(archive, file)))

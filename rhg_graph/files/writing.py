@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rhg_graph.errors import InputError
+from rhg_graph.folders import typed_path
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def written_whole(path: str | Path) -> Iterator[Path]:
 def check_destination(path: str | Path) -> Path:
     """Refuse, before any work, a place where no file can go. Return it with links resolved."""
     try:
-        target = Path(path).expanduser().resolve()
+        target = typed_path(path).resolve()
         if target.exists() and not target.is_file():
             kind = "a folder" if target.is_dir() else "not an ordinary file"
             raise InputError(f"Cannot write {path}: it is {kind}. Name a file.")

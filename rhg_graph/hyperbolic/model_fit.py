@@ -44,6 +44,8 @@ def fit_model(graph: UndirectedGraph, *, zeta: float = 1.0, seed: int = 0) -> Hy
     both be had, the spread gives way. If the clustering is still more than 0.03 off, the nearest
     graph is returned with a warning.
     """
+    if not isinstance(graph, UndirectedGraph):
+        raise InputError(f"Give a WordGraph, not a {type(graph).__name__}: see from_edges.")
     if len(graph) < 3 or not graph.edge_count:
         raise InputError("Fitting a model needs a graph of at least three nodes and one edge.")
     with progress.stage("Fitting the hyperbolic model"), warnings.catch_warnings():

@@ -16,6 +16,7 @@ from rhg_graph import progress
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.files.reading import read_errors_named
 from rhg_graph.files.writing import written_whole
+from rhg_graph.folders import typed_path
 from rhg_graph.store.batches import EDGE_BATCH
 from rhg_graph.store.catalogue import StoredGraph, check_format, check_name
 from rhg_graph.store.connection import Connection
@@ -39,7 +40,7 @@ def backup(graph: StoredGraph, path: Path) -> None:
 
 
 def restore(connection: Connection, path: Path, *, name: str | None, replace: bool) -> StoredGraph:
-    with read_errors_named(str(path)), gzip.open(path.expanduser()) as file:
+    with read_errors_named(str(path)), gzip.open(typed_path(path)) as file:
         settings = _read_header(file, path)
         settings |= {"name": check_name(settings["name"] if name is None else name)}
         settings |= {"load_id": uuid4().hex}

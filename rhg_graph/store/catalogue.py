@@ -13,6 +13,7 @@ from rhg_graph.store.connection import Connection, Rows, Transaction
 
 FORMAT = 1
 SIZES = ("words", "word_edges", "points", "point_edges")
+_REPEATED_FLAGS = {"method": None, "discs": 1, "dim": None, "power": 0.5, "closure": False}
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class StoredGraph:
     def command(self, step: str) -> str:
         return f"`rhg-graph {step} {shlex.quote(self.name)}`"
 
+    def rerun(self, step: str) -> str:
+        """The command that does a finished step again in the same way."""
+        flags = []
+        for key, default in _REPEATED_FLAGS.items():
+            value = self.settings.get(f"{step}_{key}", default)
+            if value != default:
+                flags.append(f" --{key}" if value is True else f" --{key} {value}")
+        return self.command(step).removesuffix("`") + "".join(flags) + "`"
+
     def require_points(self) -> None:
         if self.is_hierarchy:
             raise InputError(
@@ -65,6 +75,11 @@ class StoredGraph:
     def require(self, step: str) -> None:
         if self.has(step):
             return
+        if step == "embed" and self.is_hierarchy and self.has("fit"):
+            raise InputError(
+                f"{self.name!r} has fitted coordinates but no vectors. "
+                "Ask for those, with --what poincare or --metric poincare."
+            )
         if step != "fit":
             self.require_points()
         missing = {"match": "assignment", "embed": "vectors", "fit": "fitted coordinates"}[step]
@@ -84,7 +99,7 @@ class StoredGraph:
             if (before := self.settings.get(f"{since}_{key}", sizes[key])) != sizes[key]
         ]
         if changes:
-            advice = "" if since == "load" else f" Run {self.command(since)} to catch up."
+            advice = "" if since == "load" else f" Run {self.rerun(since)} to catch up."
             warn(f"{self.name!r} has been edited since `{since}`: {', '.join(changes)}.{advice}")
         return sizes
 

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import neo4j
 
+from rhg_graph.errors import InputError
 from rhg_graph.store.cypher_files import cypher
 from rhg_graph.store.driver_errors import check_uri, translated
 from rhg_graph.store.server.local import LocalServer
@@ -39,6 +40,8 @@ class Connection:
             self.username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
             password = password or os.environ.get("NEO4J_PASSWORD")
             self.database = database or os.environ.get("NEO4J_DATABASE") or None
+        elif username or password or database:
+            raise InputError("A username, password or database needs a URI to go with it.")
         else:
             address = LocalServer().start()
             uri, self.username, password = address.uri, address.username, address.password

@@ -17,7 +17,9 @@ from rhg_graph.store.connection import Rows
 from rhg_graph.store.edge_reading import read_edges
 from rhg_graph.vectors.word_vectors import WordVectors
 
-_CORPUS_SETTINGS = ("source", "tokens", "types", *(field.name for field in fields(CorpusOptions)))
+# The Graph node's `seed` is the disc's.
+_CORPUS_SETTINGS = {field.name for field in fields(CorpusOptions)} - {"seed"}
+_CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +98,12 @@ def read_assignment(graph: StoredGraph, words: list[str], disc: StoredDisc) -> A
     rows = graph.run("read/assignment")
     by_word = {row["word"]: row for row in rows}
     weights = np.array(graph.settings["match_disc_weights"], np.float64)
-    remedy = f"Run {graph.command('match')} again."
+    remedy = f"Run {graph.rerun('match')}."
     for word in words:
         row = by_word.get(word)
-        if not row or {len(row["disc_r"] or ()), len(row["disc_theta"] or ())} != {len(weights)}:
+        if not row or not all(
+            _is_numbers(row[key], len(weights)) for key in ("disc_r", "disc_theta")
+        ):
             raise InputError(f"The word {word!r} has no point. {remedy}")
     if not len(rows) == len(by_word) == len({row["index"] for row in rows}):
         raise InputError(f"The assignment of {graph.name!r} is no longer one to one. {remedy}")
@@ -130,10 +134,8 @@ def as_word_vectors(graph: StoredGraph, rows: Rows, step: str) -> WordVectors:
     rows = sorted(rows, key=_vocabulary_order)
     dtype = np.float32 if step == "embed" else np.float64
     dim = graph.settings[f"{step}_dim"]
-    if not rows or any(len(row["vector"]) != dim for row in rows):
-        raise InputError(
-            f"Some vectors are missing or were edited. Run {graph.command(step)} again."
-        )
+    if not rows or not all(_is_numbers(row["vector"], dim) for row in rows):
+        raise InputError(f"Some vectors are missing or were edited. Run {graph.rerun(step)}.")
     values: Any = np.fromiter(chain.from_iterable(row["vector"] for row in rows), dtype)
     return WordVectors([row["word"] for row in rows], values.reshape(len(rows), dim))
 
@@ -152,6 +154,11 @@ def _vocabulary_order(row: Any) -> tuple[int, str]:
 
 def _count(row: Any) -> int:
     return row["count"] if isinstance(row["count"], int) else 0
+
+
+def _is_numbers(value: Any, length: int) -> bool:
+    # A stored list holds one type throughout.
+    return isinstance(value, list) and len(value) == length and isinstance(value[0], int | float)
 
 
 def _is_point(row: Any) -> bool:

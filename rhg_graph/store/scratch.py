@@ -25,7 +25,8 @@ _PUBLISH_ATTEMPTS = 3
 
 
 def check_free(connection: Connection, name: str, *, replace: bool) -> None:
-    if find_graph(connection, name) and not replace:
+    taken = find_graph(connection, name) or _has_members(connection.run, name)
+    if taken and not replace:
         raise _name_taken(name)
 
 
@@ -111,12 +112,18 @@ def _claim(run: Transaction, scratch: str, previous: str, owner: str) -> bool:
     return bool(rows) and rows[0]["owner"] == owner
 
 
+def _has_members(run: Transaction, name: str) -> bool:
+    """True also of words and points whose `Graph` node a user has deleted."""
+    return run("graphs/has_members", graph=name)[0]["found"]
+
+
 def _retire(run: Transaction, name: str, owner: str) -> str | None:
     """Move the graph's nodes, if it exists, to a new scratch name."""
     rows = run("graphs/lock", graph=name)
-    if not rows:
+    if rows:
+        check_format(rows[0]["settings"])
+    elif not _has_members(run, name):
         return None
-    check_format(rows[0]["settings"])
     scratch = _new_scratch()
     run("scratch/mark", scratch=scratch, owner=owner)
     run("graphs/rename_members", old=name, new=scratch)

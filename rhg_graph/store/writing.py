@@ -40,6 +40,8 @@ def store_graphs(
 ) -> StoredGraph:
     settings = {**words.settings, **asdict(disc.model), "seed": disc.seed, "directed": False}
     settings |= {"bpmi_mean_degree": words.mean_degree, "rhg_mean_degree": disc.mean_degree}
+    if words.settings.get("subsample"):
+        settings.setdefault("subsample_seed", words.settings.get("seed"))
     layers = [
         _Layer(
             "load/words",

@@ -27,7 +27,7 @@ def as_vectors(data: Any) -> WordVectors:
         return checked_vectors(keyed.index_to_key, keyed.vectors, "The KeyedVectors")
     raise InputError(
         f"Cannot take vectors from a {type(data).__name__}. "
-        "Give WordVectors, KeyedVectors, a DataFrame, or a dictionary from words to vectors."
+        "Give KeyedVectors, a DataFrame, or a dictionary from words to vectors."
     )
 
 

@@ -1,11 +1,11 @@
 """The public face of Neo4j: the commands, as methods."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rhg_graph import limits
 from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.fitted.options import FitOptions
@@ -22,7 +22,6 @@ from rhg_graph.workflows.api_graphs import check_kind
 from rhg_graph.workflows.discs import DiscOptions, disc_for
 from rhg_graph.workflows.embed import embed_stored
 from rhg_graph.workflows.export import stored_assignments
-from rhg_graph.workflows.factorise import METHODS
 from rhg_graph.workflows.fit import fit_stored
 from rhg_graph.workflows.match import match_stored
 from rhg_graph.workflows.stats import stats
@@ -104,12 +103,13 @@ class Database:
         self, name: str, *, method: str = "rhg", dim: int | None = None, power: float = 0.5
     ) -> "KeyedVectors":
         """Store vectors, and return them."""
-        limits.check_choice("The embedding method", method, ("rhg", *METHODS))
         vectors, _ = embed_stored(self._open(name), method=method, dim=dim, power=power)
         return to_keyed_vectors(vectors)
 
     def fit(self, name: str, *, from_match: bool = False, **options: Any) -> dict[str, Any]:
-        """Store coordinates, and return their scores. `options` are those of `rhg_graph.fit`."""
+        """Store coordinates, and return their scores. `options` are the command's flags."""
+        if unknown := options.keys() - {field.name for field in fields(FitOptions)}:
+            raise InputError(f"fit has no option {unknown.pop()!r} for a stored graph.")
         return fit_stored(self._open(name), FitOptions(**options), from_match=from_match)
 
     def vectors(self, name: str) -> "KeyedVectors":

@@ -74,6 +74,8 @@ def from_edges(
     ['cat', 'dog', 'wolf']
     """
     if not isinstance(edges, str | Path):
+        if header is not None:
+            raise InputError("header describes a file. Leave it out, and give the edges alone.")
         return conversion.as_graph(edges, words=words, directed=directed)
     if words is not None:
         raise InputError("words names the rows of a matrix, but a file names its own nodes.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rhg_graph import limits
 from rhg_graph.corpus.word_graph import WordGraph
+from rhg_graph.errors import InputError
 from rhg_graph.evaluation.pairs import PairSet, as_pairs
 from rhg_graph.evaluation.sets import resolve_pairs
 from rhg_graph.hyperbolic.graph import HyperbolicGraph
@@ -22,8 +22,9 @@ from rhg_graph.workflows.api_graphs import check_kind
 from rhg_graph.workflows.discs import DiscOptions, disc_for
 from rhg_graph.workflows.evaluate import Benchmarks
 from rhg_graph.workflows.export import assignment_table
-from rhg_graph.workflows.factorise import METHODS, factorise_words
+from rhg_graph.workflows.factorise import factorise_words
 from rhg_graph.workflows.fitting import Fit
+from rhg_graph.workflows.step_checks import check_embed
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -75,11 +76,14 @@ def embed(
     """Word vectors by `rhg`, the default for a Matching, or by `ppmi`, `bpmi` or `nmf`."""
     check_kind(source, Matching, WordGraph)
     words = source.words if isinstance(source, Matching) else source
-    if isinstance(source, Matching) and method in (None, "rhg"):
+    method = method or ("rhg" if isinstance(source, Matching) else "ppmi")
+    check_embed(method=method, dim=dim, power=power)
+    if method != "rhg":
+        matrix = factorise_words(words, method=method, dim=dim, power=power, seed=seed)
+    elif isinstance(source, Matching):
         matrix = rhg_vectors(source.disc, source._assignment, dim=dim, power=power)
     else:
-        limits.check_choice("The method for a word graph", method or "ppmi", METHODS)
-        matrix = factorise_words(words, method=method or "ppmi", dim=dim, power=power, seed=seed)
+        raise InputError("The method rhg needs what `match` returns. Or use ppmi, bpmi or nmf.")
     return to_keyed_vectors(WordVectors(words.words, matrix))
 
 

@@ -14,9 +14,11 @@ from rhg_graph.evaluation.scores import point_score
 from rhg_graph.matching.matchers import METHODS, match
 from rhg_graph.matching.overlap import overlap
 from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.vectors.disc_columns import DEFAULT_DIM
 from rhg_graph.vectors.embedding import rhg_vectors
 from rhg_graph.vectors.word_vectors import WordVectors
 from rhg_graph.workflows.inputs import BothGraphs, read_both
+from rhg_graph.workflows.step_checks import check_embed
 
 _MAX_SEEDS = 1_000
 
@@ -29,9 +31,11 @@ def compare(
     With no `methods`, all are run, except any that would not fit in memory.
     """
     limits.check_integer("--seeds", seeds, 1, _MAX_SEEDS)
+    check_embed(method="rhg", dim=dim)
     for method in methods:
         limits.check_choice("--method", method, METHODS)
     both, rows = read_both(graph), []
+    dim = min(dim or DEFAULT_DIM, len(both.words))
     for method in dict.fromkeys(methods or METHODS):
         try:
             with progress.stage(f"Trying {method}"):

@@ -9,12 +9,14 @@ from rhg_graph.store.results import write_vectors
 from rhg_graph.vectors.embedding import rhg_vectors
 from rhg_graph.vectors.word_vectors import WordVectors
 from rhg_graph.workflows.factorise import factorise_words
+from rhg_graph.workflows.step_checks import check_embed
 
 
 def embed_stored(
     graph: StoredGraph, *, method: str, dim: int | None = None, power: float = 0.5
 ) -> tuple[WordVectors, dict[str, Any]]:
     """Return the vectors that were stored, and a description of them."""
+    check_embed(method=method, dim=dim, power=power)
     from_assignment = method == "rhg"
     if from_assignment:
         graph.require("match")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, warn
 from rhg_graph.files.graph_writers import GRAPH_EXTENSIONS, Network, as_network, write_graph
 from rhg_graph.files.table_writers import TABLE_EXTENSIONS, write_table
 from rhg_graph.files.writing import check_extension
@@ -27,9 +27,9 @@ def export(graph: StoredGraph, what: str, path: Path) -> int:
         table = stored_assignments(graph)
         write_table(table, path)
         return len(table["word"])
-    check_extension(path, GRAPH_EXTENSIONS, "a graph")
+    extension = check_extension(path, GRAPH_EXTENSIONS, "a graph")
     with graph.reading("match"):
-        network = _network(graph, what)
+        network = _network(graph, what, with_nodes=extension == ".graphml")
     write_graph(network, path)
     return len(network.source)
 
@@ -53,23 +53,29 @@ def assignment_table(words: list[str], assignment: Assignment) -> dict[str, Any]
     return table
 
 
-def _network(graph: StoredGraph, what: str) -> Network:
+def _placement(graph: StoredGraph) -> dict[str, Any]:
+    """The assignment, if there is one that edits have left whole."""
+    try:
+        return stored_assignments(graph) if graph.has("match") else {}
+    except InputError as error:
+        warn(f"The assignment is left out. {error}")
+        return {}
+
+
+def _network(graph: StoredGraph, what: str, *, with_nodes: bool) -> Network:
     if what == "hierarchy":
         if not graph.is_hierarchy:
             raise InputError(f"{graph.name!r} is not a hierarchy. Use --what bpmi.")
         return as_network(reading.read_hierarchy(graph))
     if graph.is_hierarchy:
         raise InputError(f"{graph.name!r} is a hierarchy. Use --what hierarchy.")
+    placed = _placement(graph) if with_nodes else {}
     if what == "bpmi":
         words = reading.read_word_graph(graph, with_pair_counts=True)
-        if not graph.has("match"):
-            return as_network(words)
-        placed = stored_assignments(graph)
-        return as_network(words, nodes={key: placed[key] for key in ("point", "r", "theta")})
+        return as_network(words, nodes={k: placed[k] for k in ("point", "r", "theta") if placed})
     disc = reading.read_disc(graph)
     nodes = {}
-    if graph.has("match"):
-        placed = stored_assignments(graph)
+    if placed:
         held = dict(zip(np.asarray(placed["point"]).tolist(), placed["word"], strict=True))
         nodes["word"] = [held.get(index, "") for index in disc.indices.tolist()]
     return as_network(disc.graph, ids=disc.indices.tolist(), nodes=nodes)

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 from rhg_graph.arrays import Floats
 from rhg_graph.corpus.word_graph import WordGraph
-from rhg_graph.errors import InputError
-from rhg_graph.vectors.embedding import WORD_GRAPH_METHODS, word_graph_vectors
-
-METHODS = (*WORD_GRAPH_METHODS, "nmf")
+from rhg_graph.vectors.embedding import word_graph_vectors
 
 
 def factorise_words(
@@ -17,8 +14,6 @@ def factorise_words(
     if method == "nmf":
         from rhg_graph.vectors.nmf import nmf_vectors
 
-        if power != 0.5:
-            raise InputError("The power applies to singular values, and nmf has none.")
         return nmf_vectors(words, dim=dim, seed=seed)
     # Edges keep their own PMI, so a graph built with a shift gives shifted PPMI here.
     shifted = replace(words, pmi=words.pmi - math.log(words.settings.get("shift", 1)))

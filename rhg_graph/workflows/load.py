@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from rhg_graph.corpus.build import word_graph
 from rhg_graph.corpus.edge_lists import read_edge_list, read_hierarchy
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import default_name
 from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, warn
 from rhg_graph.files.reading import read_errors_named, unpacked_name
+from rhg_graph.folders import typed_path
 from rhg_graph.store.catalogue import StoredGraph, check_name
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.scratch import check_free
@@ -46,6 +46,7 @@ class LoadRequest:
             )
         for source in self.sources:
             _check_exists(source, self.edges)
+            _check_extension(source, self.edges)
         check_name(self.graph_name)
 
     @property
@@ -73,9 +74,18 @@ def _read(request: LoadRequest) -> WordGraph | Hierarchy:
     return reader(request.sources[0], encoding=request.corpus.encoding, header=request.header)
 
 
+def _check_extension(source: str, edges: bool) -> None:
+    extension = unpacked_name(source).suffix.lower()
+    if extension in (".parquet", ".graphml", ".xlsx", ".rhg"):
+        remedy = "Use `restore`." if extension == ".rhg" else "Save its edges as .csv or .tsv."
+        raise InputError(f"`load` cannot read {extension} files such as {source}. {remedy}")
+    if not edges and extension in (".csv", ".tsv", ".edges", ".edgelist"):
+        warn(f"{source} is read as running text. If it is an edge list, add --edges.")
+
+
 def _check_exists(source: str, edges: bool) -> None:
     """A mistyped path should not have to wait for Neo4j to install and start."""
     if source == "-" or "://" in source or (not edges and source in ("text8", "sample")):
         return
     with read_errors_named(source):
-        Path(source).expanduser().stat()
+        typed_path(source).stat()

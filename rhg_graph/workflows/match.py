@@ -9,12 +9,14 @@ from rhg_graph.matching.overlap import overlap
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.results import write_assignment
 from rhg_graph.workflows.inputs import read_both
+from rhg_graph.workflows.step_checks import check_match
 
 
 def match_stored(
     graph: StoredGraph, *, method: str, discs: int = 1, seed: int | None = None
 ) -> dict[str, Any]:
     """Return how well the two graphs overlap. The seed defaults to the graph's."""
+    check_match(method=method, discs=discs, seed=seed)
     both = read_both(graph)
     seed = graph.settings["seed"] if seed is None else seed
     assignment = match(both.words, both.disc.graph, method=method, discs=discs, seed=seed)

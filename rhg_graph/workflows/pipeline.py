@@ -12,7 +12,7 @@ from rhg_graph.workflows.evaluate import Benchmarks
 from rhg_graph.workflows.load import LoadRequest, load
 from rhg_graph.workflows.match import match_stored
 from rhg_graph.workflows.stats import stats
-from rhg_graph.workflows.step_checks import check_step
+from rhg_graph.workflows.step_checks import check_embed, check_match
 
 
 class Pipeline:
@@ -32,7 +32,8 @@ class Pipeline:
     ) -> None:
         if request.directed:
             raise InputError("A hierarchy has no points to match. Use `load`, then `fit`.")
-        check_step(discs=discs, dim=dim, power=power)
+        check_match(method=match_method, discs=discs)
+        check_embed(method=embed_method, dim=dim, power=power, discs=discs)
         self.example_word = "king"
         self._request, self._exact = request, exact
         self._match: dict[str, Any] = {"method": match_method, "discs": discs}

@@ -70,7 +70,7 @@ def _shortlist(
         asked = [words[row] for row in map(Lookup(words).require, typed)]
         known = lookups.read_vectors_of(graph, asked)
         if missing := set(asked) - set(known.words):
-            raise InputError(f"{missing.pop()!r} has no vector. Run {graph.command('embed')}.")
+            raise InputError(f"{missing.pop()!r} has no vector. Run {graph.rerun('embed')}.")
         rows = [known.words.index(word) for word in asked]
         direction = np.array(signs) @ neighbours.unit_rows(known.matrix[rows])
         count = top + len(asked) + _SHORTLIST_MARGIN

@@ -36,6 +36,8 @@ def test_steps_out_of_order_name_what_to_run(cli, loaded, tmp_path):
         (["--radius", 10**4], "adius"),
         (["--seed", -1], "seed"),
         (["--fit-model", "--alpha", 2], "--fit-model"),
+        (["--method", "faq", "--discs", 2], "one disc"),
+        (["--embed-method", "nmf", "--power", 1], "--power"),
         (["--directed"], "--edges"),
         (["--edges", "--window", 5], "Counting options"),
         (["--dim", 10**6], "4,096"),
@@ -50,8 +52,28 @@ def test_bad_settings_are_named_and_lose_nothing(cli, finished, topic_corpus, ar
     assert [graph for graph in cli.json("list") if graph["name"] == finished] == before
 
 
-def test_missing_file(cli):
-    assert "no-such.txt does not exist" in cli.error("load", "no-such.txt")
+@pytest.mark.parametrize("path", ["no-such.txt", "~no-such-user/a.txt"])
+def test_missing_file(cli, path):
+    for command in (["load"], ["restore"], ["evaluate", "--vectors"]):
+        assert f"{path} does not exist" in cli.error(*command, path)
+
+
+def test_a_table_given_as_text_is_pointed_out(cli, name, tmp_path):
+    for file in ("edges.csv", "edges.parquet"):
+        (tmp_path / file).write_text("a,b\nc,d\n")
+    assert "add --edges" in cli("load", tmp_path / "edges.csv", "--name", name).err
+    assert "cannot read .parquet" in cli.error("load", tmp_path / "edges.parquet", "--edges")
+
+
+def test_evaluate_against_other_vectors(cli, finished, loaded, topic_pairs, tmp_path):
+    cli("match", loaded, "--method", "random")
+    cli("embed", loaded, "--dim", 8)
+    cli("export", loaded, "--output", tmp_path / "random.vec")
+    arguments = "evaluate", finished, "--pairs", topic_pairs, "--against", tmp_path / "random.vec"
+    [score] = cli.json(*arguments)
+    assert score["against"]["first"] == score["spearman"]
+    assert score["against"]["low"] > 0
+    assert "the difference is +" in cli(*arguments).out
 
 
 def test_drop_asks_first(cli, loaded, monkeypatch):

@@ -84,7 +84,7 @@ def test_deleted_words_leave_spare_points(cli, cypher, loaded):
     assert len(vectors) == 53
     assert_is_svd(vectors, nx.to_numpy_array(stored_graphs(cypher, loaded)[1]))
     cypher("MATCH (w:Word {graph: $g, word: 'dog'}) DETACH DELETE w", g=loaded)
-    assert "edited since `embed`" in cli("evaluate", loaded).err
+    assert f"embed {loaded} --method rhg --dim 6` to catch up" in cli("evaluate", loaded).err
 
 
 def test_a_word_whose_point_was_deleted_is_named(cli, cypher, loaded):
@@ -92,6 +92,32 @@ def test_a_word_whose_point_was_deleted_is_named(cli, cypher, loaded):
     cypher("MATCH ({graph: $g, word: 'cat'})-[:ASSIGNED_TO]->(p) DETACH DELETE p", g=loaded)
     assert "'cat' has no point" in cli.error("embed", loaded)
     assert "59" in cli.error("match", loaded)
+
+
+def test_an_edited_graph_can_still_be_exported(cli, cypher, loaded, tmp_path):
+    cli("match", loaded, "--method", "degree")
+    cypher("CREATE (:Rhg:Word {graph: $g, word: 'kitten'})", g=loaded)
+    exported = cli("export", loaded, "--what", "bpmi", "--output", tmp_path / "out.graphml")
+    assert "assignment is left out" in exported.err
+    assert "kitten" in nx.read_graphml(tmp_path / "out.graphml")
+
+
+def test_overwritten_lists_are_named(cli, cypher, loaded):
+    cli("match", loaded, "--discs", 2)
+    cli("embed", loaded, "--dim", 4)
+    cypher("MATCH (w:Word {graph: $g, word: 'cat'}) SET w.vector = 1, w.disc_r = 2.0", g=loaded)
+    assert "edited" in cli.error("evaluate", loaded)
+    assert "--discs 2" in cli.error("embed", loaded)
+
+
+def test_a_deleted_graph_node_does_not_block_the_name(cli, cypher, loaded, topic_corpus):
+    delete = "MATCH (g:Rhg:Graph {name: $g}) DELETE g"
+    cypher(delete, g=loaded)
+    assert "--replace" in cli.error("load", topic_corpus, "--name", loaded)
+    cli("load", topic_corpus, "--name", loaded, "--replace")
+    cypher(delete, g=loaded)
+    cli("drop", loaded, "--yes")
+    assert cypher("MATCH (n {graph: $g}) RETURN n", g=loaded) == []
 
 
 def test_a_new_assignment_removes_only_vectors_made_from_the_old(cli, cypher, loaded):

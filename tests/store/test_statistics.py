@@ -74,7 +74,10 @@ def test_edits_that_leave_loops_repeats_and_isolated_words(cli, cypher, loaded, 
     cypher("MATCH (:Word {graph: $g, word: 'cat'})-[e]-() DELETE e", g=loaded)
     cypher("MATCH (w:Word {graph: $g, word: 'dog'}) CREATE (w)-[:BPMI]->(w)", g=loaded)
     cypher("MATCH (w {graph: $g, word: 'sun'})-[:BPMI]-(v) CREATE (v)-[:BPMI]->(w)", g=loaded)
-    assert_agrees_with_networkx(cli.json("stats", loaded, *flags), cypher, loaded)
+    cypher("MATCH (w {graph: $g, word: 'car'}) CREATE (w)-[:BPMI]->(:Outsider)", g=loaded)
+    measured = cli.json("stats", loaded, *flags)
+    cypher("MATCH (n:Outsider) DETACH DELETE n")
+    assert_agrees_with_networkx(measured, cypher, loaded)
 
 
 def test_the_table_shows_both_graphs_and_the_bound(cli, finished):

@@ -82,5 +82,9 @@ def test_wrong_kinds_are_named(database, words, name):
         rg.match(nx.path_graph(3))
     with pytest.raises(rg.InputError, match="ppmi"):
         rg.embed(words, method="rhg")
+    with pytest.raises(rg.InputError, match="power"):
+        rg.embed(rg.match(words, discs=2), power=float("nan"))
+    with pytest.raises(rg.InputError, match="URI"):
+        rg.Database(password="unused")
     with pytest.raises(rg.InputError, match="as many points"):
         database.load(name, words, rg.hyperbolic_graph(10, mean_degree=2))

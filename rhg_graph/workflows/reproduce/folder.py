@@ -11,6 +11,7 @@ from typing import Any
 
 from rhg_graph.errors import InputError
 from rhg_graph.files.writing import written_whole
+from rhg_graph.folders import typed_path
 from rhg_graph.report.thesis.page import FIGURES, PAGE, RESULTS, as_json
 
 SUMMARY = "summary.json"
@@ -20,7 +21,7 @@ _REPORT_FILES = (PAGE, RESULTS, *FIGURES)
 
 def check_folder(path: str | Path) -> Path:
     """Refuse a place that cannot take the report, or where it would replace someone's file."""
-    folder = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's raises on "~x")
+    folder = typed_path(path).absolute()
     nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
     if not nearest.is_dir():
         raise InputError(f"Cannot write to {path}: {nearest} is not a folder. Choose another.")

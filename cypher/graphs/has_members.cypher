@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Rhg {graph: $graph}) } AS found
