@@ -122,7 +122,9 @@ def _on_premise(findings: Findings) -> dict[str, Verdict]:
     words, rhg = (scale_free(findings.networks[key].tail) for key in ("words", "rhg"))
     side = "left" if pmi.shift > 0 else "right"
     verdicts = {
-        "scale-free": replace(words, evidence=f"{words.evidence} On the RHG: {rhg.outcome}."),
+        "scale-free": replace(
+            words, evidence=f"{words.evidence} The same test on the RHG: {rhg.outcome}."
+        ),
         "clustered": _clustered(findings),
         "clustered-like-rhg": _clustered_like(findings, "rhg", "the thesis's RHG"),
         "clustered-like-fitted": _clustered_like(findings, "fitted", "a fitted RHG"),
