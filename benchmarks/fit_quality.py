@@ -12,6 +12,7 @@ from rhg_graph.corpus.build import word_graph
 from rhg_graph.corpus.edge_lists import read_hierarchy
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.word_graph import Hierarchy, WordGraph
+from rhg_graph.errors import InputError
 from rhg_graph.evaluation.pairs import PairSet
 from rhg_graph.evaluation.reconstruction import Ranking, reconstruction
 from rhg_graph.evaluation.scores import point_score
@@ -37,7 +38,11 @@ def both(ranking: Ranking) -> list[float]:
 
 def hierarchy_tables(graph: Hierarchy) -> None:
     def row(**options) -> None:
-        fits = [fit(graph, seed=seed, repeatable=True, **options) for seed in SEEDS]
+        try:
+            fits = [fit(graph, seed=seed, repeatable=True, **options) for seed in SEEDS]
+        except InputError as error:
+            print(options, error, sep=" | ")
+            return
         print_row(str(options), [both(run.link_prediction or run.reconstruction) for run in fits])
 
     print("options | MAP | mean rank")

@@ -30,6 +30,8 @@ _WORK_PER_TASK = 1e8
 _LEAST_ROUNDS = 50
 _LONGEST_MEAN_STEP = 10.0
 _LARGE_RATE = 1.0
+# By this share of the run, the jump in the loss that the rivals bring has passed.
+_SETTLED = 0.6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +89,7 @@ def train(
             results = thread_map(partial(run, used), zip(*pieces, strict=True))
             loss, stride = np.mean(results, axis=0)
             done += len(nodes)
-            if _is_diverging(loss, stride, rates.max(), schedule.negatives):
+            if _is_diverging(loss, stride, done / total, schedule):
                 raise _diverged(schedule, -(-done // len(epoch)))
             advance(len(nodes))
     coordinates = points[:, :dim].copy()
@@ -123,11 +125,12 @@ def _held_inside(points: Floats) -> Floats:
     return 1 - np.minimum(squares, most)
 
 
-def _is_diverging(loss: float, stride: float, rate: float, negatives: int) -> bool:
+def _is_diverging(loss: float, stride: float, elapsed: float, schedule: Schedule) -> bool:
     """Points are held inside the ball, so a run can be lost long before any number overflows."""
-    worse_than_one_heap = loss > np.log(1 + RIVALS + negatives)
-    overshooting = not stride < _LONGEST_MEAN_STEP or (rate > _LARGE_RATE and worse_than_one_heap)
-    return bool(overshooting or not np.isfinite(loss))
+    if not (np.isfinite(loss) and stride < _LONGEST_MEAN_STEP):
+        return True
+    worse_than_one_heap = bool(loss > np.log(1 + RIVALS + schedule.negatives))
+    return worse_than_one_heap and elapsed > _SETTLED and schedule.learning_rate > _LARGE_RATE
 
 
 def _diverged(schedule: Schedule, epoch: int) -> InputError:
