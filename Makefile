@@ -18,7 +18,7 @@ demo: setup ## Run the whole job on the offline sample
 	@echo "First run '. .venv/bin/activate' to put rhg-graph on your PATH."
 
 test: setup ## Run every test, on a real Neo4j
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-install: setup ## Install from a wheel and from git, outside the checkout, and run each
 	.ci/check-install wheel
