@@ -26,7 +26,7 @@ def command_line():
             flags = [*parameter.opts, *parameter.secondary_opts] if is_option else [f"#{position}"]
             default = "required" if parameter.required else parameter.default
             yield from (f"rhg-graph {name} {flag} = {default}" for flag in flags)
-            for choice in getattr(parameter.type, "choices", ()):
+            for choice in parameter.type_descriptor.choices or ():
                 yield f"rhg-graph {name} {flags[0]} {choice}"
 
 
