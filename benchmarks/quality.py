@@ -86,7 +86,7 @@ def main() -> None:
         matched = [(d, align_discs(graph, d, guide, discs=count, seed=d.seed)) for d in discs]
         runs = named(*(rhg_vectors(disc, assignment) for disc, assignment in matched))
         ranks = [overlap(graph, disc, each.points).degree_correlation for disc, each in matched]
-        print_row(f"{count} discs (degree correlation {spread(ranks)})", runs, sets)
+        print_row(f"Discs: {count} (degree correlation {spread(ranks)})", runs, sets)
     if count > 1:
         planes = (gaussian_plane_vectors(graph, discs=count, seed=s, guide=guide) for s in seeds)
         print_row(f"{count} Gaussian planes", named(*planes), sets)

@@ -36,8 +36,9 @@ _DEGREE_WEIGHT = 0.013
 _LEAST_CORRELATION = 0.53
 # In units of b's largest variance. Order first appears near 1.
 _HOT, _COLD = 1.1, 0.2
-# Cooling steps, then rounds of trading.
-_THOROUGH, _BRIEF = (160, 8), (30, 4)
+# Coolings, steps of each, and rounds of trading. One slow cooling scored worse than a quick one,
+# but a quick one sometimes splits a topic, and the objective shows when.
+_THOROUGH, _BRIEF = (3, 50, 6), (1, 30, 4)
 
 
 def align(
@@ -49,18 +50,19 @@ def align(
     brief: bool = False,
 ) -> Integers:
     """A node of `target` for each word, given the words' unit `vectors` and `degrees`."""
-    steps, rounds = _BRIEF if brief else _THOROUGH
+    starts, steps, rounds = _BRIEF if brief else _THOROUGH
     words, size, target_degrees = len(vectors), len(target), target.degrees()
     with one_blas_thread():
         features = np.column_stack([_point_directions(target), _standard_log(target_degrees)])
-        with progress.stage("Aligning words with points", steps + rounds) as advance:
+        with progress.stage("Aligning words with points", starts * steps + rounds) as advance:
             # Each spare point goes to a word that pulls on nothing and wants nothing.
             kernel = similarity_kernel(vectors, degrees)
             kernel.resize((size, size))
             pull = threaded_product(kernel)
-            field = 0.01 * random.standard_normal(features.shape, np.float32)
-            field[:, -1] = np.pad(_DEGREE_WEIGHT * _standard_log(degrees), (0, size - words))
-            _cool(field, pull, *_cells(features, random), steps, advance)
+            fields = 0.01 * random.standard_normal((starts, *features.shape), np.float32)
+            fields[:, :, -1] = np.pad(_DEGREE_WEIGHT * _standard_log(degrees), (0, size - words))
+            cells = _cells(features, random)
+            field = max(fields, key=lambda start: _cool(start, pull, *cells, steps, advance))
 
             points = random.permutation(size)
             for number in range(rounds):
@@ -106,8 +108,11 @@ def _cool(
     sizes: Floats,
     steps: int,
     advance: progress.Advance,
-) -> None:
-    """Give word i a share ∝ exp(value/T) of each cell, update the field, lower T, and repeat."""
+) -> float:
+    """Give word i a share ∝ exp(value/T) of each cell, update the field, lower T, and repeat.
+
+    Returns the similarity term of the objective.
+    """
     parts = [slice(*span) for span in spans(len(field), _ROWS_PER_TASK)]
     similar = np.ascontiguousarray(centres[:, :-1])
     unit = float(np.max(sizes @ np.square(similar)) / len(field)) or 1.0
@@ -134,6 +139,7 @@ def _cool(
         means *= max(1, 0.003 / (means.std() or 1))
         field[:, :-1] = pull(means)
         advance(1)
+    return float(np.sum(field[:, :-1] * means, dtype=np.float64)) / 2
 
 
 def _trade(points: Integers, field: Floats, features: Floats, random: np.random.Generator) -> None:
