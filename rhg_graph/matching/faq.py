@@ -12,18 +12,22 @@ from rhg_graph import limits, progress
 from rhg_graph.arrays import Floats, Integers
 from rhg_graph.graphs import UndirectedGraph
 from rhg_graph.matching._faq_kernels import count_common_bits
+from rhg_graph.matching.align import align
 from rhg_graph.matching.auction import best_assignment
+from rhg_graph.matching.guide import directions
 from rhg_graph.threads import spans, thread_map
+from rhg_graph.vectors.svd import eigenpairs
 
-_STEPS = 30
-_POLISHING_STEPS = 10
+_STEPS = 12
+_POLISHING_STEPS = 4
 _MAX_STARTS = 16
+_SPECTRAL_RANK = 8
 # A direction need not be exact: the line search makes the most of it.
 _TOLERANCE = 1e-4
 
 
 def faq(graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Generator) -> Integers:
-    """The best of several runs: from the flat matrix, then from random starts if they are cheap."""
+    """The best of several runs: from the flat matrix, a spectral start, and random ones if cheap."""
     size = len(target)
     limits.check_memory(
         32 * size**2,
@@ -31,18 +35,31 @@ def faq(graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Gener
         "Use the method align, or keep fewer words.",
     )
     problem = _Problem(graph, target)
-    starts = int(np.clip((1_000 / size) ** 2, 1, _MAX_STARTS))
+    starts = int(np.clip((600 / size) ** 2, 2, _MAX_STARTS))
     best: Integers = np.arange(size)
     most = -1.0
     with progress.stage("Matching by faq", starts * (_STEPS + _POLISHING_STEPS)) as advance:
         for start in range(starts):
-            bias = random.permutation(size) if start else None
+            bias = _bias(start, graph, target, random)
             points, value = problem.polish(problem.relax(bias, advance), advance)
             if value > most:
                 best, most = points, value
             if most == 2 * min(graph.edge_count, target.edge_count):
                 break
     return best[: len(graph)]
+
+
+def _bias(
+    start: int, graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Generator
+) -> Integers | None:
+    if start == 0:
+        return None
+    if start > 1:
+        return random.permutation(len(target))
+    # Laying out A's leading eigenvectors first avoids the poorer local optima of unlike graphs.
+    values, vectors = eigenpairs(graph.adjacency(), _SPECTRAL_RANK, signed=True)
+    points = align(directions(vectors * values), graph.degrees(), target, random, brief=True)
+    return np.concatenate([points, np.setdiff1d(np.arange(len(target)), points)])
 
 
 class _Problem:
