@@ -27,7 +27,7 @@ _TOLERANCE = 1e-4
 
 
 def faq(graph: UndirectedGraph, target: UndirectedGraph, random: np.random.Generator) -> Integers:
-    """The best of several runs: from the flat matrix, a spectral start, and random ones if cheap."""
+    """The best of several runs: from the flat matrix, a spectral start and random starts."""
     size = len(target)
     limits.check_memory(
         32 * size**2,
