@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 
-def typed_path(path: str | Path) -> Path:
+def typed_path(path: str | os.PathLike[str]) -> Path:
     """The path with a leading ~ expanded. Path.expanduser would raise on an unknown ~name."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
