@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
 
-import neo4j
-
 from rhg_graph.errors import InputError
 from rhg_graph.store.cypher_files import cypher
+from rhg_graph.store.driver import neo4j
 from rhg_graph.store.driver_errors import check_uri, translated
 from rhg_graph.store.server.local import LocalServer
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from neo4j import exceptions
-
 from rhg_graph.errors import InputError, StoreError
+from rhg_graph.store.driver import neo4j
 
 _BOLT_URI = r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:(?P<port>\d{1,5}))?/?(\?[\w=&-]+)?"
 _CONFLICTS = (
@@ -39,9 +38,9 @@ def check_uri(uri: str) -> None:
 def translated(uri: str, *, is_private: bool) -> Iterator[None]:
     try:
         yield
-    except exceptions.Neo4jError as error:
+    except neo4j.exceptions.Neo4jError as error:
         raise _refusal(error, uri, is_private) from error
-    except exceptions.DriverError as error:
+    except neo4j.exceptions.DriverError as error:
         remedy = (
             "Run the command again, and it will be restarted."
             if is_private
@@ -50,10 +49,12 @@ def translated(uri: str, *, is_private: bool) -> Iterator[None]:
         raise StoreError(f"Neo4j does not answer at {uri}. {remedy}") from error
 
 
-def _refusal(error: exceptions.Neo4jError, uri: str, is_private: bool) -> StoreError | InputError:
+def _refusal(
+    error: neo4j.exceptions.Neo4jError, uri: str, is_private: bool
+) -> StoreError | InputError:
     code = (error.code or "").rsplit(".", 1)[-1]
     message = (error.message or code).strip().splitlines()[0].rstrip(".")
-    if isinstance(error, exceptions.AuthError) or code == "AuthenticationRateLimit":
+    if isinstance(error, neo4j.exceptions.AuthError) or code == "AuthenticationRateLimit":
         remedy = (
             "If you changed it in Browser, write the new one to the file that "
             "`rhg-graph db status` names."
@@ -87,7 +88,7 @@ def _refusal(error: exceptions.Neo4jError, uri: str, is_private: bool) -> StoreE
     if (error.code or "").startswith("Neo.ClientError.Statement."):
         brief = re.sub(r": expected .{60,}(?= \(line )", "", message)
         return InputError(f"Neo4j cannot run the query: {brief}.")
-    if isinstance(error, exceptions.ClientError):
+    if isinstance(error, neo4j.exceptions.ClientError):
         return StoreError(f"Neo4j refused the work: {message}.")
     remedy = (
         "Check the free disk space, then run `rhg-graph db stop` and try again."

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from neo4j.graph import Node, Path, Relationship
-from neo4j.spatial import Point
-
 from rhg_graph.errors import InputError
 from rhg_graph.store.connection import Connection
+from rhg_graph.store.driver import neo4j
 
 
 def run_query(
@@ -40,15 +38,15 @@ def _plain(value: Any) -> Any:
     match value:
         case None | bool() | int() | float() | str():
             return value
-        case Node():
+        case neo4j.graph.Node():
             return _plain(dict(value))
-        case Relationship():
+        case neo4j.graph.Relationship():
             return {"type": value.type, **_plain(dict(value))}
-        case Path():
+        case neo4j.graph.Path():
             steps = zip(value.relationships, value.nodes[1:], strict=True)
             return _plain([value.start_node, *(part for step in steps for part in step)])
         case dict():
             return {key: _plain(item) for key, item in value.items()}
-        case list() | Point() | bytes() | bytearray():
+        case list() | neo4j.spatial.Point() | bytes() | bytearray():
             return [_plain(item) for item in value]
     return str(value)

@@ -3,11 +3,10 @@
 import re
 import time
 
-import neo4j
 import psutil
-from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
 
 from rhg_graph.errors import StoreError
+from rhg_graph.store.driver import neo4j
 from rhg_graph.store.server import process
 from rhg_graph.store.server.home import USERNAME, Home, Record, tail
 
@@ -47,7 +46,7 @@ def wait(home: Home, server: psutil.Process, record: Record) -> None:
     ) as driver:
         while failure := _try_query(driver, home):
             _pause(home, server)
-            unopened = isinstance(failure, DatabaseUnavailable)
+            unopened = isinstance(failure, neo4j.exceptions.DatabaseUnavailable)
             torn = unopened and _TORN_LOG_LINE in tail(home.debug_log_file)
             if torn or time.monotonic() > deadline:
                 process.end(server)
@@ -65,12 +64,12 @@ def _try_query(driver: neo4j.Driver, home: Home) -> Exception | None:
     try:
         with driver.session() as session:
             session.run("RETURN 1").consume()
-    except AuthError as error:
+    except neo4j.exceptions.AuthError as error:
         raise StoreError(
             f"The local Neo4j refuses the password in {home.password_file}. If you changed it, "
             "put the new one in that file; otherwise see 'A lost password' in docs/neo4j.md."
         ) from error
-    except (DriverError, Neo4jError) as error:
+    except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError) as error:
         return error
     return None
 
