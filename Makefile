@@ -10,7 +10,7 @@ setup: .venv/installed ## Install the package, its tools and Neo4j
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 demo: setup ## Run the whole job on the offline sample
@@ -18,7 +18,7 @@ demo: setup ## Run the whole job on the offline sample
 	@echo "First run '. .venv/bin/activate' to put rhg-graph on your PATH."
 
 test: setup ## Run every test, on a real Neo4j
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-install: setup ## Install from a wheel and from git, outside the checkout, and run each
 	.ci/check-install wheel

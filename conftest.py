@@ -9,3 +9,8 @@ pytest_plugins = [
     "tests.fixtures.commands",
     "tests.fixtures.browser",
 ]
+
+
+def pytest_collection_modifyitems(items):
+    """Tests that start servers go first, so that no worker is left alone with them at the end."""
+    items.sort(key=lambda item: "server" not in item.nodeid.split("::")[0])
