@@ -166,9 +166,13 @@ def _warn_if_upside_down(graph: Hierarchy) -> None:
 def _checked_start(start: ArrayLike, size: int, options: FitOptions) -> Floats:
     if options.method != "poincare":
         raise InputError(f"A start does not apply to {options.method}. Leave it out.")
-    points = np.asarray(start, np.float64)
+    refusal = InputError(f"The start must be {size:,} points inside the unit ball, one a row.")
+    try:
+        points = np.asarray(start, np.float64)
+    except (TypeError, ValueError):
+        raise refusal from None
     if points.ndim != 2 or len(points) != size or not (np.vecdot(points, points) < 1).all():
-        raise InputError(f"The start must be {size:,} points inside the unit ball, one a row.")
+        raise refusal
     if options.dim not in (None, points.shape[1]):
         raise InputError(f"The start has {points.shape[1]:,} dimensions. Leave out --dim.")
     return points

@@ -109,6 +109,7 @@ def test_degenerate_graphs_get_points(graph, dim):
         (TREE, {"epsilon": 0.1}, "does not apply to poincare"),
         (TREE, {"method": "sarkar", "dim": 3}, "two dimensions"),
         (TREE, {"start": np.ones((len(TREE), 2))}, "inside the unit ball"),
+        (TREE, {"start": "matched"}, "inside the unit ball"),
         (TREE, {"start": np.zeros((len(TREE), 2)), "dim": 3}, "has 2 dimensions"),
         (hierarchy_of([(0, 1), (1, 0)]), {}, "cycle"),
         (word_graph_of(nx.path_graph(3)), {"closure": True}, "needs a hierarchy"),
