@@ -68,6 +68,8 @@ class WordGraph(NamedNodes, UndirectedGraph):
         pair_counts: The co-occurrences on each edge; None unless the graph came from text.
         totals: Each word's co-occurrences with all other words, joined to it or not; None
             unless the graph came from text.
+        half_counts: The part of each of `pair_counts` that one half of the text gave; None unless
+            it was counted with `halves`.
         settings: How the graph was made.
     """
 
@@ -75,6 +77,7 @@ class WordGraph(NamedNodes, UndirectedGraph):
     counts: Integers | None = None
     pair_counts: Integers | None = None
     totals: Integers | None = None
+    half_counts: Integers | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
 
@@ -99,6 +102,17 @@ class Hierarchy(NamedNodes):
     def degrees(self) -> Integers:
         """Each node's number of edges, up and down."""
         return np.bincount(np.concatenate([self.child, self.ancestor]), minlength=len(self))
+
+
+def trusted_weights(graph: WordGraph) -> Floats:
+    """The positive weights, scaled to at most 1; or all 1 if there are none."""
+    weights = np.maximum(graph.pmi, 0, dtype=np.float64)
+    if not weights.any():
+        return np.ones(graph.edge_count, np.float32)
+    if graph.pair_counts is not None:
+        # PMI overrates pairs seen once or twice (Pantel and Lin 2002).
+        weights *= graph.pair_counts / (graph.pair_counts + 1)
+    return (weights / weights.max()).astype(np.float32)
 
 
 def check_kind(given: object, *kinds: type) -> None:

@@ -18,6 +18,7 @@ MAX_TOKEN_LENGTH = 1_000
 MAX_NAME_LENGTH = 200
 MAX_WINDOW = 100
 MAX_DIMENSIONS = 4_096
+MAX_TOPICS = 60
 MAX_DISCS = 2_048
 MAX_SPACE_DIM = 16
 # On ζR and αR: sinh overflows a double near 710, and products of two must fit.

@@ -75,3 +75,19 @@ def merge(
         keys[filled], counts[filled] = right_keys[right], right_counts[right]
         right, filled = right + one, filled + one
     return int(np.int64(filled))
+
+
+@compiled()
+def join_phrases(tokens: Integers, keys: Integers, joined: Integers) -> tuple[int, int]:
+    """From the left, put `joined[k]` in place of each two tokens a, b with a·2³² + b = `keys[k]`.
+
+    Returns the tokens written and those used. A last token is left, as it may start a phrase.
+    """
+    filled = at = 0
+    while at + 1 < len(tokens):
+        key = np.int64(tokens[at]) << 32 | np.int64(tokens[at + 1])
+        place = np.searchsorted(keys, key)
+        is_phrase = place < len(keys) and keys[place] == key
+        tokens[filled] = joined[place] if is_phrase else tokens[at]
+        filled, at = filled + 1, at + 1 + int(is_phrase)
+    return filled, at

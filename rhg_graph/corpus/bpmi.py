@@ -1,7 +1,8 @@
 """Text to the BPMI graph."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -30,9 +31,7 @@ def word_graph_from_sources(
     return bpmi_graph(count_on_cluster(sources, options, scheduler))
 
 
-def word_graph_from_lines(
-    lines: Iterable[str | Sequence[str]], options: CorpusOptions
-) -> WordGraph:
+def word_graph_from_lines(lines: Any, options: CorpusOptions) -> WordGraph:
     """The BPMI graph of lines in memory, each a string or a list of tokens.
 
     >>> word_graph_from_lines(["The cat sat.", ["new york", "cat"]], CorpusOptions()).words
@@ -67,5 +66,6 @@ def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
         pmi=values[edges] + math.log(shift),
         pair_counts=pairs.counts[edges],
         totals=totals,
+        half_counts=None if pairs.half_counts is None else pairs.half_counts[edges],
         settings=pairs.settings,
     )

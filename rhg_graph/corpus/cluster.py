@@ -1,4 +1,4 @@
-"""Counting on a dask.distributed cluster: one pass for the words, and one for the pairs."""
+"""Counting on a dask.distributed cluster: passes for the words and phrases, then the pairs."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -11,14 +11,18 @@ from typing import Any
 import numpy as np
 
 from rhg_graph.core import progress
+from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument, current_spelling
 from rhg_graph.corpus import shards as tasks
 from rhg_graph.corpus.corpus import with_source_defaults
-from rhg_graph.corpus.counts import Cooccurrences, cooccurrences, join
+from rhg_graph.corpus.counts import Cooccurrences, cooccurrences
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.pair_tables import Table, merge
 from rhg_graph.corpus.shards import Shard, plan_shards
 from rhg_graph.corpus.sources import Source, as_sources, describe, find_files
-from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary
+from rhg_graph.corpus.stop_words import StopWords
+from rhg_graph.corpus.vocabulary import select_vocabulary, speller
+from rhg_graph.corpus.wording import Wording, learn_wording
 from rhg_graph.errors import InputError, RhgError
 from rhg_graph.io.opening import STANDARD_INPUT
 
@@ -45,28 +49,51 @@ def count_on_cluster(
         )
     options = with_source_defaults(sources, options)
     shards = plan_shards(find_files(sources), options)
+    source, stop_words = describe(sources), StopWords(options.stop_words, options.encoding)
     with _quiet_client(), _connected(scheduler) as client:
-        vocabulary, positions = _first_pass(client, shards, options, describe(sources))
+        text, wording, dropped = _SharedText(client, shards, options), Wording(), None
+        text.count_words(wording).remarks.report(source, options)
+        if stop_words or options.phrases:
+            wording, dropped = learn_wording(text, stop_words, options)
+        words, counts = text.census(wording)
+        vocabulary, _ = select_vocabulary(counts, speller(words), options, source, dropped)
+        ends = accumulate(text.count_words(wording).tokens, initial=0)
         # A task's result, unlike scattered data, is made again when its worker dies.
-        index = client.submit(tasks.index, vocabulary, pure=False)
+        index = client.submit(tasks.index, vocabulary, wording, pure=False)
+        positions = (range(*pair) for pair in pairwise(ends))
         jobs = [(shard, index, at, options) for shard, at in zip(shards, positions, strict=True)]
-        combine = partial(join, options=options)
-        whole = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
-    return cooccurrences(whole, vocabulary, describe(sources), options)
+        combine = partial(tasks.join_tallies, options=options)
+        tallies = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
+    return cooccurrences(tallies, vocabulary, source, options)
 
 
-def _first_pass(
-    client: distributed.Client, shards: list[Shard], options: CorpusOptions, source: str
-) -> tuple[Vocabulary, list[range]]:
-    """The vocabulary, and the positions of each shard's tokens in the corpus."""
-    jobs = [(shard, options) for shard in shards]
-    census = _map_reduce(client, "Counting words", tasks.count_words, jobs, tasks.join_censuses)
-    words = np.fromiter(census.words, object, len(census.words))
-    counts = np.fromiter(census.words.values(), np.int64, len(words))
-    vocabulary, _ = select_vocabulary(
-        counts, lambda kept: words[kept].tolist(), options.min_count, source
-    )
-    return vocabulary, [range(*ends) for ends in pairwise(accumulate(census.tokens, initial=0))]
+class _SharedText:
+    """A `Text` that the workers read again for each question."""
+
+    def __init__(
+        self, client: distributed.Client, shards: list[Shard], options: CorpusOptions
+    ) -> None:
+        self._client, self._shards, self._options = client, shards, options
+        self._latest: tuple[Wording, tasks.Census] | None = None
+
+    def count_words(self, wording: Wording) -> tasks.Census:
+        if self._latest is None or self._latest[0] != wording:
+            found = self._ask("Counting words", tasks.count_words, tasks.join_censuses, wording)
+            self._latest = wording, found
+        return self._latest[1]
+
+    def census(self, wording: Wording) -> tuple[list[str], Integers]:
+        words = self.count_words(wording).words
+        return list(words), np.fromiter(words.values(), np.int64, len(words))
+
+    def neighbours(self, wording: Wording, words: list[str]) -> Table:
+        return self._ask("Finding phrases", tasks.count_neighbours, merge, wording, words)
+
+    def _ask(self, title: str, count: Callable[..., Any], combine: Any, *given: Any) -> Any:
+        # Each is sent once, and not with every task.
+        sent = [self._client.submit(partial(tasks.identity, each), pure=False) for each in given]
+        jobs = [(shard, *sent, self._options) for shard in self._shards]
+        return _map_reduce(self._client, title, count, jobs, combine)
 
 
 def _map_reduce(

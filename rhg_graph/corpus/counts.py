@@ -1,20 +1,22 @@
 """Co-occurrence counts: each two tokens in a window add 1 to #(i,j) and 1 to #(j,i)."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from rhg_graph.core import limits, progress
+from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import _pair_kernels as kernels
 from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus._pair_kernels import thin
 from rhg_graph.corpus.corpus import Corpus
-from rhg_graph.corpus.options import MAX_COUNT, CorpusOptions, distance_weights, fewer_pairs
+from rhg_graph.corpus.options import MAX_COUNT, CorpusOptions, distance_weights
+from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge
 from rhg_graph.corpus.vocabulary import Vocabulary
 from rhg_graph.errors import InputError
 from rhg_graph.linalg.threads import map_in_order, thread_count
@@ -23,12 +25,10 @@ BATCH_PAIRS = 1 << 22
 
 # Keeps these draws apart from others made with the same seed.
 _SUBSAMPLING = int.from_bytes(b"thin")
-
-
-KEY_BITS = 32
+# The halves take turns, so that a corpus in order of date or subject is shared evenly. Stretches
+# are long, since a word that fills one document would otherwise seem the same in both.
+_STRETCHES = 16
 _SHORT_KEY_BITS = 16
-
-Table = tuple[Integers, Integers]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -36,7 +36,7 @@ class Cooccurrences:
     """The upper triangle of the symmetric matrix of counts, its diagonal included.
 
     #(`row[e]`, `column[e]`) = `counts[e]`, sorted by row and then column. `row_sums[i]` is #(i),
-    over the whole matrix.
+    over the whole matrix. `half_counts[e]` is the part of a count that one half of the text gave.
     """
 
     vocabulary: Vocabulary
@@ -46,6 +46,7 @@ class Cooccurrences:
     row_sums: Integers
     source: str
     options: CorpusOptions
+    half_counts: Integers | None = None
 
     @property
     def total(self) -> int:
@@ -56,7 +57,7 @@ class Cooccurrences:
     def settings(self) -> dict[str, Any]:
         """How the text was counted, as plain values."""
         return {
-            **{name: value for name, value in asdict(self.options).items() if value is not None},
+            **self.options.settings(self.vocabulary.stop_words),
             "source": self.source,
             "min_count": self.vocabulary.min_count,
             "tokens": self.vocabulary.tokens,
@@ -79,16 +80,28 @@ class Tally:
 
 def count_pairs(corpus: Corpus, options: CorpusOptions) -> Cooccurrences:
     """Count in batches, so that memory follows the distinct pairs and not the tokens."""
-    threads = thread_count()
-    with progress.stage("Counting pairs", len(corpus.spool)) as advance:
-        batches = windowed_batches(corpus, options, position=0, advance=advance)
-        count = partial(tally, options=options)
-        whole = join_all(map_in_order(count, batches, threads=threads, ahead=threads), options)
-        return cooccurrences(whole, corpus.vocabulary, corpus.source, options)
+    threads, count = thread_count(), partial(tally, options=options)
+    tallies = []
+    with progress.stage("Counting pairs", len(corpus.spool) * len(passes(options))) as advance:
+        for half in passes(options):
+            batches = windowed_batches(corpus, options, position=0, advance=advance, half=half)
+            parts = map_in_order(count, batches, threads=threads, ahead=threads)
+            tallies.append(join_all(parts, options))
+        return cooccurrences(tallies, corpus.vocabulary, corpus.source, options)
+
+
+def passes(options: CorpusOptions) -> list[bool]:
+    """For each count of the pairs, whether it takes only one half of the text."""
+    return [False, True] if options.halves else [False]
 
 
 def windowed_batches(
-    corpus: Corpus, options: CorpusOptions, *, position: int, advance: progress.Advance
+    corpus: Corpus,
+    options: CorpusOptions,
+    *,
+    position: int,
+    advance: progress.Advance,
+    half: bool = False,
 ) -> Iterator[Integers]:
     """The tokens that windows pass over. `position` tokens of a larger corpus came before."""
     vocabulary = corpus.vocabulary
@@ -99,18 +112,37 @@ def windowed_batches(
     chances = np.append(chances, not options.drop_rare)
     stream = np.random.SeedSequence([options.seed, _SUBSAMPLING]).generate_state(1, np.uint64)[0]
     for batch in corpus.batches(max(1, BATCH_PAIRS // options.window)):
-        if options.subsample or options.drop_rare:
-            kept = np.empty_like(batch)
-            yield kept[: thin(batch, chances, stream, position, kept)]
-            position += int(np.count_nonzero(batch != BREAK))
-        else:
-            yield batch
+        for part, start in (
+            _first_half(batch, position, vocabulary) if half else [(batch, position)]
+        ):
+            if options.subsample or options.drop_rare:
+                kept = np.empty_like(part)
+                part = kept[: thin(part, chances, stream, start, kept)]
+            yield part
+        position += int(np.count_nonzero(batch != BREAK))
         advance(len(batch))
 
 
+def _first_half(
+    batch: Integers, position: int, vocabulary: Vocabulary
+) -> Iterator[tuple[Integers, int]]:
+    """The batch's parts and their positions, with a BREAK in place of every second stretch."""
+    is_token = batch != BREAK
+    positions = position + np.cumsum(is_token) - is_token
+    stretches = positions * _STRETCHES // vocabulary.tokens
+    for start, stop in pairwise([0, *np.flatnonzero(np.diff(stretches)) + 1, len(batch)]):
+        part = np.full(1, BREAK, np.int32) if stretches[start] % 2 else batch[start:stop]
+        yield part, int(positions[start])
+
+
 def cooccurrences(
-    whole: Tally, vocabulary: Vocabulary, source: str, options: CorpusOptions
+    tallies: list[Tally], vocabulary: Vocabulary, source: str, options: CorpusOptions
 ) -> Cooccurrences:
+    """`tallies` has one for each of the `passes`."""
+    whole, half_counts = tallies[0], None
+    if options.halves:
+        half_counts = np.zeros_like(whole.counts)
+        half_counts[np.searchsorted(whole.keys, tallies[1].keys)] = tallies[1].counts
     row, column = (whole.keys >> KEY_BITS).astype(np.int32), whole.keys.astype(np.int32)
     row_sums = np.zeros(len(vocabulary), np.int64)
     np.add.at(row_sums, row, whole.counts)
@@ -123,6 +155,7 @@ def cooccurrences(
         column=column,
         counts=counts,
         row_sums=row_sums,
+        half_counts=half_counts,
         source=source,
         options=options,
     )
@@ -139,14 +172,14 @@ def join(left: Tally, right: Tally, options: CorpusOptions) -> Tally:
     # The pairs across the border are those that a line break there would remove.
     together = _count(np.concatenate([left.tail, right.head]), options)
     apart = _count(np.concatenate([left.tail, [BREAK], right.head], dtype=np.int32), options)
-    border_keys, border_counts = _merge(together, (apart[0], -apart[1]))
-    keys, counts = _merge((left.keys, left.counts), (right.keys, right.counts))
+    border_keys, border_counts = merge(together, (apart[0], -apart[1]))
+    keys, counts = merge((left.keys, left.counts), (right.keys, right.counts))
     places = np.searchsorted(keys, border_keys)
     known = places < len(keys)
     known[known] = keys[places[known]] == border_keys[known]
     counts[places[known]] += border_counts[known]
     if not known.all():
-        keys, counts = _merge((keys, counts), (border_keys[~known], border_counts[~known]))
+        keys, counts = merge((keys, counts), (border_keys[~known], border_counts[~known]))
     return Tally(
         keys=keys,
         counts=counts,
@@ -172,7 +205,7 @@ def _count(tokens: Integers, options: CorpusOptions) -> Table:
     if options.weighting == "flat":
         return _count_at(tokens, 1, options.window, weight=1)
     weights = enumerate(distance_weights(options), start=1)
-    return reduce(_merge, (_count_at(tokens, d, d, weight=weight) for d, weight in weights))
+    return reduce(merge, (_count_at(tokens, d, d, weight=weight) for d, weight in weights))
 
 
 def _count_at(tokens: Integers, nearest: int, farthest: int, *, weight: int) -> Table:
@@ -180,22 +213,7 @@ def _count_at(tokens: Integers, nearest: int, farthest: int, *, weight: int) -> 
     short = tokens.max(initial=0) < 1 << _SHORT_KEY_BITS
     bits, dtype = (_SHORT_KEY_BITS, np.uint32) if short else (KEY_BITS, np.int64)
     keys: Integers = np.empty(len(tokens) * (farthest - nearest + 1), dtype)
-    keys = keys[: kernels.pair_keys(tokens, nearest, farthest, bits, keys)]
-    keys.sort()
-    is_first = np.ones(len(keys) + 1, bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_first[1:-1])
-    starts = np.flatnonzero(is_first)
-    distinct = keys[starts[:-1]].astype(np.int64)
+    distinct, counts = counted(keys[: kernels.pair_keys(tokens, nearest, farthest, bits, keys)])
     if short:
         distinct = (distinct >> bits << KEY_BITS) | (distinct & (1 << bits) - 1)
-    return distinct, weight * np.diff(starts)
-
-
-def _merge(left: Table, right: Table) -> Table:
-    most = len(left[0]) + len(right[0])
-    if most > 1 << 22:
-        job = f"Counting {most:,} distinct pairs"
-        limits.check_memory(16 * most, job, fewer_pairs())
-    keys, counts = np.empty(most, np.int64), np.empty(most, np.int64)
-    length = kernels.merge(*left, *right, keys, counts)
-    return keys[:length], counts[:length]
+    return distinct, weight * counts

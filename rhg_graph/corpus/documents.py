@@ -1,29 +1,35 @@
-"""Files, archives and lines in memory, read as a stream of passages."""
+"""Files and archives, read as a stream of passages."""
 
 import codecs
 import io
-import os
 import re
 import sys
 import tarfile
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, cast
 
 from rhg_graph.core.progress import Advance
 from rhg_graph.core.spelling import argument
-from rhg_graph.corpus import remote
+from rhg_graph.corpus import remote, web
+from rhg_graph.corpus.fields import texts_of, wanted_fields
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.tokens import LISTED, Passage, passages, rules_for
+from rhg_graph.corpus.remarks import Remarks
+from rhg_graph.corpus.tokens import Passage, passages, rules_for
+from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped, unwrapped
 from rhg_graph.errors import InputError
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT, document_format
 from rhg_graph.io.opening import (
     DECOMPRESSORS,
     STANDARD_INPUT,
+    codec_for,
     is_litter,
+    joined,
     label,
     open_member,
     read_errors_named,
@@ -33,54 +39,129 @@ BLOCK_BYTES = 1 << 20
 
 _ARCHIVES = (".zip", ".tar")
 _TAR_SHORTHANDS = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
+_START_BYTES = 1 << 16
 _SPACE = re.compile(rb"[ \t\r\n]")
+_LINE_END = re.compile(rb"\n")
+_BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
-DOCUMENT = "the text"
-
-_NOT_A_SEQUENCE = (bytes, os.PathLike, Mapping, Set)
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def read_file(file: str, options: CorpusOptions, advance: Advance) -> Iterator[Passage]:
+def read_file(
+    file: str, options: CorpusOptions, remarks: Remarks, advance: Advance
+) -> Iterator[Passage]:
     """The passages of every document in `file`. `advance` hears of the stored bytes read."""
     name = label(remote.public(file))
     with read_errors_named(name), _open(file) as raw:
         position = 0
-        for document, stream in _documents(name, name, raw):
-            text = _decode(document, _blocks(stream), options.encoding)
-            for passage in passages(document, text, rules_for(options)):
+        for title, member, stream in _documents(name, name, raw):
+            start = stream.read(_START_BYTES)
+            kind = _format(member, start, options)
+            # Parquet is read from its end.
+            if kind != "parquet" or not stream.seekable():
+                stream = joined(io.BytesIO(start), stream)
+            for passage in _passages(title, kind, stream, options, remarks):
                 yield passage
                 if raw.seekable():
-                    read, position = raw.tell() - position, raw.tell()
+                    read, position = max(0, raw.tell() - position), max(position, raw.tell())
                     advance(read)
 
 
-def read_span(file: str, span: range, options: CorpusOptions) -> Iterator[Passage]:
-    """The passages in part of a plain UTF-8 file. Spans that meet share out its tokens exactly."""
+def read_span(
+    file: str, span: range, options: CorpusOptions, remarks: Remarks
+) -> Iterator[Passage]:
+    """The passages in part of a file that `can_be_cut`. Spans that meet share it out exactly."""
     name = remote.public(file) + (f" after byte {span.start:,}" if span.start else "")
     with read_errors_named(name), _open(file) as raw:
-        start = _next_space(raw, span.start) if span.start else 0
-        stop = _next_space(raw, span.stop)
+        head = raw.read(4 * SAMPLE_CHARACTERS)
+        kind = _format(remote.public(file), head[:_START_BYTES], options)
+        if kind == TEXT and options.unwrap:
+            # The file's start decides for all its spans.
+            is_wrapped = is_hard_wrapped(head.decode(errors="replace"))
+            options = replace(options, unwrap=False, paragraphs=options.paragraphs or is_wrapped)
+        is_by_line = kind != TEXT or options.phrases
+        is_by_paragraph = kind == TEXT and options.paragraphs
+        cut = _BLANK_LINE if is_by_paragraph else _LINE_END if is_by_line else _SPACE
+        start = _next_match(raw, span.start, cut) if span.start else 0
+        stop = _next_match(raw, span.stop, cut)
         raw.seek(stop)
-        ends_file = not raw.read(1)
+        ends_line = cut is not _SPACE or not raw.read(1)
         raw.seek(start)
-        blocks = iter(lambda: raw.read(min(BLOCK_BYTES, stop - raw.tell())), b"")
-        text = _decode(name, blocks, options.encoding)
-        yield from passages(name, text, rules_for(options), ends_line=ends_file)
+        stream = joined(cast(IO[bytes], _Stretch(raw, stop)))
+        yield from _passages(name, kind, stream, options, remarks, ends_line=ends_line)
 
 
-def is_packed(file: str) -> bool:
-    suffix = PurePath(remote.public(file)).suffix.lower()
-    return suffix in (*DECOMPRESSORS, *_TAR_SHORTHANDS, *_ARCHIVES)
+def can_be_cut(file: str, options: CorpusOptions) -> bool:
+    # Only in plain UTF-8 is a space byte sure to be a space, whatever came before it.
+    is_utf8 = codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
+    name = remote.public(file)
+    is_packed = PurePath(name).suffix.lower() in (*DECOMPRESSORS, *_TAR_SHORTHANDS, *_ARCHIVES)
+    if is_packed or not is_utf8 or web.is_web(file):
+        return False
+    with read_errors_named(name), _open(file) as raw:
+        kind = _format(name, raw.read(_START_BYTES), options)
+    return kind == TEXT or (kind == "jsonl" and options.text_field is not None)
 
 
-def _next_space(stream: IO[bytes], position: int) -> int:
+def running_text(
+    title: str,
+    blocks: Iterable[str],
+    options: CorpusOptions,
+    remarks: Remarks,
+    *,
+    of_rows: bool = False,
+    **place: Any,
+) -> Iterator[Passage]:
+    """The passages of decoded text. `place` holds keywords of `passages`.
+
+    Text `of_rows` has been unwrapped already, row by row, if that was asked for.
+    """
+    blocks = iter(blocks)
+    start = next(blocks, "")
+    if not (of_rows and options.unwrap):
+        remarks.look_at(title, start, options)
+    blocks = chain([start], blocks)
+    is_wrapped = options.paragraphs or (options.unwrap and not of_rows and is_hard_wrapped(start))
+    text = unwrapped(blocks) if is_wrapped else blocks
+    return passages(title, text, rules_for(options), **place)
+
+
+def _format(name: str, start: bytes, options: CorpusOptions) -> str:
+    text = start.decode(codec_for(options.encoding), "replace")
+    return options.format or document_format(name, text, options.text_field)
+
+
+def _passages(
+    title: str, kind: str, stream: IO[bytes], options: CorpusOptions, remarks: Remarks, **place: Any
+) -> Iterator[Passage]:
+    if kind != TEXT:
+        rows = DOCUMENT_FORMATS[kind].run(stream, title, options.encoding, wanted_fields(options))
+        text = evened(texts_of(title, rows, options, remarks, "form" if kind == "conllu" else TEXT))
+        return running_text(f"the text of {title}", text, options, remarks, of_rows=True)
+    if options.text_field or options.where:
+        remarks.without_fields = remarks.without_fields or title
+    if options.where:
+        return iter(())
+    text = _decode(title, _blocks(stream), options.encoding)
+    return running_text(title, text, options, remarks, **place)
+
+
+class _Stretch:
+    """A file from where it stands up to `stop`."""
+
+    def __init__(self, file: IO[bytes], stop: int) -> None:
+        self._file, self._stop = file, stop
+
+    def read(self, size: int) -> bytes:
+        return self._file.read(min(size, self._stop - self._file.tell()))
+
+
+def _next_match(stream: IO[bytes], position: int, pattern: re.Pattern[bytes]) -> int:
+    """Where `pattern` next starts, or else the end of the file."""
     stream.seek(position)
+    tail = b""
     for block in _blocks(stream):
-        if space := _SPACE.search(block):
-            return position + space.start()
-        position += len(block)
+        if found := pattern.search(tail + block):
+            return position - len(tail) + found.start()
+        position, tail = position + len(block), (tail + block)[-2:]
     return position
 
 
@@ -91,11 +172,15 @@ def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
 def _open(file: str) -> AbstractContextManager[IO[bytes]]:
     if file == STANDARD_INPUT:
         return nullcontext(sys.stdin.buffer)
+    if web.is_web(file):
+        return web.fetched(file)
     return remote.open_url(file) if remote.is_url(file) else Path(file).open("rb")
 
 
-def _documents(title: str, name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """Unwrap `stream` by the extensions of `name`. `title` is what messages call it."""
+def _documents(title: str, name: str, stream: IO[bytes]) -> Iterator[tuple[str, str, IO[bytes]]]:
+    """Unwrap `stream` by the extensions of `name`. Yields what messages call each file, its
+    name without those extensions, and its bytes.
+    """
     suffix, stem = PurePath(name).suffix.lower(), PurePath(name).stem
     if suffix in _TAR_SHORTHANDS:
         yield from _documents(title, f"{stem}.tar{_TAR_SHORTHANDS[suffix]}", stream)
@@ -106,7 +191,7 @@ def _documents(title: str, name: str, stream: IO[bytes]) -> Iterator[tuple[str, 
         for member, inner in _zip_members(stream) if suffix == ".zip" else _tar_members(stream):
             yield from _documents(f"{member} in {title}", member, inner)
     else:
-        yield title, stream
+        yield title, name, stream
 
 
 def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -148,50 +233,7 @@ def _decode(title: str, blocks: Iterable[bytes], encoding: str) -> Iterator[str]
             line += text.count("\n")
 
 
-def read_lines(lines: Iterable[str | Sequence[str]], options: CorpusOptions) -> Iterator[Passage]:
-    """A line is a string or a list of tokens. One string is taken as the whole text."""
-    if isinstance(lines, str):
-        lines = [lines]
-    if not _is_sequence(lines) or hasattr(lines, "columns"):
-        raise InputError(
-            f"A {type(lines).__name__} is not lines of text. "
-            "Give strings or lists of tokens, such as one column of a table."
-        )
-    numbered = enumerate(lines, start=1)
-    for is_text, run in groupby(numbered, lambda pair: isinstance(pair[1], str)):
-        first = next(run)
-        texts = (_text_of(*pair) for pair in chain([first], run))
-        rules = rules_for(options) if is_text else LISTED
-        yield from passages(DOCUMENT, _evened(texts), rules, line=first[0])
-
-
-def _is_sequence(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, _NOT_A_SEQUENCE)
-
-
-def _text_of(number: int, line: Any) -> str:
-    if isinstance(line, str):
-        text = line.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-        readable = "\0" not in text
-    else:
-        tokens = list(line) if _is_sequence(line) else [line]
-        try:
-            text = "\0".join(tokens)
-        except TypeError as error:
-            odd = next(token for token in tokens if not isinstance(token, str))
-            raise InputError(
-                f"Line {number:,} holds {odd!r:.40}, which is not a string. Drop or convert it."
-            ) from error
-        readable = "\n" not in text and text.count("\0") == max(len(tokens) - 1, 0)
-    if not readable or (not text.isascii() and _SURROGATE.search(text)):
-        raise InputError(
-            f"Line {number:,} holds a NUL, half a surrogate pair, or a line end inside a token. "
-            "Check how the text was decoded and split."
-        )
-    return text + "\n"
-
-
-def _evened(texts: Iterable[str]) -> Iterator[str]:
+def evened(texts: Iterable[str]) -> Iterator[str]:
     """Short lines gathered, and long ones cut, to about the size of a file's blocks."""
     size = BLOCK_BYTES
     gathered, length = [], 0

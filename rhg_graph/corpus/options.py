@@ -1,13 +1,20 @@
 """How text becomes counts. Light to import, so that the command line can check flags first."""
 
 import math
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
 
 from rhg_graph.core import limits
 from rhg_graph.core.options import Options, above, option, seed_option, switch, whole
 from rhg_graph.core.spelling import argument
+from rhg_graph.corpus.conditions import check_conditions
+from rhg_graph.errors import InputError
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT
 from rhg_graph.io.opening import codec_for
 
+AUTO = "auto"
 WEIGHTINGS = ("flat", "linear", "harmonic")
 MAX_COUNT = 2**63 - 1
 
@@ -15,10 +22,65 @@ MAX_COUNT = 2**63 - 1
 _MAX_HARMONIC_WINDOW = 20
 
 
+# Recorded only where they are used.
+_OPTIONAL = "paragraphs", "unwrap", "phrases", "halves"
+
+
+def _field(name: str, value: object) -> str:
+    if not isinstance(value, str | int) or isinstance(value, bool) or not str(value).strip():
+        raise InputError(f"{name} must be a field's name or a column's number, not {value!r}.")
+    return str(value).strip()
+
+
+def _size(name: str, value: Any) -> int | str:
+    if value == AUTO:
+        return AUTO
+    number = int(value) if isinstance(value, str) and value.isdecimal() else value
+    return limits.check_integer(f"{name}, unless it is {AUTO},", number, 1, limits.MAX_WORDS)
+
+
+def _name_or_words(name: str, value: Any) -> str | tuple[str, ...]:
+    if isinstance(value, str | os.PathLike):
+        return os.fspath(value)
+    words = tuple(value) if isinstance(value, Iterable) else (value,)
+    if not all(isinstance(word, str) for word in words):
+        raise InputError(f"{name} must be a language, a file, or a list of words.")
+    return words
+
+
 @dataclass(frozen=True, kw_only=True)
 class CorpusOptions(Options):
     """The settings of tokenising and counting."""
 
+    format: str | None = option(
+        None,
+        "Default: what the extension or the first line says.",
+        choices=(TEXT, *DOCUMENT_FORMATS),
+    )
+    text_field: str | None = option(
+        None,
+        "The field or column that holds each row's text; in CoNLL-U, form or lemma.",
+        _field,
+    )
+    where: Any = option(
+        None,
+        "Read only the rows with FIELD=VALUE; also !=, <, <=, > and >=. May be repeated.",
+        check_conditions,
+    )
+    paragraphs: bool = option(
+        False, "Read hard-wrapped text: only a blank line ends a line.", switch
+    )
+    unwrap: bool = option(False, "Read by paragraphs only what looks hard-wrapped.", switch)
+    stop_words: Any = option(
+        None,
+        "Drop a language's function words, those of the language that fits (auto), numbers, or "
+        "the words in a file. Commas part several.",
+        _name_or_words,
+    )
+    phrases: bool = option(False, "Join words that go together, as in united_states.", switch)
+    max_words: Any = option(
+        None, "Keep at most so many words, or with auto as many as the text can place.", _size
+    )
     min_count: int | None = option(
         None,
         "Keep words seen this often. Default: 500 for text8, else what leaves a few thousand.",
@@ -38,6 +100,9 @@ class CorpusOptions(Options):
     drop_rare: bool = option(False, "Remove rare words before windowing.", switch)
     smoothing: float = option(1.0, "The power of context counts; 0.75 is usual.", above(0, 1))
     shift: float = option(1.0, "Join words whose PMI exceeds log of this.", above(0))
+    halves: bool = option(
+        False, "Also count half of the text, to show how far words move by chance.", switch
+    )
     tokenised: bool = option(False, "Split on white space only; keep capitals.", switch)
     encoding: str = option("utf-8", "The encoding of text files.")
     seed: int = seed_option()
@@ -47,6 +112,13 @@ class CorpusOptions(Options):
         if self.weighting == "harmonic":
             limits.check_integer("A harmonic window", self.window, 1, _MAX_HARMONIC_WINDOW)
         codec_for(str(self.encoding))
+
+    def settings(self, stop_words: str | None) -> dict[str, Any]:
+        """Plain values to record. `format` is left out, since a stored graph has one of its own."""
+        values = {each.name: getattr(self, each.name) for each in fields(CorpusOptions)}
+        values |= {key: values[key] or None for key in _OPTIONAL}
+        values |= {"stop_words": stop_words, "where": self.where and list(self.where)}
+        return {key: x for key, x in values.items() if x is not None and key != "format"}
 
 
 def distance_weights(options: CorpusOptions) -> list[int]:

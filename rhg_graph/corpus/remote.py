@@ -30,7 +30,7 @@ def list_files(url: str) -> dict[str, int | None]:
     """The file at `url`, or those below it in order, each with its size if that is known."""
     import fsspec
 
-    with _errors_named(url):
+    with errors_named(url):
         system, root = fsspec.core.url_to_fs(url)
         details = system.info(root)
         if details["type"] != "directory":
@@ -48,14 +48,14 @@ def list_files(url: str) -> dict[str, int | None]:
 def open_url(url: str) -> Iterator[IO[bytes]]:
     import fsspec
 
-    with _errors_named(url):
+    with errors_named(url):
         system, path = fsspec.core.url_to_fs(url)
         with system.open(path, "rb") as stream:
             yield stream
 
 
 @contextmanager
-def _errors_named(url: str) -> Iterator[None]:
+def errors_named(url: str) -> Iterator[None]:
     try:
         yield
     except (RhgError, MemoryError):
@@ -64,7 +64,10 @@ def _errors_named(url: str) -> Iterator[None]:
         raise InputError(f"{public(url)} cannot be found. Check the address.") from error
     except Exception as error:  # Each of fsspec's back ends has errors of its own.
         cause = str(error).replace(url, public(url)).partition("\n")[0] or type(error).__name__
+        if query := url.partition("?")[2]:
+            cause = cause.replace(f"?{query}", "")
+        package = "" if url.startswith("http") else ", and that its fsspec package is installed"
         raise InputError(
             f"Cannot read {public(url)} ({cause}). "
-            "Check the address, your access to it, and that its fsspec package is installed."
+            f"Check the address and your access to it{package}."
         ) from error

@@ -3,7 +3,6 @@
 No task keeps any state, so the scheduler may repeat one anywhere.
 """
 
-import codecs
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,13 +12,16 @@ from typing import Any
 import numpy as np
 
 from rhg_graph.core.spelling import Spelling, spelled
-from rhg_graph.corpus import documents, remote
+from rhg_graph.corpus import documents, remote, web
 from rhg_graph.corpus.corpus import RARE, ranked_corpus, tokenise
-from rhg_graph.corpus.counts import Tally, join_all, tally, windowed_batches
+from rhg_graph.corpus.counts import Tally, join, join_all, passes, tally, windowed_batches
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.pair_tables import Table
+from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.sources import TextFile, find_files
 from rhg_graph.corpus.tokens import Passage
-from rhg_graph.corpus.vocabulary import Lexicon, Vocabulary
+from rhg_graph.corpus.vocabulary import Vocabulary
+from rhg_graph.corpus.wording import NumberedText, Wording
 from rhg_graph.errors import InputError
 
 SHARD_BYTES = 1 << 27
@@ -44,19 +46,17 @@ def plan_shards(files: Sequence[TextFile], options: CorpusOptions) -> list[Shard
     return shards
 
 
-def read_shard(shard: Shard, options: CorpusOptions) -> Iterator[Passage]:
+def read_shard(shard: Shard, options: CorpusOptions, remarks: Remarks) -> Iterator[Passage]:
     for file, span in shard:
         if span is None:
-            yield from documents.read_file(file.location, options, lambda amount: None)
+            yield from documents.read_file(file.location, options, remarks, lambda amount: None)
         else:
-            yield from documents.read_span(file.location, span, options)
+            yield from documents.read_span(file.location, span, options, remarks)
 
 
 def _pieces(file: TextFile, options: CorpusOptions) -> list[Piece]:
-    # Only in plain UTF-8 is a space byte sure to be a space, whatever came before it.
-    is_utf8 = codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
     size = file.size or 0
-    if size <= SHARD_BYTES or not is_utf8 or documents.is_packed(file.location):
+    if size <= SHARD_BYTES or not documents.can_be_cut(file.location, options):
         return [(file, None)]
     starts = range(0, size, SHARD_BYTES)
     return [(file, range(start, min(start + SHARD_BYTES, size))) for start in starts]
@@ -68,12 +68,14 @@ class Census:
 
     words: Counter[str]
     tokens: list[int]
+    remarks: Remarks
 
 
 @dataclass(frozen=True)
 class Index:
     vocabulary: Vocabulary
     ranks: dict[str, int]
+    wording: Wording
 
 
 def run(spelling: Spelling, task: Callable[..., Any], *arguments: Any) -> Any:
@@ -82,48 +84,70 @@ def run(spelling: Spelling, task: Callable[..., Any], *arguments: Any) -> Any:
         return task(*arguments)
 
 
+def identity(value: Any) -> Any:
+    return value
+
+
 def versions() -> str:
     """What must be the same on every machine. regex holds the Unicode tables."""
     return ", ".join(f"{name} {version(name)}" for name in ("rhg-graph", "regex"))
 
 
-def count_words(shard: Shard, options: CorpusOptions) -> Census:
+def count_words(shard: Shard, wording: Wording, options: CorpusOptions) -> Census:
     _check_same_files(shard)
-
-    lexicon = Lexicon()
-    for passage in read_shard(shard, options):
-        lexicon.add(passage)
-    counts = lexicon.counts()
-    words = zip(lexicon.spell(np.arange(len(counts))), counts.tolist(), strict=True)
-    return Census(Counter(dict(words)), [int(counts.sum())])
+    remarks = Remarks()
+    words, counts = _numbered(shard, options, remarks).census(wording)
+    words_counted = Counter(dict(zip(words, counts.tolist(), strict=True)))
+    return Census(words_counted, [int(counts.sum())], remarks)
 
 
 def join_censuses(left: Census, right: Census) -> Census:
     words = left.words.copy()
     words.update(right.words)
-    return Census(words, left.tokens + right.tokens)
+    return Census(words, left.tokens + right.tokens, left.remarks + right.remarks)
 
 
-def index(vocabulary: Vocabulary) -> Index:
-    return Index(vocabulary, {word: rank for rank, word in enumerate(vocabulary.words)})
+def count_neighbours(
+    shard: Shard, wording: Wording, words: list[str], options: CorpusOptions
+) -> Table:
+    return _numbered(shard, options, Remarks()).neighbours(wording, words)
 
 
-def count_pairs(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Tally:
-    """The tally of a shard that holds the corpus's tokens at `positions`."""
-    lexicon, spool = tokenise(read_shard(shard, options))
-    counts = lexicon.counts()
+def index(vocabulary: Vocabulary, wording: Wording) -> Index:
+    return Index(vocabulary, {word: rank for rank, word in enumerate(vocabulary.words)}, wording)
+
+
+def count_pairs(
+    shard: Shard, known: Index, positions: range, options: CorpusOptions
+) -> list[Tally]:
+    """A tally for each of the `passes` over a shard that holds the tokens at `positions`."""
+    words, counts, spool, numbers = _numbered(shard, options, Remarks()).reworded(known.wording)
     if counts.sum() != len(positions):
         name = remote.public(shard[0][0].location)
         raise InputError(f"The text from {name} on changed while it was counted. Load it again.")
-    words = lexicon.spell(np.arange(len(counts)))
     ranks = np.array([known.ranks.get(word, RARE) for word in words], np.int32)
-    corpus = ranked_corpus("", known.vocabulary, spool, ranks)
-    batches = windowed_batches(corpus, options, position=positions.start, advance=lambda _: None)
-    return join_all((tally(batch, options) for batch in batches), options)
+    corpus = ranked_corpus("", known.vocabulary, spool, numbers, ranks)
+    tallies = []
+    for half in passes(options):
+        batches = windowed_batches(
+            corpus, options, position=positions.start, advance=lambda _: None, half=half
+        )
+        tallies.append(join_all((tally(batch, options) for batch in batches), options))
+    return tallies
+
+
+def join_tallies(left: list[Tally], right: list[Tally], options: CorpusOptions) -> list[Tally]:
+    return [join(*pair, options) for pair in zip(left, right, strict=True)]
+
+
+def _numbered(shard: Shard, options: CorpusOptions, remarks: Remarks) -> NumberedText:
+    lexicon, spool = tokenise(read_shard(shard, options, remarks))
+    return NumberedText(lexicon.spell(np.arange(len(lexicon.counts()))), spool)
 
 
 def _check_same_files(shard: Shard) -> None:
-    for file, _ in shard:
+    # A web server's list of files gives no sizes to compare.
+    for file in (file for file, _ in shard if not web.is_web(file.location)):
         remedy = "Put the text where every worker can read it: a shared folder, or a URL."
         try:
             same = find_files([file.location]) == [file]

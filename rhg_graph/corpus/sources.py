@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from rhg_graph.core.folders import typed_path
-from rhg_graph.corpus import remote
+from rhg_graph.corpus import remote, web
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.opening import STANDARD_INPUT, is_litter
 
@@ -18,7 +18,7 @@ TEXT8 = "text8"
 SAMPLE = "sample"
 
 _EXTENSIONS = re.compile(
-    r"(?<=.)(\.(txt|text|md|csv|tsv|tab|edges|edgelist))?"
+    r"(?<=.)(\.(txt|text|md|csv|tsv|tab|edges|edgelist|json|jsonl|ndjson|parquet|conllu))?"
     r"(\.(tar|tgz|tbz2|txz|zip))?(\.(gz|bz2|xz))?$",
     re.IGNORECASE,
 )
@@ -64,7 +64,8 @@ def find_files(sources: Sequence[Source]) -> list[TextFile]:
         elif source in (TEXT8, SAMPLE):
             found = _local_files(_named_corpus(str(source)))
         elif remote.is_url(source):
-            found = [TextFile(*entry) for entry in remote.list_files(str(source)).items()]
+            listed = (web if web.is_web(source) else remote).list_files(str(source))
+            found = [TextFile(*entry) for entry in listed.items()]
         else:
             found = _local_files(source)
         if not found:

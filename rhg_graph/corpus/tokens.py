@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -16,6 +16,10 @@ from rhg_graph.errors import InputError
 # A token starts with a LETTER and runs on through LETTERs, MARKs and single inner JOINERs.
 SEPARATOR, LETTER, MARK, JOINER, LINE_END = range(5)
 
+# Stands for punctuation while phrases are sought, and is then dropped like a stop word.
+PAUSE = "\x01"
+
+_PUNCTUATION = regex.compile(r"[[\p{P}\p{S}\x01]--[-‐‑'_·\u05f4]]", regex.V1)
 _MAX_UNBROKEN_CHARACTERS = 4_000_000
 # Soft hyphens, direction marks, variation selectors, the byte-order mark and their like.
 _INVISIBLE = regex.compile(
@@ -66,10 +70,19 @@ WORDS = Rules(
 SPACED = Rules(_compose, ((LETTER, r"\S+"),), boundary=r"\s")
 # Tokens given as a list, spaces and all, and then joined by NULs.
 LISTED = Rules(_compose, ((LETTER, r"(?s).+"),), boundary=r"[\x00\n]")
+_PUNCTUATED = replace(
+    WORDS,
+    normalise=lambda text: _PUNCTUATION.sub(f" {PAUSE} ", _fold(text)),
+    patterns=(*WORDS.patterns, (LETTER, PAUSE)),
+)
 
 
 def rules_for(options: CorpusOptions) -> Rules:
-    return SPACED if options.tokenised else WORDS
+    return SPACED if options.tokenised else _PUNCTUATED if options.phrases else WORDS
+
+
+def line_ends(text: str) -> int:
+    return sum(text.count(mark) for mark in "\n\r" if mark in text)
 
 
 @cache
@@ -95,8 +108,7 @@ def passages(
         if boundary := last_boundary.search(block):
             text, rest = rest + block[: boundary.end()], block[boundary.end() :]
             yield Passage(rules.normalise(text), rules, document, line)
-            if "\n" in text:
-                line += text.count("\n")
+            line += line_ends(text)
         else:
             rest += block
             if len(rest) > _MAX_UNBROKEN_CHARACTERS:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -10,13 +11,17 @@ from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import _lexicon_kernels as kernels
-from rhg_graph.corpus.tokens import Passage, character_kinds, token_too_long
+from rhg_graph.corpus.options import AUTO, CorpusOptions
+from rhg_graph.corpus.remarks import warn_if_unsegmented
+from rhg_graph.corpus.tokens import Passage, character_kinds, line_ends, token_too_long
 from rhg_graph.errors import InputError
 
 _FIRST_CAPACITY = 1 << 10
 
 
 USEFUL_SIZE = 4_000
+# By Heaps's law, the words common enough to be placed grow about as the root of the tokens.
+_WORDS_PER_ROOT_TOKEN = 5
 
 
 class Lexicon:
@@ -84,7 +89,7 @@ def _token_bounds(passage: Passage, text: Integers) -> Integers:
     for index in np.flatnonzero(ends - starts > limits.MAX_TOKEN_LENGTH):
         token = text[starts[index] : ends[index]].tobytes().decode()
         if len(token) > limits.MAX_TOKEN_LENGTH:
-            line = passage.line + text[: starts[index]].tobytes().count(b"\n")
+            line = passage.line + line_ends(text[: starts[index]].tobytes().decode())
             raise token_too_long(passage.document, line, token)
     return bounds
 
@@ -93,7 +98,7 @@ def _token_bounds(passage: Passage, text: Integers) -> Integers:
 class Vocabulary:
     """The words that occur at least `min_count` times, by count descending and then spelling.
 
-    `tokens` and `types` describe the whole corpus, rare words included.
+    `tokens` and `types` describe the whole corpus, rare words included and `stop_words` not.
     """
 
     words: list[str]
@@ -101,18 +106,29 @@ class Vocabulary:
     min_count: int
     tokens: int
     types: int
+    stop_words: str | None = None
 
     def __len__(self) -> int:
         return len(self.words)
 
 
+def speller(words: list[str]) -> Callable[[Integers], list[str]]:
+    return lambda numbers: [words[number] for number in numbers.tolist()]
+
+
 def select_vocabulary(
-    counts: Integers, spell: Callable[[Integers], list[str]], min_count: int | None, source: str
+    counts: Integers,
+    spell: Callable[[Integers], list[str]],
+    options: CorpusOptions,
+    source: str,
+    stop_words: str | None,
 ) -> tuple[Vocabulary, Integers]:
     """The vocabulary, and its words' indices into `counts`. `spell` gives the words at indices."""
     if not len(counts):
-        raise InputError(f"There are no words in {source}. Check that it holds text.")
-    threshold = useful_min_count(counts) if min_count is None else min_count
+        besides = " but stop words" if stop_words else ""
+        raise InputError(f"There are no words{besides} in {source}. Check that it holds text.")
+    warn_if_unsegmented(counts, spell, source)
+    threshold = least_count(counts, options)
     kept = np.flatnonzero(counts >= threshold)
     if not len(kept):
         raise InputError(
@@ -124,7 +140,7 @@ def select_vocabulary(
             f"{len(kept):,} words occur at least {threshold:,} times, and the limit is "
             f"{limits.MAX_WORDS:,}. Raise {argument('min_count')}."
         )
-    if min_count is None:
+    if threshold != options.min_count:
         progress.note(
             f"Chose minimum count {threshold:,}, which keeps {len(kept):,} of {len(counts):,} "
             f"words. Set {argument('min_count')} for another."
@@ -138,8 +154,24 @@ def select_vocabulary(
         min_count=threshold,
         tokens=int(counts.sum()),
         types=len(counts),
+        stop_words=stop_words,
     )
     return vocabulary, kept[order]
+
+
+def least_count(counts: Integers, options: CorpusOptions) -> int:
+    """The minimum count that `options` ask for. Words of equal count stay or go together."""
+    most: Any = options.max_words
+    if most is None:
+        return options.min_count or useful_min_count(counts)
+    if most == AUTO:
+        most = min(USEFUL_SIZE, round(_WORDS_PER_ROOT_TOKEN * counts.sum() ** 0.5))
+    if len(counts) <= most:
+        return options.min_count or 1
+    first_out = int(np.partition(counts, -most - 1)[-most - 1])
+    # Where counts are so even that hardly a word would be left, the tie is kept instead.
+    is_even = np.count_nonzero(counts > first_out) <= most // 10
+    return max(options.min_count or 1, first_out + (not is_even))
 
 
 def useful_min_count(counts: Integers) -> int:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rhg_graph.core import limits
-from rhg_graph.corpus import corpus, counts, documents
+from rhg_graph.corpus import counts, documents, spool
 from rhg_graph.corpus.bpmi import bpmi_graph
 from rhg_graph.corpus.counts import Tally
 from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
@@ -83,7 +83,7 @@ def test_rounding_never_decides_an_edge(scale, excess):
     met = np.array([scale, 6 * scale + excess, 9 * scale])
     whole = Tally(keys=np.array([0, 1, 2**32 + 1]), counts=met, head=none, tail=none)
     words = Vocabulary(words=["a", "b"], counts=np.ones(2, int), min_count=1, tokens=2, types=2)
-    graph = bpmi_graph(counts.cooccurrences(whole, words, "", CorpusOptions()))
+    graph = bpmi_graph(counts.cooccurrences([whole], words, "", CorpusOptions()))
     assert graph.edge_count == (excess > 0)
     assert (graph.pmi > 0).all()
 
@@ -117,7 +117,7 @@ def test_an_empty_vocabulary_names_the_cause(tmp_path):
 
 def test_a_full_temporary_disk_is_named(tmp_path, monkeypatch):
     path = write(tmp_path, [["a", "b"] * 500_000])
-    monkeypatch.setattr(corpus, "_SPOOL_MEMORY_BYTES", 100)
+    monkeypatch.setattr(spool, "_SPOOL_MEMORY_BYTES", 100)
     assert graph_of(path).counts.tolist() == [500_000, 500_000]
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, before[1]))

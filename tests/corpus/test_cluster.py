@@ -3,6 +3,7 @@ import json
 import socket
 import subprocess
 import sys
+import textwrap
 import time
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,10 +21,11 @@ from rhg_graph.corpus import cluster, shards
 from rhg_graph.corpus import shards as tasks
 from rhg_graph.corpus.bpmi import word_graph_from_sources
 from rhg_graph.corpus.corpus import read_corpus
-from rhg_graph.corpus.counts import cooccurrences, count_pairs, join
+from rhg_graph.corpus.counts import cooccurrences, count_pairs
 from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.sources import find_files
-from rhg_graph.errors import InputError, RhgError
+from rhg_graph.corpus.wording import Wording
+from rhg_graph.errors import InputError, RhgError, RhgWarning
 from tests.corpus.oracle import contents, zipf_lines
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -161,15 +163,15 @@ def test_no_scheduler_at_the_address(texts, monkeypatch):
 def test_a_file_that_is_not_the_same_for_a_worker_is_refused(texts):
     options = CorpusOptions()
     shard = shards.plan_shards(find_files([texts / "a.txt"]), options)[0]
-    index = tasks.index(read_corpus(texts, options).vocabulary)
+    index = tasks.index(read_corpus(texts, options).vocabulary, Wording())
     with pytest.raises(InputError, match="changed while"):
         tasks.count_pairs(shard, index, range(3), options)
     (texts / "a.txt").write_text("shorter")
     with pytest.raises(InputError, match="differs on a worker"):
-        tasks.count_words(shard, options)
+        tasks.count_words(shard, Wording(), options)
     (texts / "a.txt").unlink()
     with pytest.raises(InputError, match="worker cannot see"):
-        tasks.count_words(shard, options)
+        tasks.count_words(shard, Wording(), options)
 
 
 @given(
@@ -178,26 +180,52 @@ def test_a_file_that_is_not_the_same_for_a_worker_is_refused(texts):
     st.integers(1, 6),
     st.sampled_from(WEIGHTINGS),
     st.booleans(),
+    st.booleans(),
 )
-def test_shards_of_any_size_join_exactly(tmp_path_factory, files, size, window, weighting, thin):
+def test_shards_of_any_size_join_exactly(
+    tmp_path_factory, files, size, window, weighting, thin, paragraphs
+):
     folder = tmp_path_factory.mktemp("shards")
     for number, text in enumerate(["a a a", *files]):
         (folder / f"{number}.txt").write_bytes(text.encode())
-    options = CorpusOptions(min_count=2, window=window, weighting=weighting)
+    options = CorpusOptions(
+        min_count=2, window=window, weighting=weighting, paragraphs=paragraphs, halves=True
+    )
     options = replace(options, subsample=0.1, drop_rare=True) if thin else options
     corpus = read_corpus(folder, options)
     with patch.object(shards, "SHARD_BYTES", size):
         plan = shards.plan_shards(find_files([folder]), options)
-    index, tallies, positions = tasks.index(corpus.vocabulary), [], range(0)
+    index, tallies, positions = tasks.index(corpus.vocabulary, Wording()), [], range(0)
     for shard in plan:
-        [tokens] = tasks.count_words(shard, options).tokens
+        [tokens] = tasks.count_words(shard, Wording(), options).tokens
         positions = range(positions.stop, positions.stop + tokens)
         tallies.append(tasks.count_pairs(shard, index, positions, options))
-    whole = reduce(partial(join, options=options), tallies)
+    whole = reduce(partial(tasks.join_tallies, options=options), tallies)
     found, expected = (
         cooccurrences(whole, corpus.vocabulary, "", options),
         count_pairs(corpus, options),
     )
     assert positions.stop == corpus.vocabulary.tokens
-    for field in ("row", "column", "counts"):
+    for field in ("row", "column", "counts", "half_counts"):
         assert np.array_equal(getattr(found, field), getattr(expected, field))
+
+
+@pytest.mark.filterwarnings("ignore:Files without fields")
+def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, texts):
+    dask.workers(2)
+    lines = [f"The {' '.join(line)}, in new york" for line in zipf_lines(300, 9)]
+    rows = (json.dumps({"odd": number % 2, "text": line}) for number, line in enumerate(lines))
+    (texts / "e.jsonl").write_text("\n".join(rows))
+    (texts / "f.txt").write_text(
+        "\n\n".join(textwrap.fill(" ".join(lines[:9]), 50) for _ in lines[:20])
+    )
+    chosen = {"stop_words": "en", "phrases": True, "halves": True, "subsample": 0.01}
+    for more in ({"unwrap": True}, {"where": "odd=1"}):
+        options = CorpusOptions(text_field="text", min_count=3, **chosen, **more)
+        found = word_graph_from_sources([texts], options, scheduler=dask.address)
+        expected = word_graph_from_sources([texts], options)
+        assert_same(found, expected)
+        assert np.array_equal(found.half_counts, expected.half_counts)
+        assert "new_york" in found.words and "the" not in found.words
+    with pytest.warns(RhgWarning, match="from its field 'text'"):
+        word_graph_from_sources([texts / "e.jsonl"], CorpusOptions(), scheduler=dask.address)
