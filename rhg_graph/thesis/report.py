@@ -17,6 +17,7 @@ from rhg_graph.plotting.style import families_for, new_figure
 from rhg_graph.thesis import published, result_figures, theory_figures
 from rhg_graph.thesis.findings import Findings
 from rhg_graph.thesis.rows import GROUPS, JUDGED_BALL, ROWS, SPACE_SEEDS
+from rhg_graph.thesis.summary import plain_summary
 from rhg_graph.thesis.verdicts import LEAST_PAIRS, all_verdicts
 
 PAGE, RESULTS, QUALITY = "index.html", "results.json", "quality-by-discs.png"
@@ -122,6 +123,7 @@ def render_page(findings: Findings, images: dict[str, bytes], seconds: dict[str,
     environment.filters["astuple"] = astuple
     page = environment.get_template("page.html.j2").render(
         run=findings,
+        summary=plain_summary(findings),
         published=published,
         groups=GROUPS,
         verdicts=all_verdicts(findings),

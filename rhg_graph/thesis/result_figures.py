@@ -55,7 +55,7 @@ def quality_by_discs(figure: Figure, findings: Findings) -> None:
 
 def quality_by_dimension(figure: Figure, findings: Findings) -> None:
     series = {
-        "one hyperbolic ball": {2: "align"} | {dim: f"ball-{dim}" for dim in SPACE_DIMS},
+        "one hyperbolic ball": {2: "cooled"} | {dim: f"ball-{dim}" for dim in SPACE_DIMS},
         "control: a sphere of as many dimensions": {d: f"sphere-{d}" for d in (2, *SPACE_DIMS)},
     }
     sets = drawn_sets(findings, JUDGED_BALL)

@@ -15,8 +15,10 @@ from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.linalg.eigenpairs import svd_vectors
+from rhg_graph.matching.align import align
 from rhg_graph.matching.controls import control_vectors
-from rhg_graph.matching.dealing import embed_matching, match_words
+from rhg_graph.matching.dealing import Matching, embed_matching, match_words, matcher_stream
+from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.options import ControlOptions, MatchOptions
 from rhg_graph.vectors.embedding import embed_words
 from rhg_graph.vectors.options import DEFAULT_DIM, EmbedOptions
@@ -103,6 +105,16 @@ def _matched(
     return Row(title, make)
 
 
+def _cooled(of: Material) -> list[Floats]:
+    """`align` without the layout that only a disc can start from, so that only spaces differ."""
+    alike, degrees = guide_for(of.graph, MatchOptions.guide).for_neighbours, of.graph.degrees()
+    matchings = (
+        Matching.from_permutation(of.graph, d, align(alike, degrees, d, matcher_stream(d.seed)))
+        for d in of.discs
+    )
+    return [embed_matching(matching, EmbedOptions()) for matching in matchings]
+
+
 def _control(title: str, *, seeds: int | None = None, **options: Any) -> Row:
     chosen = ControlOptions(**options)
     return Row(
@@ -124,6 +136,7 @@ GROUPS = {
         "umeyama": _matched("RHG, Umeyama's matcher", method="umeyama"),
         "align": _matched("RHG, matched by similarity"),
         "fitted": _matched("RHG of fitted α and temperature", lambda of: of.fitted_discs),
+        "cooled": Row("RHG, matched as the balls and controls are", _cooled),
         "euclidean": _control("Control: flat geometric graph", space="plane"),
         "random": _matched("Control: RHG, random assignment", method="random"),
     },

@@ -67,11 +67,11 @@ def _on_vectors(findings: Findings) -> dict[str, Verdict]:
 
 def _on_conclusion(findings: Findings) -> dict[str, Verdict]:
     claims = {
-        "curvature-helps": ("align", "euclidean", "A hyperbolic graph beats a flat one."),
+        "curvature-helps": ("cooled", "euclidean", "A hyperbolic graph beats a flat one."),
         "fitting-helps": ("fitted", "align", "An RHG fitted to the word graph scores higher."),
         "larger-space-helps": (
             JUDGED_BALL,
-            "align",
+            "cooled",
             "A larger space helps: a ball beats the disc.",
         ),
         "ball-beats-sphere": (

@@ -90,6 +90,17 @@ def test_the_page_stands_alone_and_keeps_names_as_text(report, page, tmp_path):
     assert row.locator(".published").all_inner_texts() == ["0.263"]
 
 
+def test_the_page_opens_with_a_summary_and_keeps_its_evidence_on_a_phone(report, page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto((report[0] / "index.html").as_uri())
+    summary = page.inner_text("h1 + #summary")
+    assert "do become word vectors" in summary and "Align is not the thesis's matcher" in summary
+    assert f"{CORPUS} is too small to decide" in summary
+    boxes = [cell.bounding_box() for cell in page.locator(".evidence").all()]
+    assert len(boxes) > 20 and all(box["x"] + box["width"] <= 360 for box in boxes)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_a_tiny_corpus_and_a_lack_of_memory_give_named_omissions(
     cli, offline, tmp_path, monkeypatch
 ):

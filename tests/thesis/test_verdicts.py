@@ -13,7 +13,7 @@ from rhg_graph.thesis.verdicts import all_verdicts, beats, scale_free
 
 WS353 = Benchmark(name="copy", known_as="WS353", used=150, total=353)
 TAIL = Tail(exponent=2.6, error=0.05, start=10, end=900, size=500, rivals={"lognormal": (-1, 0.3)})
-RANKING = ["random", "euclidean", "umeyama", "align", "fitted", "sphere-6", "ball-6"]
+RANKING = ["random", "euclidean", "umeyama", "cooled", "align", "fitted", "sphere-6", "ball-6"]
 RANKING += ["gaussian-100", "sgns", "discs-100", "ppmi", "bpmi"]
 
 
