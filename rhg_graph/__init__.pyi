@@ -15,6 +15,7 @@ from .api.steps import evaluate as evaluate
 from .api.steps import match as match
 from .api.steps import reproduce as reproduce
 from .api.steps import sgns as sgns
+from .api.topics import topics as topics
 from .core.graphs import Hierarchy as Hierarchy
 from .core.graphs import WordGraph as WordGraph
 from .errors import InputError as InputError

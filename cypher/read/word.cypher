@@ -7,7 +7,7 @@ CALL (w) {
   RETURN collect(CASE WHEN relation IS NULL THEN {word: other.word, pmi: edge.pmi, count: edge.count}
                       ELSE {word: other.word, relation: relation} END) AS neighbours
 }
-RETURN id(w) AS id, w.count AS count, w.poincare AS poincare, neighbours,
+RETURN id(w) AS id, w.count AS count, w.poincare AS poincare, w.topic AS topic, neighbours,
        {r: w.fit_r, theta: w.fit_theta, direction: w.fit_direction} AS polar,
        [key IN keys(w) WHERE key = 'label' OR key STARTS WITH 'attr_' | [key, w[key]]] AS description,
        head([(w)-[:ASSIGNED_TO]->(p:Rhg:Point) |

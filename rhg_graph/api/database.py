@@ -4,7 +4,7 @@ Steps that need numba or matplotlib import them when run, so that a question doe
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +13,13 @@ import pandas as pd
 from rhg_graph.api import exploring
 from rhg_graph.api import words as questions
 from rhg_graph.api.export import export_stored, stored_assignments
-from rhg_graph.api.options import LoadOptions
+from rhg_graph.api.options import LoadOptions, names_of, with_preset
 from rhg_graph.api.results import StoredResult, table
 from rhg_graph.api.signatures import documents, takes
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.interrupts import interruptible_methods
 from rhg_graph.core.spelling import argument
+from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.benchmarks import Benchmarks
@@ -83,6 +84,7 @@ class Database:
         add: bool = False,
         cypher: str | None = None,
         key: str | None = None,
+        preset: str | None = None,
         **options: Any,
     ) -> dict[str, Any]:
         """Store a graph with its random points, and return what `describe` says of it.
@@ -96,11 +98,16 @@ class Database:
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
                 `target`, and perhaps a `weight`.
             key: The property that tells those nodes apart.
+            preset: Count text as `run` does for that purpose: map or vectors.
         """
         from rhg_graph.api import loading
 
         chosen, connection = LoadOptions(**options), self._connection
         given = loading.what_to_load(words, cypher, key)
+        if preset is not None:
+            if not isinstance(given, list) or loading.holds_graph(given, chosen):
+                raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
+            chosen = LoadOptions(**with_preset(preset, options, names_of(CorpusOptions)))
         if not add:
             return loading.load(connection, name, given, chosen, disc, replace=replace).describe()
         if replace or disc is not None:
@@ -271,6 +278,24 @@ class Database:
         from rhg_graph.api.geometry import geometry_stored
 
         return geometry_stored(self._open(name), copies=copies, seed=seed)
+
+    def topics(
+        self, name: str, *, count: int | None = None, what: str | None = None, as_frame: bool = True
+    ) -> Any:
+        """As `rhg_graph.topics`. Each word's `topic` is stored, and `plot` then shows them.
+
+        A graph that was matched `like` another takes that one's sectors, unless `count` is given.
+
+        Args:
+            name: A stored graph.
+            count: How many sectors. Default: as many as the map shows, up to 16.
+            what: assignments or poincare. Default: the first that exists.
+            as_frame: Return a DataFrame; otherwise a list of dictionaries.
+        """
+        from rhg_graph.api.stored_topics import topics_stored
+
+        found = topics_stored(self._open(name), count=count, what=what)
+        return table(list(map(asdict, found)), as_frame)
 
     def compare(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rhg_graph.api.options import names_of, with_preset
 from rhg_graph.api.signatures import takes
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.corpus.bpmi import word_graph_from_lines, word_graph_from_sources
@@ -23,20 +24,25 @@ if TYPE_CHECKING:
 def word_graph(
     source: Source | Sequence[Source] | None = None,
     *,
-    lines: Iterable[str | Sequence[str]] | None = None,
+    lines: Any = None,
     scheduler: str | None = None,
+    preset: str | None = None,
     **options: Any,
 ) -> WordGraph:
     """The BPMI graph of a text: two words are joined if they meet more often than by chance.
 
     Args:
         source: `text8`, `sample`, files, folders, URLs, or `-` for standard input.
-        lines: Text in memory, in place of `source`. A line is a string or a list of tokens.
+        lines: Text in memory, in place of `source`. A line is a string, a list of tokens, or a
+            dictionary of fields. A DataFrame will do too.
         scheduler: The address of a dask.distributed cluster to count `source` on.
+        preset: Count as `run` does for that purpose: map or vectors. Any option overrides it.
 
     >>> word_graph(lines=["a b", "c d"], min_count=1)
     <WordGraph: 4 nodes, 2 edges>
     """
+    if preset is not None:
+        options = with_preset(preset, options, names_of(CorpusOptions))
     counting = CorpusOptions(**options)
     if source is not None and lines is None:
         return word_graph_from_sources(source, counting, scheduler=scheduler)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rhg_graph.api.graphs import from_edges, word_graph
-from rhg_graph.api.options import TEXT, LoadOptions
+from rhg_graph.api.options import LoadOptions
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.core.spelling import argument
@@ -16,8 +16,9 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT, document_format
 from rhg_graph.io.edge_tables import graph_from_table
-from rhg_graph.io.formats import ReadOptions, format_by_extension, is_network
+from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.store.additions import add_to_hierarchy
 from rhg_graph.store.catalogue import StoredGraph, check_name
@@ -112,7 +113,7 @@ def check_sources(name: str | None, sources: Sequence[Source], options: LoadOpti
         raise InputError("A graph is read from one file. Join the lists, or load each by itself.")
     for key in options.changed():
         is_counting = key == "scheduler" or key in options.changed(CorpusOptions)
-        if is_graph and is_counting and key not in ("encoding", "seed"):
+        if is_graph and is_counting and key not in ("encoding", "seed", "format"):
             raise InputError(f"Counting options apply to text. Leave out {argument(key)}.")
         is_of_edges = key in ("directed", "nodes", *options.changed(ReadOptions))
         if not is_graph and is_of_edges and key not in ("encoding", "format"):
@@ -136,11 +137,12 @@ def _name_of_graph(path: str, options: LoadOptions) -> str:
 
 def holds_graph(sources: Sequence[Source], options: LoadOptions) -> bool:
     if options.format:
-        if options.edges and options.format == TEXT:
+        if options.edges and options.format not in FORMATS:
             raise InputError(
-                f"{argument('format', TEXT)} has no edges. Leave out {argument('edges')}."
+                f"{argument('format', options.format)} has no edges. Leave out {argument('edges')}."
             )
-        return options.format != TEXT
+        is_of_rows = options.format in DOCUMENT_FORMATS and (options.text_field or options.where)
+        return options.edges or (options.format in FORMATS and not is_of_rows)
     files = [os.fspath(source) for source in sources if source not in (TEXT8, SAMPLE)]
     return options.edges or any(is_network(file, options.encoding) for file in files)
 
@@ -156,9 +158,7 @@ def _check_source(source: Source, options: LoadOptions) -> None:
     if options.edges or source not in (TEXT8, SAMPLE):
         _check_exists(path)
     extension = unpacked_name(path).suffix.lower()
-    remedies = {".rhg": "Use `restore`.", ".xlsx": "Save its edges as .csv or .tsv."}
-    if not options.edges:
-        remedies[".parquet"] = f"If it holds edges, add {argument('edges', True)}."
+    remedies = {".rhg": "Use `restore`.", ".xlsx": "Save it as .csv or .tsv."}
     if extension in remedies and not options.format:
         raise InputError(f"`load` cannot read {path} as it is. {remedies[extension]}")
 
@@ -170,7 +170,8 @@ def read_sources(sources: list[Source], options: LoadOptions) -> WordGraph | Hie
             sources[0], directed=options.directed or None, nodes=options.nodes, **reading
         )
     for path in (os.fspath(source) for source in sources):
-        if format_by_extension(path) and not options.format:
+        is_of_rows = document_format(unpacked_name(path).name, "", None) != TEXT
+        if format_by_extension(path) and not (options.format or is_of_rows):
             add = argument("edges", True)
             warn(f"{path} is read as running text. If it is an edge list, add {add}.")
     return word_graph(sources, scheduler=options.scheduler, **vars(options.part(CorpusOptions)))

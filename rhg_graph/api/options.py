@@ -1,24 +1,38 @@
 """The options and choices of the steps that exist only for stored graphs."""
 
-from dataclasses import dataclass
+from collections.abc import Set
+from dataclasses import dataclass, fields
 from typing import Any
 
-from rhg_graph.core.options import option
+from rhg_graph.core import limits, progress
+from rhg_graph.core.options import Options, option
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.options import DiscOptions
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT
 from rhg_graph.io.formats import FORMATS, ReadOptions
 
-TEXT = "text"
 WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent")
 EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes")
 PLOTS = ("assignments", "poincare")
 SCORED = ("vectors", "poincare", "assignments")
 METRICS = ("cosine", "hyperbolic", "poincare")
 
+MAP = "map"
 # Settings that suit a purpose. Whatever the user sets comes first.
 PRESETS: dict[str, dict[str, Any]] = {
+    MAP: {
+        "unwrap": True,
+        "stop_words": "auto,numbers",
+        "phrases": True,
+        "max_words": "auto",
+        "window": 15,
+        "weighting": "linear",
+        "drop_rare": True,
+        "halves": True,
+        "embed_method": "ppmi",
+    },
     "vectors": {
         "min_count": 5,
         "window": 5,
@@ -31,10 +45,28 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+def with_preset(preset: str, given: dict[str, Any], usable: Set[str]) -> dict[str, Any]:
+    """The `given` options, over those of the preset's that are `usable`."""
+    settings = PRESETS[limits.check_choice(argument("preset"), preset, PRESETS)]
+    # Either of these says how large the vocabulary is.
+    sizes = {"min_count", "max_words"}
+    unused = given.keys() | (sizes if sizes & given.keys() else set())
+    kept = {key: value for key, value in settings.items() if key in usable - unused}
+    spelled = " ".join(argument(key, value) for key, value in kept.items())
+    progress.note(f"The preset {preset} sets {spelled or 'nothing more'}.")
+    return kept | given
+
+
+def names_of(kind: type[Options]) -> set[str]:
+    return {each.name for each in fields(kind)}
+
+
 @dataclass(frozen=True, kw_only=True)
 class LoadOptions(ReadOptions, DiscOptions, CorpusOptions):
     format: str | None = option(
-        None, "Default: what the extension or the first line says.", choices=(TEXT, *FORMATS)
+        None,
+        "Default: what the extension or the first line says.",
+        choices=[*{TEXT: None, **FORMATS, **DOCUMENT_FORMATS}],
     )
     edges: bool = option(False, "The source is a table of edges: two names and perhaps a weight.")
     directed: bool = option(False, "The graph is a hierarchy: child, then ancestor.")

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import fields
+from dataclasses import asdict, fields
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,14 +13,15 @@ import numpy as np
 
 from rhg_graph.api import stored_steps
 from rhg_graph.api.loading import check_sources, holds_graph, read_sources
-from rhg_graph.api.options import PRESETS, LoadOptions
+from rhg_graph.api.options import MAP, LoadOptions, names_of, with_preset
 from rhg_graph.api.results import embed_summary
-from rhg_graph.core import limits, progress
+from rhg_graph.api.stored_topics import with_stored_map
+from rhg_graph.api.topics import topics_of, with_other_map
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import Hierarchy, WordGraph
-from rhg_graph.core.options import Options
 from rhg_graph.core.reuse import reusing
 from rhg_graph.core.spelling import argument
+from rhg_graph.core.topics import Topic
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source, as_sources
@@ -33,12 +34,13 @@ from rhg_graph.hyperbolic.options import check_discs_in_space
 from rhg_graph.io.vector_objects import to_keyed_vectors
 from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
 from rhg_graph.io.writing import check_extension
-from rhg_graph.matching.dealing import Matching, embed_matching, match_words
+from rhg_graph.matching.dealing import Matching, assignment_of, embed_matching, match_words
 from rhg_graph.matching.options import MATCHERS, MatchOptions
 from rhg_graph.store.catalogue import SIZES
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import load_settings, store_graphs
 from rhg_graph.store.reads import StoredDisc
+from rhg_graph.store.results import store_topics
 from rhg_graph.store.scratch import check_free
 from rhg_graph.vectors.embedding import embed_words
 from rhg_graph.vectors.options import SVD, EmbedOptions
@@ -70,7 +72,7 @@ def run(
 
     Args:
         source: `text8`, `sample`, files, folders, URLs, or a graph's file.
-        preset: `vectors` chooses the settings that give the best vectors. Any option overrides it.
+        preset: `map` or `vectors`: the best settings for that purpose. Any option overrides them.
         output: A file to export the vectors to.
         database: Where to store the graphs and results. By default nothing is stored.
         name: The name to store them under. Default: the first source's stem.
@@ -87,6 +89,7 @@ class Pipeline:
     """Checks every step's settings at once, so that a late mistake does not cost a whole load."""
 
     vectors: WordVectors
+    topics: Sequence[Topic] = ()
 
     def __init__(
         self,
@@ -100,8 +103,9 @@ class Pipeline:
     ) -> None:
         self._sources, self._output = as_sources(source), output
         if preset is not None:
-            options = self._preset(preset, options) | options
+            options = with_preset(preset, options, self._usable(options))
         self.loading, self.matching, self.embedding = _by_step(options)
+        self.is_map = preset == MAP and self.loading.space_dim == 2
         self.name = check_sources(name, self._sources, self.loading)
         check_discs_in_space(self.matching.discs, self.loading.space_dim)
         if self.loading.directed:
@@ -113,7 +117,9 @@ class Pipeline:
             self.embedding.check_suits(self.matching.discs, readout)
         if output is not None:
             check_extension(output, VECTOR_EXTENSIONS, "vectors")
-        # With `pairs`, even none, the graph is measured and the vectors are scored.
+        # With `pairs`, even none, the graph is measured and the vectors are scored. A map's worth
+        # shows in its topics, so there they must be named.
+        pairs = pairs or None if preset == MAP else pairs
         self._sets = None if pairs is None else resolve_pairs(pairs, encoding=self.loading.encoding)
 
     def steps(
@@ -134,25 +140,19 @@ class Pipeline:
             yield step, result, time.perf_counter() - start
             start = time.perf_counter()
 
-    def _preset(self, preset: str, given: dict[str, Any]) -> dict[str, Any]:
-        """The preset's settings, less those that have no meaning beside what the user gave."""
-        settings = PRESETS[limits.check_choice(argument("preset"), preset, PRESETS)]
+    def _usable(self, given: dict[str, Any]) -> set[str]:
+        """The options that have a meaning beside what the user gave."""
         loading, matching, _ = _by_step(given)
-        unused = set(given)
-        if holds_graph(self._sources, loading):
-            unused |= _names(CorpusOptions)
-        if loading.space_dim > 2:
-            unused.add("discs")
         method = MATCHERS.get(matching.method_name)
-        unused |= _names(MatchOptions) - set(method.takes if method else ())
-        kept = {key: value for key, value in settings.items() if key not in unused}
-        spelled = " ".join(argument(key, value) for key, value in kept.items())
-        progress.note(f"The preset {preset} sets {spelled or 'nothing more'}.")
-        return kept
+        usable = {*_EMBED_NAMES, *(method.takes if method else ())}
+        if loading.space_dim > 2:
+            usable.discard("discs")
+        return usable if holds_graph(self._sources, loading) else usable | names_of(CorpusOptions)
 
     def _in_memory(self) -> Steps:
+        self.matching = with_other_map(self.matching)
         words = self._read()
-        if not self.embedding.of_assignment:
+        if not (self.embedding.of_assignment or self.is_map):
             yield "load", self._described(words, None)
             matrix = embed_words(words, self.embedding, seed=self.loading.seed)
             self.vectors = WordVectors(words.words, matrix)
@@ -161,17 +161,20 @@ class Pipeline:
         yield "load", self._described(words, disc)
         matching, matrix = self._compute(words, disc)
         yield "match", stored_steps.match_summary(self.name, matching)
+        if self.is_map:
+            yield "topics", list(map(asdict, self._find_topics(matching)))
         self.vectors = WordVectors(words.words, matrix)
 
     def _stored(self, connection: Connection, replace: bool, exact: bool) -> Steps:
         """Nothing is read back, and the matcher works while Neo4j writes and measures."""
         check_free(connection, self.name, replace=replace)
+        self.matching = with_stored_map(self.matching, connection)
         words = self._read()
         disc = disc_for(words, self.loading, seed=self.loading.seed)
         computing = _in_background(self._compute, words, disc)
         graph = store_graphs(connection, self.name, words, disc, replace=replace)
         yield "load", graph.describe()
-        if self._sets:
+        if self._sets or exact:
             seed = self.loading.seed
             yield "stats", stored_steps.stats_stored(graph, exact=exact, seed=seed, plot=None)
         matching, matrix = computing.result()
@@ -179,6 +182,9 @@ class Pipeline:
         stored_steps.store_matching(graph, matching, StoredDisc(disc, np.arange(len(disc))), sizes)
         graph = graph.reopened()
         yield "match", stored_steps.match_summary(self.name, matching)
+        if self.is_map:
+            store_topics(graph, "match", self._find_topics(matching))
+            yield "topics", list(map(asdict, self.topics))
         self.vectors = WordVectors(words.words, matrix)
         stored_steps.store_embedding(graph, self.vectors, self.embedding, sizes)
 
@@ -203,6 +209,13 @@ class Pipeline:
             matching = match_words(words, disc, self.matching, seed=self.loading.seed)
             return matching, embed_matching(matching, self.embedding, seed=self.loading.seed)
 
+    def _find_topics(self, matching: Matching) -> list[Topic]:
+        like = self.matching.like
+        starts = [each.start for each in like.topics] if like else []
+        theta = assignment_of(matching).discs[0].theta
+        self.topics = topics_of(matching.words, theta, starts=starts or None)
+        return self.topics
+
     def _described(self, words: WordGraph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         sizes = {"name": self.name, "words": len(words), "word_edges": words.edge_count}
         if disc is None:
@@ -215,17 +228,18 @@ class Pipeline:
 
 
 def _by_step(options: dict[str, Any]) -> tuple[LoadOptions, MatchOptions, EmbedOptions]:
-    if unknown := options.keys() - _names(LoadOptions) - _names(MatchOptions) - _EMBED_NAMES.keys():
+    if (
+        unknown := options.keys()
+        - names_of(LoadOptions)
+        - names_of(MatchOptions)
+        - _EMBED_NAMES.keys()
+    ):
         raise InputError(f"run has no option {min(unknown)!r}.")
     return (
-        LoadOptions(**{key: options[key] for key in options.keys() & _names(LoadOptions)}),
-        MatchOptions(**{key: options[key] for key in options.keys() & _names(MatchOptions)}),
+        LoadOptions(**{key: options[key] for key in options.keys() & names_of(LoadOptions)}),
+        MatchOptions(**{key: options[key] for key in options.keys() & names_of(MatchOptions)}),
         EmbedOptions(**{own: options[key] for key, own in _EMBED_NAMES.items() if key in options}),
     )
-
-
-def _names(kind: type[Options]) -> set[str]:
-    return {each.name for each in fields(kind)}
 
 
 def _no_points() -> InputError:

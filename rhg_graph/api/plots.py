@@ -1,18 +1,21 @@
 """`plot`: the disc of matched words or of fitted coordinates, from memory or from the store."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from rhg_graph.api.fit import Fit, fitted_points
-from rhg_graph.api.options import PLOTS
 from rhg_graph.api.results import in_memory
 from rhg_graph.api.signatures import takes
-from rhg_graph.core import limits, progress
+from rhg_graph.api.stored_topics import placing_step, stored_sectors
+from rhg_graph.api.topics import angles_of, topics_of
+from rhg_graph.core import progress
 from rhg_graph.core.names import Lookup
 from rhg_graph.core.spelling import argument
+from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
 from rhg_graph.io.writing import check_extension
 from rhg_graph.matching.dealing import Matching, assignment_of
@@ -60,7 +63,7 @@ def plot(
         disc = fitted_map(title, result.graph, fitted_points(result), result.settings["method"])
     else:
         raise InputError(f"Plot what `match` or `fit` returns, not a {type(result).__name__}.")
-    return _draw(disc, output, words, chosen)
+    return _draw(_with_topics(disc, chosen, []), output, words, chosen)
 
 
 def plot_stored(
@@ -71,16 +74,28 @@ def plot_stored(
     options: PlotOptions,
 ) -> Figure | dict[str, Any]:
     _check_output(output)
-    fitted = not graph.has_disc or (graph.has("fit") and not graph.has("match"))
-    what = what or ("poincare" if fitted else "assignments")
-    limits.check_choice(argument("what"), what, PLOTS)
+    step = placing_step(graph, what)
+    what = "assignments" if step == "match" else "poincare"
     # Before the edges are read, so that a misspelt word is refused at once.
     if words:
         _positions(words, lookup_in(graph, read_words(graph)))
-    with graph.reading("match" if what == "assignments" else "fit"):
-        disc = _matched(graph) if what == "assignments" else _fitted(graph)
+    with graph.reading(step):
+        disc = _matched(graph, options) if step == "match" else _fitted(graph)
+    disc = _with_topics(
+        disc, options, [] if options.topics is False else stored_sectors(graph, step)
+    )
     written = {"name": graph.name, "output": str(output), "what": what, "words": len(disc.words)}
     return _draw(disc, output, words, options) or written
+
+
+def _with_topics(disc: DiscMap, options: PlotOptions, stored: list[Topic]) -> DiscMap:
+    """Stored sectors keep their names, which a user may have edited."""
+    if not (stored or options.topics):
+        return disc
+    starts = [each.start for each in stored] or None
+    found = topics_of(disc.graph, angles_of(disc.points), starts=starts)
+    named = [replace(new, name=old.name) for new, old in zip(found, stored or found, strict=True)]
+    return replace(disc, topics=named)
 
 
 def _check_output(output: str | Path | None) -> None:
@@ -107,11 +122,13 @@ def _positions(words: str | Sequence[str], lookup: Lookup) -> tuple[int, ...]:
     return tuple(dict.fromkeys(map(lookup.require, asked)))
 
 
-def _matched(graph: StoredGraph) -> DiscMap:
+def _matched(graph: StoredGraph, options: PlotOptions) -> DiscMap:
     graph.require("match")
     graph.warn_if_edited("match")
     with progress.stage("Reading the words and their points"):
-        words, disc = read_word_graph(graph), read_disc(graph, with_edges=False)
+        # Topics weigh an edge by its count.
+        words = read_word_graph(graph, with_pair_counts=options.topics or graph.has("topics"))
+        disc = read_disc(graph, with_edges=False)
         assignment = read_assignment(graph, words.words, disc)
     method = graph.setting("match_method")
     return matched_map(graph.name, words, assignment, method, disc.graph.model.zeta)

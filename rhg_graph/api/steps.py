@@ -8,6 +8,7 @@ from rhg_graph.api.fit import Fit, fitted_graph, fitted_points, is_hyperbolic, m
 from rhg_graph.api.maps import NamedPoints, evaluate_map
 from rhg_graph.api.results import in_memory, table
 from rhg_graph.api.signatures import takes
+from rhg_graph.api.topics import with_other_map
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.corpus import corpus_from_lines, read_corpus
@@ -39,7 +40,7 @@ def match(
 
     `method` may be your own function of `words`, `disc` and a NumPy random generator, which
     returns a point's number for each word. `guide` may be KeyedVectors, a DataFrame, a dictionary,
-    a file's path, or a matrix with a row for each word.
+    a file's path, or a matrix with a row for each word. `like` is another Matching, or a Fit.
 
     Args:
         words: The word graph.
@@ -50,7 +51,7 @@ def match(
     check_kind(words, WordGraph)
     disc = disc_for(words, DiscOptions(), seed=seed) if disc is None else disc
     check_kind(disc, HyperbolicGraph)
-    return match_words(words, disc, chosen, seed=seed)
+    return match_words(words, disc, with_other_map(chosen), seed=seed)
 
 
 @takes(EmbedOptions)
@@ -171,6 +172,11 @@ def sgns(
     dim: int = DEFAULT_DIM,
     seed: int = 0,
     repeatable: bool = False,
+    text_field: str | None = None,
+    where: Any = None,
+    paragraphs: bool = False,
+    stop_words: Any = None,
+    phrases: bool = False,
 ) -> "KeyedVectors":
     """The baseline: gensim's word2vec, on the tokens and vocabulary that `word_graph` would use.
 
@@ -187,6 +193,11 @@ def sgns(
         dim: Dimensions.
         seed: The seed of every random choice.
         repeatable: Train on one thread, so that the seed fixes the result.
+        text_field: The field or column that holds each row's text.
+        where: Read only the rows that meet these conditions.
+        paragraphs: Only a blank line ends a line.
+        stop_words: A language, a file or a list of words to drop.
+        phrases: Join words that go together.
     """
     options = CorpusOptions(
         min_count=min_count,
@@ -195,6 +206,11 @@ def sgns(
         tokenised=tokenised,
         encoding=encoding,
         seed=seed,
+        text_field=text_field,
+        where=where,
+        paragraphs=paragraphs,
+        stop_words=stop_words,
+        phrases=phrases,
     )
     if source is not None and lines is None:
         corpus = read_corpus(source, options)

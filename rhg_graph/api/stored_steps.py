@@ -22,6 +22,7 @@ from rhg_graph.api.fit import (
 from rhg_graph.api.maps import NamedPoints, evaluate_map
 from rhg_graph.api.options import SCORED
 from rhg_graph.api.results import StoredResult
+from rhg_graph.api.stored_topics import with_stored_map
 from rhg_graph.core import limits, progress
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.points import Assignment
@@ -73,6 +74,7 @@ def match_stored(graph: StoredGraph, options: MatchOptions, seed: int | None) ->
     graph.require_points()
     seed = limits.check_seed(graph.setting("seed") if seed is None else seed)
     check_discs_in_space(options.discs, graph.space_dim)
+    options = with_stored_map(options, graph.connection)
     words, disc, sizes = _read_both(graph)
     matching = match_words(words, disc.graph, options, seed=seed)
     store_matching(graph, matching, disc, sizes)
@@ -99,6 +101,7 @@ def match_summary(name: str, matching: Matching) -> dict[str, Any]:
         "edges": words.edge_count,
         **matching.settings,
         **overlap_of(matching),
+        **({} if matching.moved is None else {"moved": matching.moved}),
     }
 
 

@@ -7,8 +7,20 @@ from collections.abc import Callable
 from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
-from rhg_graph.cli import catalogue, db, explore, networks, scores, stats, steps, theory, words
+from rhg_graph.cli import (
+    catalogue,
+    db,
+    explore,
+    networks,
+    scores,
+    stats,
+    steps,
+    theory,
+    topics,
+    words,
+)
 from rhg_graph.cli.flags import FlagSpelling, expanded
 from rhg_graph.cli.terminal import Terminal, say
 from rhg_graph.core import progress
@@ -16,43 +28,70 @@ from rhg_graph.core.interrupts import interruptible
 from rhg_graph.core.spelling import spelled
 from rhg_graph.errors import RhgError, RhgWarning
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "run": steps.run,
-    "load": steps.load,
-    "stats": stats.stats,
-    "match": steps.match,
-    "embed": steps.embed,
-    "fit": steps.fit,
-    "evaluate": scores.evaluate,
-    "predict": networks.predict,
-    "geometry": networks.geometry,
-    "plot": explore.plot,
-    "reproduce": scores.reproduce,
-    "similar": words.similar,
-    "analogy": words.analogy,
-    "show": words.show,
-    "compare": scores.compare,
-    "export": catalogue.export,
-    "write-back": catalogue.write_back,
-    "query": explore.query,
-    "browse": explore.browse,
-    "list": catalogue.list_graphs,
-    "drop": catalogue.drop,
-    "backup": catalogue.backup,
-    "restore": catalogue.restore,
+_GROUPS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
+    "Make a map or vectors": {
+        "run": steps.run,
+        "load": steps.load,
+        "match": steps.match,
+        "fit": steps.fit,
+        "embed": steps.embed,
+    },
+    "Explore": {
+        "topics": topics.topics,
+        "plot": explore.plot,
+        "similar": words.similar,
+        "analogy": words.analogy,
+        "show": words.show,
+        "predict": networks.predict,
+        "browse": explore.browse,
+        "query": explore.query,
+    },
+    "Measure": {
+        "evaluate": scores.evaluate,
+        "stats": stats.stats,
+        "geometry": networks.geometry,
+        "compare": scores.compare,
+    },
+    "Keep and share": {
+        "export": catalogue.export,
+        "write-back": catalogue.write_back,
+        "list": catalogue.list_graphs,
+        "drop": catalogue.drop,
+        "backup": catalogue.backup,
+        "restore": catalogue.restore,
+        "db": db.app,
+    },
+    "The thesis": {"reproduce": scores.reproduce, "theory": theory.app},
 }
 
+
+class _Grouped(TyperGroup):
+    """Typer groups commands only through rich, whose import would slow every --help."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in _GROUPS.items():
+            summaries = [self.commands[name].get_short_help_str(100) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(
+                    list(zip((x.ljust(width) for x in names), summaries, strict=True))
+                )
+
+
 app = typer.Typer(
+    cls=_Grouped,
     no_args_is_help=True,
     rich_markup_mode=None,
     # Pretty tracebacks show local variables, and one of them may be the password.
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _name, _command in _COMMANDS.items():
-    app.command(_name)(expanded(_command))
-app.add_typer(theory.app, name="theory")
-app.add_typer(db.app, name="db")
+for _group in _GROUPS.values():
+    for _name, _command in _group.items():
+        if isinstance(_command, typer.Typer):
+            app.add_typer(_command, name=_name)
+        else:
+            app.command(_name)(expanded(_command))
 
 
 def _print_version(asked: bool) -> None:
@@ -69,9 +108,9 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Word graphs, random hyperbolic graphs and word vectors, in Neo4j.
+    """Hyperbolic maps of words, networks and hierarchies, in Neo4j.
 
-    Example: rhg-graph run sample
+    Example: rhg-graph run sample --preset map
     """
 
 

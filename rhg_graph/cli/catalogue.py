@@ -171,7 +171,7 @@ def _steps(graph: dict[str, Any]) -> str:
         for s in ("match", "embed", "fit")
         if f"{s}_id" in graph
     ]
-    return ", ".join(["load", *done])
+    return ", ".join(["load", *done, *["topics"] * ("topics_id" in graph)])
 
 
 def _file_stem(name: str) -> str:

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from rhg_graph.api.options import PLOTS
-from rhg_graph.cli.flags import Choices, flags_of
-from rhg_graph.cli.options import Json, Name, Output, OutputFile, connect
+from rhg_graph.cli.flags import flags_of
+from rhg_graph.cli.options import Json, Name, Output, OutputFile, Placed, connect
 from rhg_graph.cli.output import print_json, print_line, print_rows
 from rhg_graph.cli.terminal import say
 from rhg_graph.core.folders import CYPHER_FOLDER
@@ -22,11 +21,7 @@ def plot(
     name: Name,
     output: OutputFile,
     *,
-    what: Annotated[
-        str | None,
-        Option(help="The points of `match`, or of `fit`. Default: the first that exists."),
-        Choices(PLOTS),
-    ] = None,
+    what: Placed = None,
     words: Annotated[
         list[str] | None,
         Option("--word", metavar="WORD", help="Highlight it and its neighbours. May be repeated."),

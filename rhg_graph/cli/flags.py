@@ -28,7 +28,13 @@ _METAVARS = {
     "relations": "NAMES",
     "separator": "MARK",
     "colour": "ATTRIBUTE",
+    "text_field": "NAME",
+    "where": "FIELD=VALUE",
+    "stop_words": "LANGUAGE|FILE",
+    "max_words": "N|auto",
+    "like": "OTHER",
 }
+_REPEATABLE = ("where",)
 
 
 class FlagSpelling(Spelling):
@@ -100,6 +106,8 @@ def was_typed(context: typer.Context, name: str) -> bool:
 def _parameter(name: str, option: Field[Any]) -> inspect.Parameter:
     kinds = {*get_args(option.type), option.type}
     kind: Any = next((each for each in (bool, int, float) if each in kinds), str)
+    if name in _REPEATABLE:
+        kind, kinds = list[str], {NoneType}
     choices = option.metadata["choices"]
     is_optional = NoneType in kinds
     # A switch that a preset turns on needs a way to be turned off.

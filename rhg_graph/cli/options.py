@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rhg_graph.cli.flags import Group
+from rhg_graph.api.options import PLOTS, PRESETS
+from rhg_graph.cli.flags import Choices, Group
 from rhg_graph.cli.output import Format
 from rhg_graph.errors import InputError
 
@@ -15,13 +16,25 @@ if TYPE_CHECKING:
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored graph.")]
 SOURCES = typer.Argument(
     metavar="SOURCE...",
-    help="text8, sample, text files, folders, a graph, an ontology, or - for standard input.",
+    help="text8, sample, text, documents, folders, a graph, an ontology, or - for standard input.",
 )
 Sources = Annotated[list[str], SOURCES]
 NewName = Annotated[str | None, typer.Option(help="Default: the source's stem.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a graph of that name.")]
+Preset = Annotated[
+    str | None,
+    typer.Option(
+        help="The best settings for that purpose. They are printed, and flags override them."
+    ),
+    Choices(PRESETS),
+]
+Placed = Annotated[
+    str | None,
+    typer.Option(help="The points of `match`, or of `fit`. Default: the first that exists."),
+    Choices(PLOTS),
+]
 Encoding = Annotated[str, typer.Option(help="The encoding of text files.")]
 OutputFile = Annotated[
     Path, typer.Option("--output", "-o", metavar="FILE", help="Its extension sets the format.")

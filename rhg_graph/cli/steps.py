@@ -8,13 +8,24 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from rhg_graph.api.options import PRESETS, LoadOptions
-from rhg_graph.cli.flags import Choices, flags_of, was_typed
+from rhg_graph.api.options import LoadOptions
+from rhg_graph.cli.flags import flags_of, was_typed
 from rhg_graph.cli.networks import print_measures, print_prediction
-from rhg_graph.cli.options import SOURCES, Json, Name, NewName, Pairs, Replace, Sources, connect
+from rhg_graph.cli.options import (
+    SOURCES,
+    Json,
+    Name,
+    NewName,
+    Pairs,
+    Preset,
+    Replace,
+    Sources,
+    connect,
+)
 from rhg_graph.cli.output import print_json, print_line, print_table, three_places
 from rhg_graph.cli.scores import print_rankings, print_results, print_shape
 from rhg_graph.cli.stats import Exact, print_summary
+from rhg_graph.cli.topics import print_moves, print_topics
 from rhg_graph.core.spelling import step_call
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.options import FitOptions
@@ -40,8 +51,10 @@ def load(
     key: Annotated[
         str | None, Option(metavar="PROPERTY", help="What tells the query's nodes apart.")
     ] = None,
+    preset: Preset = None,
     options: _Load,
     as_json: Json = False,
+    context: typer.Context,
 ) -> None:
     """Store a text's word graph or a network, with random points, or a hierarchy.
 
@@ -52,7 +65,15 @@ def load(
     # A mistyped path should not have to wait for Neo4j to install and start.
     given = what_to_load(sources or None, cypher, key)
     name = name if add else check_load(name, given, options)
-    asked = {"replace": replace, "add": add, "cypher": cypher, "key": key, **vars(options)}
+    typed = {key: value for key, value in vars(options).items() if was_typed(context, key)}
+    asked = {
+        "replace": replace,
+        "add": add,
+        "cypher": cypher,
+        "key": key,
+        "preset": preset,
+        **typed,
+    }
     with connect() as database:
         result = database.load(name, sources or None, **asked)
     if as_json:
@@ -88,7 +109,7 @@ def match(
         print_json(result)
     else:
         _print_match(result)
-        print_line(f"Next: {step_call('embed', name)}.")
+        print_line(f"Next: {step_call('topics', name)} or {step_call('embed', name)}.")
 
 
 def embed(
@@ -144,13 +165,7 @@ def run(
     *,
     name: NewName = None,
     replace: Replace = False,
-    preset: Annotated[
-        str | None,
-        Option(
-            help="The best settings for that purpose. They are printed, and flags override them."
-        ),
-        Choices(PRESETS),
-    ] = None,
+    preset: Preset = None,
     loading: _Load,
     exact: Exact = False,
     matching: _Match,
@@ -165,9 +180,12 @@ def run(
     as_json: Json = False,
     context: typer.Context,
 ) -> None:
-    """Do it all: load, stats, match, embed and evaluate.
+    """Do it all, from text to a map and vectors.
 
-    Example: rhg-graph run sample --preset vectors --output sample.vec
+    The steps are load, stats, match, embed and evaluate. With --preset map, topics takes the place
+    of stats and evaluate.
+
+    Example: rhg-graph run speeches.jsonl --text-field text --preset map
     """
     from rhg_graph.api.pipeline import Pipeline
 
@@ -190,6 +208,7 @@ def run(
     if not no_database:
         words = pipeline.vectors.words
         example = "king" if "king" in words else words[len(words) // 10]
+        example = next((topic.words[0] for topic in pipeline.topics if topic.words), example)
         is_coarse = pipeline.matching.discs == 1 and pipeline.embedding.of_assignment
         _print_suggestions(shlex.quote(pipeline.name), example, is_coarse)
     elif output is None:
@@ -243,6 +262,9 @@ def _print_match(result: dict[str, Any]) -> None:
             *([] if "degree_target" in result else [correlation]),
         ],
     )
+    if "moved" in result:
+        print_line()
+        print_moves(result["moved"], result["like"])
 
 
 def _print_embed(result: dict[str, Any]) -> None:
@@ -305,6 +327,7 @@ _PRINTERS: dict[str, Any] = {
     "load": _print_load,
     "stats": print_summary,
     "match": _print_match,
+    "topics": print_topics,
     "embed": _print_embed,
     "export": lambda result: print_line(f"Wrote {result['rows']:,} vectors to {result['output']}."),
     "evaluate": print_results,

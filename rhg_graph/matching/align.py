@@ -2,11 +2,12 @@
 
 It maximises Σᵢⱼ Kᵢⱼ·b(pᵢ)·b(pⱼ)/2 + λ·Σᵢ x(i)·y(pᵢ) over assignments p. K links each word to its
 nearest words, b is a point's direction in the target graph's leading eigenvectors, and x and y are
-standardised log degrees. No coordinates are read, so any graph can be the target.
+standardised log degrees.
 
-First each word is spread over some cells of points, and the spread is cooled until it settles
-(graduated assignment: Gold and Rangarajan 1996). Then random blocks of words trade points by
-auction. Time and memory are linear in the number of words.
+On a disc whose edges follow its angles, words start at their `bearings`. For any other target, of
+which no coordinates are read, each word is spread over some cells of points, and the spread is
+cooled until it settles (graduated assignment: Gold and Rangarajan 1996). Then random blocks of
+words trade points by auction. Time and memory are linear in the number of words.
 
 Both stages keep a field: word i values point p at `field[i]`·`features[p]`, where `features[p]` is
 (b(p), y(p)) and `field[i]` is (Σⱼ Kᵢⱼ·b(pⱼ), λ·x(i)).
@@ -15,7 +16,7 @@ Both stages keep a field: word i values point p at `field[i]`·`features[p]`, wh
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
@@ -27,14 +28,19 @@ from rhg_graph.hyperbolic.sampling import further_discs
 from rhg_graph.linalg.auction import best_assignment
 from rhg_graph.linalg.eigenpairs import Product, eigenpairs, threaded_product
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
+from rhg_graph.matching.bearings import bearings_like, own_bearings, unit_waves
+from rhg_graph.matching.comparison import OtherMap
 from rhg_graph.matching.guide import directions, guide_for
+from rhg_graph.matching.kernel import similarity_kernel
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.options import DEGREE_TARGET, readout_for
 from rhg_graph.matching.overlap import rank_correlation
 from rhg_graph.vectors.disc_columns import all_disc_columns, column_counts, polar_cloud
+from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import POLAR
 
 _FEATURE_POWER = 0.85
+_SLICES = 72
 _ROWS_PER_TASK = 1_024
 # λ starts here, and rises if the rank correlation of word and point degrees is below its target.
 _DEGREE_WEIGHT = 0.013
@@ -42,11 +48,6 @@ _DEGREE_WEIGHT = 0.013
 _HOT, _COLD = 1.1, 0.2
 # Among more discs than this the first counts for little, and need only be a fair map.
 _FEW_DISCS = 16
-
-
-_NEIGHBOURS = 100
-_ANCHORS = 8_192
-_SEARCHES_PER_TASK = 512
 
 
 class _Effort(NamedTuple):
@@ -83,18 +84,26 @@ def align_discs(
     guide: Any,
     readout: str | None,
     degree_target: float,
+    like: OtherMap | None,
 ) -> Assignment:
     """Align the words with `disc`, then fit any further discs together to the guide."""
     readout = readout_for(readout, discs, guide)
     alike, brief = guide_for(graph, guide), discs > _FEW_DISCS
+    degrees, bearings = graph.degrees(), None
+    if like is not None:
+        bearings = bearings_like(alike.for_neighbours, degrees, like.angles_of(graph.words))
+    elif not brief and _follows_angles(disc):
+        bearings = own_bearings(alike.for_neighbours, degrees)
     points = align(
         alike.for_neighbours,
-        graph.degrees(),
+        degrees,
         disc,
         random,
         degree_target=degree_target,
         brief=brief,
         space_dim=disc.model.space_dim,
+        bearings=bearings,
+        is_held=like is not None,
     )
     held = [points_of(disc)[points]]
     weights: Floats = np.ones(1)
@@ -120,36 +129,75 @@ def align(
     degree_target: float = DEGREE_TARGET,
     brief: bool = False,
     space_dim: int = 2,
+    bearings: Floats | None = None,
+    is_held: bool = False,
 ) -> Integers:
     """A node of `target` for each word, given the words' unit `vectors` and `degrees`.
 
-    `space_dim` is the dimension of the space that the target was drawn in.
+    `space_dim` is the dimension of the space that the target was drawn in. On a disc, words may
+    start from their `bearings`, and then nothing is cooled. A word that `is_held` seeks only its
+    bearing, as hard as its neighbours agree.
     """
     starts, steps, rounds, feature_count, cell_count, block = _effort(space_dim, brief)
+    starts *= bearings is None
     words, size, target_degrees = len(vectors), len(target), target.degrees()
     with one_blas_thread():
         point_directions = _point_directions(target, feature_count)
+        if bearings is not None:
+            assert isinstance(target, HyperbolicGraph)
+            start = _directions_at(bearings, target)
+            if is_held:
+                # The edges of a small disc, and of any near the centre, say little of an angle.
+                exact = [unit_waves(angles) for angles in (points_of(target).theta, bearings)]
+                point_directions = np.hstack([point_directions, exact[0]]) / 2**0.5
+                start = np.hstack([start, exact[1]]) / 2**0.5
         features = np.column_stack([point_directions, _standard_log(target_degrees)])
         with progress.stage("Aligning words with points", starts * steps + rounds) as advance:
             # Each spare point goes to a word that pulls on nothing and wants nothing.
             kernel = similarity_kernel(vectors, degrees).copy()
             kernel.resize((size, size))
             pull = threaded_product(kernel)
-            fields = 0.01 * random.standard_normal((starts, *features.shape), np.float32)
-            fields[:, :, -1] = np.pad(_DEGREE_WEIGHT * _standard_log(degrees), (0, size - words))
-            cells = _cells(features, cell_count, random)
-            field = max(fields, key=lambda start: _cool(start, pull, *cells, steps, advance))
+            hubs = np.pad(_DEGREE_WEIGHT * _standard_log(degrees), (0, size - words))
+            if bearings is None:
+                fields = 0.01 * random.standard_normal((starts, *features.shape), np.float32)
+                fields[:, :, -1] = hubs
+                cells = _cells(features, cell_count, random)
+                field = max(fields, key=lambda each: _cool(each, pull, *cells, steps, advance))
+            else:
+                first = np.pad(start, ((0, size - words), (0, 0)))
+                field = np.column_stack([pull(first), hubs])
+                if is_held:
+                    field[:, :-1] = np.linalg.norm(field[:, :-1], axis=1, keepdims=True) * first
 
             points = random.permutation(size)
             for number in range(rounds):
                 _trade(points, field, features, block, random)
                 if number >= 1:
-                    field[:, :-1] = (field[:, :-1] + pull(features[points, :-1])) / 2
+                    if not is_held:
+                        field[:, :-1] = (field[:, :-1] + pull(features[points, :-1])) / 2
                     found = rank_correlation(degrees, target_degrees[points[:words]])
                     if found is not None:
                         field[:, -1] *= np.clip(np.exp(5 * (degree_target - found)), 1, 2)
                 advance(1)
     return points[:words]
+
+
+def _follows_angles(disc: HyperbolicGraph) -> bool:
+    """Not in a ball, nor at a high temperature, where an edge is as likely in any direction."""
+    if disc.model.space_dim > 2:
+        return False
+    theta = points_of(disc).theta
+    by_chance = abs(np.exp(1j * theta).mean()) ** 2
+    return bool((np.cos(theta[disc.source] - theta[disc.target]) - by_chance - 0.25).sum() > 0)
+
+
+def _directions_at(bearings: Floats, disc: HyperbolicGraph) -> Floats:
+    """The mean b of the points round each bearing."""
+    theta = points_of(disc).theta
+    order = np.argsort(theta, kind="stable")
+    by_angle = _point_directions(disc, _Effort().features)[order]
+    means = ndimage.uniform_filter1d(by_angle, len(disc) // _SLICES | 1, axis=0, mode="wrap")
+    return unit_rows(means[np.searchsorted(theta[order], bearings) % len(disc)])
 
 
 def _standard_log(degrees: Integers) -> Floats:
@@ -232,36 +280,3 @@ def _trade(
         points[block] = held[best_assignment(field[block] @ features[held].T, tolerance=1e-4)]
 
     thread_map(reassign, np.array_split(random.permutation(len(points)), -(-len(points) // size)))
-
-
-@reusable
-def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
-    """Squared cosines between each word's unit vector and its nearest; rows sum to about 1.
-
-    Neighbours are sought among the anchors, the words of highest degree, so the cost is linear in
-    the words. Anchors pull on each other both ways; the other words only follow.
-    """
-    size = len(vectors)
-    anchors = np.sort(np.argsort(-degrees, kind="stable")[:_ANCHORS])
-    candidates = np.ascontiguousarray(vectors[anchors].T)
-    count = min(_NEIGHBOURS, len(anchors))
-
-    def nearest(span: tuple[int, int]) -> sparse.csr_array:
-        start, stop = span
-        cosines = vectors[start:stop] @ candidates
-        own = np.flatnonzero((anchors >= start) & (anchors < stop))
-        cosines[anchors[own] - start, own] = 0
-        best = np.argpartition(cosines, -count, axis=1)[:, -count:]
-        weights = np.maximum(np.take_along_axis(cosines, best, axis=1), 0) ** 2
-        rows = (weights.ravel(), anchors[best].ravel(), np.arange(len(best) + 1) * count)
-        return sparse.csr_array(rows, shape=(len(best), size))
-
-    kernel = sparse.vstack(thread_map(nearest, spans(size, _SEARCHES_PER_TASK)), format="csr")
-    is_anchor = np.zeros(size, np.float32)
-    is_anchor[anchors] = 1
-    kernel = kernel + (sparse.diags_array(is_anchor) @ kernel).T
-    # Tight cliques, such as the months, count for less, and so do hubs, which suit any sector.
-    damping = np.maximum(kernel.sum(axis=1), 1e-12) ** -0.25
-    damping /= np.sqrt(np.maximum(degrees, max(1, degrees[anchors].min())))
-    kernel = sparse.diags_array(damping) @ kernel @ sparse.diags_array(damping)
-    return sparse.csr_array(kernel / (kernel.sum(axis=1)[anchors].mean() or 1), dtype=np.float32)

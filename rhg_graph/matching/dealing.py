@@ -1,6 +1,6 @@
 """The `match` step: give each word a point, and say how well the two graphs then overlap."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import WordGraph, check_kind
 from rhg_graph.core.points import Assignment
+from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.hyperbolic.options import check_discs_in_space
+from rhg_graph.matching.comparison import moves
 from rhg_graph.matching.options import CUSTOM, MATCHERS, MatchOptions
 from rhg_graph.matching.overlap import Overlap, overlap
 from rhg_graph.vectors.disc_columns import column_counts
@@ -37,6 +39,8 @@ class Matching:
         degree_correlation: Spearman's, between a word's degree and its point's; None if either is
             constant. `align` steers it towards `degree_target`, so there it is no finding.
         settings: The method, the seed, and the options that the method uses.
+        moved: After `like`, how far the `shared_words` moved `between_maps` and `between_halves`
+            of this text, in radians, and the `words` that moved most. Otherwise None.
     """
 
     words: WordGraph
@@ -47,6 +51,7 @@ class Matching:
     chance_squared_error: float
     degree_correlation: float | None
     settings: dict[str, Any] = field(default_factory=dict)
+    moved: dict[str, Any] | None = field(default=None, repr=False)
     _assignment: Assignment = field(repr=False)
 
     @classmethod
@@ -86,11 +91,16 @@ def match_words(
 ) -> Matching:
     """Assign each word its own point of `disc`, and of each further disc. No point moves.
 
-    `seed` steers only the matcher: further discs are drawn from `disc`'s own.
+    `seed` steers only the matcher: further discs are drawn from `disc`'s own. `like` must have
+    been made an OtherMap.
     """
     seed = limits.check_seed(seed)
     check_discs_in_space(options.discs, disc.model.space_dim)
     _check_sizes(len(words), len(disc), options.discs)
+    if options.like is not None:
+        if disc.model.space_dim > 2:
+            raise InputError(f"A ball has no sectors. Leave out {argument('like')}.")
+        options.like.check_shares(words.words)
     inputs = words, disc, matcher_stream(seed)
     if isinstance(options.method, str):
         method = MATCHERS[options.method]
@@ -98,7 +108,11 @@ def match_words(
     else:
         found = options.method(*inputs)
     assignment = found if isinstance(found, Assignment) else _one_disc(words, disc, found)
-    return _scored(words, disc, assignment, options.settings() | {"seed": seed})
+    matching = _scored(words, disc, assignment, options.settings() | {"seed": seed})
+    if options.like is None:
+        return matching
+    theta = assignment.discs[0].theta
+    return replace(matching, moved=moves(words, theta, options.like, options.guide))
 
 
 def assignment_of(matching: Matching) -> Assignment:

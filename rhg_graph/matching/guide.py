@@ -6,7 +6,7 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import WordGraph
+from rhg_graph.core.graphs import WordGraph, trusted_weights
 from rhg_graph.core.names import Lookup, shown
 from rhg_graph.core.reuse import reusable
 from rhg_graph.errors import InputError, warn
@@ -51,7 +51,9 @@ def ppmi_guide(graph: WordGraph) -> Guide:
     stand in for each other and do not meet. Neighbours come from a flat spectrum with the negative
     part halved, and cosines from U·√Λ of the positive part.
     """
-    matrix = graph.adjacency(_weights(graph))
+    if graph.edge_count and graph.pmi.max() <= 0:
+        progress.note("No edge has a positive weight, so all edges count alike.")
+    matrix = graph.adjacency(trusted_weights(graph))
     # Without this, the few rows with many large entries would take most of the dimensions.
     scale = np.maximum(matrix.power(2).sum(axis=1), 1e-30) ** -0.25
     matrix.data *= scale[matrix.indices] * scale.repeat(np.diff(matrix.indptr))
@@ -79,18 +81,6 @@ def directions(vectors: Floats) -> Floats:
     if present.any():
         rows[present] -= rows[present].mean(axis=0)
     return unit_rows(rows)
-
-
-def _weights(graph: WordGraph) -> Floats:
-    weights = np.maximum(graph.pmi, 0, dtype=np.float64)
-    if not weights.any():
-        if graph.edge_count:
-            progress.note("No edge has a positive weight, so all edges count alike.")
-        return np.ones(graph.edge_count, np.float32)
-    if graph.pair_counts is not None:
-        # PMI overrates pairs seen once or twice (Pantel and Lin 2002).
-        weights *= graph.pair_counts / (graph.pair_counts + 1)
-    return (weights / weights.max()).astype(np.float32)
 
 
 def _own_rows(graph: WordGraph, guide: Any) -> Floats:

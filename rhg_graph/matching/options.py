@@ -24,7 +24,7 @@ MATCHERS = {
     "align": Method(
         "matching.align:align_discs",
         "gives similar words similar points",
-        ("discs", "guide", "readout", "degree_target"),
+        ("discs", "guide", "readout", "degree_target", "like"),
     ),
     "umeyama": Method("matching.umeyama:umeyama", "is the thesis's matcher", seeded=False),
     "faq": Method("matching.faq:faq", "maximises the shared edges"),
@@ -98,6 +98,7 @@ class MatchOptions(Options):
         "degrees is below this.",
         between(0, 1),
     )
+    like: Any = option(None, "Keep shared words in the sectors that they have in another map.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -113,6 +114,9 @@ class MatchOptions(Options):
         if "guide" in taken:
             is_named = isinstance(self.guide, str | os.PathLike)
             taken["guide"] = Path(self.guide).name if is_named else CUSTOM
+        if taken.pop("like", None) is not None:
+            taken["like"] = getattr(self.like, "name", self.like)
+            taken["like_id"] = getattr(self.like, "stored_id", None)
         if "readout" in taken:
             taken["readout"] = readout_for(self.readout, self.discs, self.guide)
         return {"method": self.method_name, "discs": self.discs, **taken}

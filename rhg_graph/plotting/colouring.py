@@ -1,6 +1,9 @@
 """Each node's colour, from its angle or from an attribute, and the legend that explains it."""
 
+import itertools
+import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +18,7 @@ from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import ATTRIBUTE_PREFIX, properties_of
 from rhg_graph.core.spelling import argument
+from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
 from rhg_graph.plotting.style import AMBER, BLUE, GREEN, ORANGE, PURPLE, SKY, angle_colours
 
@@ -70,6 +74,17 @@ def by_angle(theta: Floats) -> Colouring:
         palette=angle_colours((np.arange(_STEPS) + 0.5) * 2 * np.pi / _STEPS),
         shades=(theta / (2 * np.pi) % 1 * _STEPS).astype(int) % _STEPS,
     )
+
+
+def by_sector(topics: Sequence[Topic], sectors: Integers) -> Colouring:
+    return Colouring(palette=sector_colours(topics), shades=sectors)
+
+
+def sector_colours(topics: Sequence[Topic]) -> Floats:
+    """Hues in steps that leave no two neighbours alike, as those of their angles would be."""
+    count = len(topics)
+    step = next(step for step in itertools.count(count // 3 + 1) if math.gcd(step, count) == 1)
+    return angle_colours(np.arange(count) * step * 2 * np.pi / max(count, 1))
 
 
 def by_attribute(graph: WordGraph | Hierarchy, name: str) -> Colouring:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.hyperbolic.geometry import geodesic
+from rhg_graph.plotting import rim
 from rhg_graph.plotting.disc_map import DiscMap, View, shuffled
 from rhg_graph.plotting.legend import draw_legend
 from rhg_graph.plotting.style import (
@@ -72,6 +73,8 @@ def compose(figure: Figure, disc: DiscMap, view: View, *, embedded: bool) -> Non
     picture.draw_words()
     picture.draw_highlights()
     picture.label_rim()
+    if disc.topics:
+        rim.draw_topics(picture.axes, disc.topics, picture.radius, picture.families)
     picture.label_inside()
     picture.add_legend()
     picture.draw_captions()
@@ -84,9 +87,9 @@ class _Picture:
         self.axes.set_ylim(-_SIDE / 2, _SIDE / 2)
         self.axes.set_axis_off()
         # Among edges, the line from a dot to its name would pass for one more.
-        self.names_rim = view.labels > 0 and not view.edges
+        self.names_rim = view.labels > 0 and not view.edges and not disc.topics
         longest = max(map(len, disc.names)) if self.names_rim else 0
-        self.rim_room = float(np.clip(_LETTER * longest, *_RIM_ROOM))
+        self.rim_room = rim.ROOM if disc.topics else float(np.clip(_LETTER * longest, *_RIM_ROOM))
         self.radius = _SIDE / 2 - 4 - self.rim_room - _RIM_GAP
         self.dots = self.project(disc.r, disc.theta)
         self.diameters = np.clip(24 / len(self.dots) ** 0.27, 0.7, 5) * (1 + 1.4 * disc.prominence)
@@ -94,8 +97,9 @@ class _Picture:
         self.colours = self.colouring.colours
         self.lines = shuffled(*(disc.lines if view.edges else disc.branches), _MAX_LINES)
         legend = [view.colour or "", *(entry.text for entry in self.colouring.entries)]
+        legend += [topic.name for topic in disc.topics]
         self.families = families_for([disc.title, *legend, *disc.names], embedded=embedded)
-        self.board = Board(self.radius + _RIM_GAP - 2)
+        self.board = Board(self.radius + (0 if disc.topics else _RIM_GAP - 2))
         self.labelled: set[int] = set()
         self.spare_labels = view.labels
 
@@ -201,6 +205,8 @@ class _Picture:
         if self.view.edges and not roomy:
             # Labels hide edges, so only the hubs get one.
             queue, tries = order, 2 * self.view.labels
+        elif self.disc.topics:
+            queue = order
         for word in queue[:tries].tolist():
             if not self.spare_labels:
                 break

@@ -1,5 +1,6 @@
 """What a picture of the disc shows, whether it becomes a figure or a page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +10,10 @@ from scipy import sparse
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.points import Assignment, Points
+from rhg_graph.core.topics import Topic, sector_of
 from rhg_graph.fitting.forests import spanning_forest
 from rhg_graph.fitting.links import direct_links, links_of
-from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute
+from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
 from rhg_graph.plotting.options import PlotOptions
 
 
@@ -29,6 +31,7 @@ class DiscMap:
     theta: Floats
     zeta: float = 1.0
     ball: Points | None = None
+    topics: Sequence[Topic] = ()
 
     @property
     def words(self) -> list[str]:
@@ -49,7 +52,20 @@ class DiscMap:
         return self.graph.counts if isinstance(self.graph, WordGraph) else None
 
     def colouring(self, attribute: str | None) -> Colouring:
-        return by_angle(self.theta) if attribute is None else by_attribute(self.graph, attribute)
+        if attribute is not None:
+            return by_attribute(self.graph, attribute)
+        return by_sector(self.topics, self.sectors) if self.topics else by_angle(self.theta)
+
+    @cached_property
+    def sectors(self) -> Integers:
+        """Each word's topic, as a position in `topics`."""
+        return sector_of(self.theta, [topic.start for topic in self.topics])
+
+    @cached_property
+    def typical(self) -> list[list[int]]:
+        """Each topic's words, as positions."""
+        position = {word: number for number, word in enumerate(self.words)}
+        return [[position[word] for word in topic.words] for topic in self.topics]
 
     @cached_property
     def degrees(self) -> Integers:
@@ -66,7 +82,12 @@ class DiscMap:
 
     @cached_property
     def order(self) -> Integers:
-        """Every word, in the order of its claim to a label."""
+        """Every word, in the order of its claim to a label. Topics take turns, if there are any."""
+        if self.topics:
+            turns = np.empty(len(self.words))
+            for words in self.typical:
+                turns[words] = np.arange(len(words)) / max(len(words), 1) ** 0.5
+            return np.argsort(turns, kind="stable")
         return np.argsort(-self.prominence, kind="stable")
 
     @cached_property

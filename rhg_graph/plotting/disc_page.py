@@ -16,7 +16,8 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import Hierarchy
 from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.io.writing import written_whole
-from rhg_graph.plotting.colouring import Colouring
+from rhg_graph.plotting import rim
+from rhg_graph.plotting.colouring import Colouring, sector_colours
 from rhg_graph.plotting.disc_map import DiscMap, View, shuffled
 
 _SOURCES = Path(__file__).with_name("page")
@@ -29,11 +30,13 @@ _SCRIPTS = (
     "labels.js",
     "scene.js",
     "panel.js",
+    "topics.js",
     "finder.js",
     "view.js",
     "input.js",
 )
 _MAX_LINES = 30_000
+_TYPICAL_WORDS = 24
 # A route needs every edge, and in a ball every coordinate. So many, 1 or 2 MB, travel unasked.
 _SMALL = 200_000
 
@@ -79,6 +82,8 @@ def _data(disc: DiscMap, view: View) -> dict[str, Any]:
         "shades": _packed(colouring.shades, "u1"),
         "firstGrey": colouring.first_grey,
         "legend": None if view.colour is None else _legend(colouring),
+        "topics": _topics(disc),
+        "nameSlot": rim.slot_angle(disc.topics),
         "r": _packed(disc.r, "<f8"),
         "theta": _packed(disc.theta, "<f8"),
         "ball": None if disc.ball is None else _true_figures(disc, others),
@@ -107,6 +112,25 @@ def _for_routes(disc: DiscMap, view: View) -> dict[str, Any]:
         "ballRadii": _packed([] if ball is None else ball.r, "<f8"),
         "directions": _packed([] if ball is None else ball.bearing, "<f8"),
     }
+
+
+def _topics(disc: DiscMap) -> list[dict[str, Any]]:
+    if not disc.topics:
+        return []
+    looks = zip(sector_colours(disc.topics), rim.name_angles(disc.topics), strict=True)
+    return [
+        {
+            "name": topic.name,
+            "lines": rim.name_lines(topic),
+            "start": topic.start,
+            "width": topic.width,
+            "angle": angle,
+            "colour": to_hex(colour),
+            "size": len(words),
+            "typical": words[:_TYPICAL_WORDS],
+        }
+        for topic, words, (colour, angle) in zip(disc.topics, disc.typical, looks, strict=True)
+    ]
 
 
 def _legend(colouring: Colouring) -> dict[str, Any]:

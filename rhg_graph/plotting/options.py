@@ -25,3 +25,6 @@ class PlotOptions(Options):
         None, "Colour the nodes by this attribute, with a legend. Default: by angle.", _name
     )
     edges: bool = option(False, "Draw the edges, as geodesics.", switch)
+    topics: bool | None = option(
+        None, "Name the sectors round the rim. Default: if `topics` has stored them.", switch
+    )

@@ -18,9 +18,9 @@ from rhg_graph.vectors.options import READOUTS, EmbedOptions
 
 FORMAT = 2
 SIZES = ("words", "word_edges", "points", "point_edges")
-_STEP_OPTIONS = {"match": MatchOptions, "embed": EmbedOptions, "fit": FitOptions}
+_STEP_OPTIONS = {"match": MatchOptions, "embed": EmbedOptions, "fit": FitOptions, "topics": None}
 # Enough to make the same kind of result again.
-_REPEATED = ("method", "discs", "guide", "readout", "dim", "power", "closure", "objective")
+_REPEATED = ("method", "discs", "guide", "readout", "dim", "power", "closure", "objective", "like")
 
 
 def is_number(value: Any) -> bool:
@@ -31,6 +31,10 @@ def is_numbers(value: Any, length: int | None = None) -> bool:
     """A list of numbers, finite or not. A stored list holds one type throughout."""
     is_list = type(value) is list and len(value) > 0 and length in (None, len(value))
     return is_list and type(value[0]) in (int, float)
+
+
+def _are_numbers(value: Any) -> bool:
+    return is_numbers(value) and all(map(is_number, value))
 
 
 _Rule = tuple[str, Callable[[Any], bool]]
@@ -45,13 +49,15 @@ _SETTINGS: dict[str, _Rule] = {
     **dict.fromkeys(("temperature", "embed_power", "fit_holdout"), _NOT_NEGATIVE),
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
     "cypher_key": _TEXT,
+    "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
+    "topics_starts": ("a list of angles in order", lambda v: _are_numbers(v) and v == sorted(v)),
     "space_dim": (
         f"a whole number from 2 to {MAX_SPACE_DIM}",
         lambda value: type(value) is int and 2 <= value <= MAX_SPACE_DIM,
     ),
     "match_readout": (f"one of {', '.join(READOUTS)}", lambda value: value in READOUTS),
     "seed": ("a whole number of at least 0", lambda v: type(v) is int and 0 <= v <= MAX_SEED),
-    "match_disc_weights": ("a list of numbers", lambda v: is_numbers(v) and all(map(is_number, v))),
+    "match_disc_weights": ("a list of numbers", _are_numbers),
 }
 
 
@@ -63,8 +69,8 @@ def is_sound(key: str, value: Any) -> bool:
 class StoredGraph:
     """A named graph, with its `Graph` node's properties as they stood when it was opened.
 
-    A finished step (load, match, embed, fit) leaves properties that start with its name, among
-    them a random `<step>_id` by which others notice that it has been run again.
+    A finished step (load, match, embed, fit, topics) leaves properties that start with its name,
+    among them a random `<step>_id` by which others notice that it has been run again.
     """
 
     connection: Connection
@@ -126,6 +132,10 @@ class StoredGraph:
     def has(self, step: str) -> bool:
         return f"{step}_id" in self.settings
 
+    def has_topics_of(self, step: str) -> bool:
+        """Whether the stored topics are those of the points that `match` or `fit` last gave."""
+        return self.has("topics") and self.settings.get("topics_step") == step
+
     def command(self, step: str, **settings: object) -> str:
         return step_call(step, self.name, **settings)
 
@@ -176,6 +186,8 @@ class StoredGraph:
     def require(self, step: str) -> None:
         if self.has(step):
             return
+        if step == "topics":
+            raise InputError(f"{self.name!r} has no topics. First run {self.command(step)}.")
         if step == "embed" and not self.has_disc and self.has("fit"):
             raise InputError(
                 f"{self.name!r} has fitted coordinates but no vectors. "

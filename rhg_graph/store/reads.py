@@ -25,8 +25,8 @@ from rhg_graph.store.catalogue import StoredGraph, is_number, is_numbers
 from rhg_graph.store.connection import Rows
 from rhg_graph.vectors.options import SVD
 
-# The Graph node's `seed` is the disc's.
-_CORPUS_SETTINGS = {field.name for field in fields(CorpusOptions)} - {"seed"}
+# The Graph node's `seed` is the disc's, and its `format` the store's.
+_CORPUS_SETTINGS = {field.name for field in fields(CorpusOptions)} - {"seed", "format"}
 _CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed"}
 _PROPERTIES = {"embed": "vector", "fit": "poincare"}
 # Far above the rounding by which a point's two forms differ.
@@ -83,8 +83,14 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
     columns: dict[str, type] = {"pmi": np.float64}
     if with_pair_counts and from_text:
         columns["count"] = np.int64
+        columns |= {"half": np.int64} if graph.settings.get("halves") is True else {}
     source, target, values = _read_edges(
-        graph, "read/bpmi", _ids(rows), columns, with_counts="count" in columns
+        graph,
+        "read/bpmi",
+        _ids(rows),
+        columns,
+        with_counts="count" in columns,
+        with_halves="half" in columns,
     )
     for edge in np.flatnonzero(~np.isfinite(values["pmi"]))[:1]:
         ends = " and ".join(shown(rows[end[edge]]["word"]) for end in (source, target))
@@ -99,6 +105,7 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
         target=target,
         pmi=values["pmi"],
         pair_counts=values.get("count"),
+        half_counts=values["half"].clip(0, values["count"]) if "half" in values else None,
         totals=np.array([row["total"] or 0 for row in rows]) if has_totals else None,
         settings={key: graph.setting(key) for key in _CORPUS_SETTINGS if key in graph.settings},
     )
@@ -399,6 +406,7 @@ def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
         "clustering": measured["clustering"],
         "point": found["point"]
         and {k: found["point"][k] for k in ("index", *coordinates(graph.space_dim), "degree")},
+        **({"topic": found["topic"]} if graph.has("topics") else {}),
         "poincare": found["poincare"],
         "polar": _shown_polar(graph, found["polar"]),
         "neighbours": labelled(graph, found["neighbours"]),

@@ -1,14 +1,16 @@
-"""What `match`, `embed` and `fit` write back. Each replaces its last result in one transaction."""
+"""What the steps write back. Each replaces its last result in one transaction."""
 
 from typing import Any, Literal
 from uuid import uuid4
 
 import numpy as np
 
+from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.points import Assignment, Points, coordinates
+from rhg_graph.core.topics import Topic
 from rhg_graph.core.word_vectors import WordVectors
-from rhg_graph.errors import StoreError
+from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.hyperbolic.geometry import from_ball
 from rhg_graph.store.batches import VALUE_BATCH
 from rhg_graph.store.catalogue import StoredGraph
@@ -30,6 +32,7 @@ def store_assignment(
         if outdated:
             run("results/clear_vectors", graph=graph.name)
             _record(run, current, "embed", None)
+        _forget_topics(run, current, "match")
         run("results/clear_assignment", graph=graph.name)
         is_ball = disc.graph.model.space_dim > 2
         _write_rows(
@@ -64,6 +67,7 @@ def store_vectors(
     with graph.writing(*["match"] * from_assignment) as (run, current):
         _write_rows(run, query, {"graph": graph.name}, vectors.words, vectors=vectors.matrix)
         if step == "fit":
+            _forget_topics(run, current, "fit")
             write_polar(run, graph.name, vectors.words, polar or from_ball(vectors.matrix))
         _record(run, current, step, settings | {"dim": vectors.matrix.shape[1]})
 
@@ -77,6 +81,47 @@ def extend_fit(graph: StoredGraph, added: WordVectors, sizes: dict[str, int]) ->
             write_polar(run, graph.name, added.words, from_ball(added.matrix))
         kept = {key[4:]: value for key, value in current.settings.items() if key[:4] == "fit_"}
         _record(run, current, "fit", kept | sizes)
+
+
+def store_topics(graph: StoredGraph, step: str, topics: list[Topic]) -> None:
+    """Store each word's topic and its rank there. `step` gave the points that were cut."""
+    names = [topic.name for topic in topics]
+    sizes = [len(topic.words) for topic in topics]
+    with graph.writing(step) as (run, current):
+        if not current.has("topics"):
+            _free_topic_names(run, graph)
+        run("results/clear_topics", graph=graph.name)
+        _write_rows(
+            run,
+            "results/topics",
+            {"graph": graph.name, "names": names},
+            [word for topic in topics for word in topic.words],
+            topics=np.repeat(np.arange(len(topics)), sizes),
+            ranks=np.concatenate([np.arange(size) + 1 for size in sizes]),
+        )
+        starts = [topic.start for topic in topics]
+        _record(run, current, "topics", {"names": names, "starts": starts, "step": step})
+
+
+def _free_topic_names(run: Transaction, graph: StoredGraph) -> None:
+    [found] = run("results/free_topic_names", graph=graph.name)
+    if found["clashes"]:
+        raise InputError(
+            f"Words of {graph.name!r} have both a topic and an attr_topic of your own, and "
+            "`topics` needs the first name. Rename that property in Cypher."
+        )
+    if found["moved"]:
+        warn(
+            f"{found['moved']:,} words had a topic or topic_rank of your own. "
+            "Yours were renamed to start with attr_."
+        )
+
+
+def _forget_topics(run: Transaction, graph: StoredGraph, step: str) -> None:
+    if graph.has_topics_of(step):
+        run("results/clear_topics", graph=graph.name)
+        _record(run, graph, "topics", None)
+        progress.note(f"The old points' topics are gone. Run {graph.command('topics')}.")
 
 
 def store_link_weights(graph: StoredGraph, weights: Floats) -> None:

@@ -74,7 +74,7 @@ def test_distances_and_saved_queries(cli, ball):
         x, y, *_ = point(row.get("word") or row["neighbour"])["direction"]
         assert row["theta"] == pytest.approx(math.atan2(y, x) % math.tau)
     cli("fit", ball, "--from-match", "--epochs", 2)
-    for name in explorations().keys() - {"graphs", "sector", "indexed_vectors"}:
+    for name in explorations().keys() - {"graphs", "sector", "indexed_vectors", "topics"}:
         assert query(name), name
 
 

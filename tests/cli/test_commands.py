@@ -61,7 +61,7 @@ def test_missing_file(cli, path):
 def test_a_table_given_as_text_is_pointed_out(cli, name, tmp_path):
     for file in ("edges.csv", "edges.parquet"):
         (tmp_path / file).write_text("a,b\nc,d\n")
-    assert "add --edges" in cli("load", tmp_path / "edges.csv", "--name", name).err
+    assert "add --edges" in cli.error("load", tmp_path / "edges.csv", "--name", name)
     assert "cannot be read as Parquet" in cli.error("load", tmp_path / "edges.parquet", "--edges")
 
 

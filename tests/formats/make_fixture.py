@@ -1,6 +1,7 @@
 """Writes the fixture of the current format: `python -m tests.formats.make_fixture`.
 
-Run it once, when the format number rises. A released fixture is never rewritten.
+Run it when the format number rises, or when the format gains an optional property. It adds the
+graphs that the fixture lacks. A graph or a backup that was released is never rewritten.
 """
 
 import json
@@ -51,8 +52,10 @@ def build(cli, folder):
     (folder / "text.txt").write_text(TEXT, encoding="utf-8")
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
-    kinds = "text", "edges", "tree", "ball", "map", "own"
-    text, edges, tree, ball, network, own = names = [f"format{FORMAT}-{kind}" for kind in kinds]
+    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like"
+    text, edges, tree, ball, network, own, topics, like = names = [
+        f"format{FORMAT}-{kind}" for kind in kinds
+    ]
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
     cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
     cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
@@ -75,16 +78,28 @@ def build(cli, folder):
         cli("query", "MATCH (n:FormatFixture) DETACH DELETE n", "--write")
     cli("fit", own, "--dim", 3, "--epochs", 5)
     cli("predict", own, "--word", 7)
+    rows = ({"kind": line[0], "text": " ".join([line] * 3)} for line in TEXT.splitlines())
+    (folder / "rows.json").write_text(json.dumps(list(rows)))
+    mapped = folder / "rows.json", "--text-field", "text", "--preset", "map", "--dim", 4
+    cli("run", *mapped, "--name", topics, "--paragraphs")
+    cli("run", *mapped, "--name", like, "--where", "kind=t", "--like", topics)
     return names
 
 
 def main():
     cli = CommandLine()
+    file = Path(__file__).with_name(f"format{FORMAT}.json")
+    nodes = json.loads(file.read_text()) if file.exists() else []
     with tempfile.TemporaryDirectory() as folder, Connection() as connection:
         names = build(cli, Path(folder))
-        lines = ",\n".join(json.dumps(node, sort_keys=True) for node in dump(connection, names))
-    Path(__file__).with_name(f"format{FORMAT}.json").write_text(f"[\n{lines}\n]\n")
-    cli("backup", names[0], "--output", Path(__file__).with_name(f"format{FORMAT}.rhg"))
+        held = {node["properties"].get("name") for node in nodes}
+        added = dump(connection, [name for name in names if name not in held])
+    for edge in (edge for node in added for edge in node["edges"]):
+        edge["to"] += len(nodes)
+    lines = ",\n".join(json.dumps(node, sort_keys=True) for node in nodes + added)
+    file.write_text(f"[\n{lines}\n]\n")
+    if not nodes:
+        cli("backup", names[0], "--output", file.with_suffix(".rhg"))
     for name in names:
         cli("drop", name, "--yes")
 

@@ -14,7 +14,7 @@ from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.plotting.disc_figure import compose, draw_disc
 from rhg_graph.plotting.disc_map import View
 from rhg_graph.plotting.style import new_figure
-from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map
+from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
 
 CAPTIONS = 3
 
@@ -39,6 +39,19 @@ def test_labels_meet_neither_each_other_nor_the_edge(projection):
     disc = random_map(1500, first=[*AWKWARD, "W" * 1000], title="W" * 200)
     axes, outlines = drawn(disc, View(projection=projection, highlighted=(0, 9, 700)))
     assert len(outlines) > 180
+    assert not [pair for pair in combinations(outlines, 2) if Path.intersects_path(*pair)]
+    assert all(axes.bbox.count_contains(outline.vertices) == 5 for outline in outlines)
+
+
+@pytest.mark.parametrize(
+    "starts", [(1,), (0.3, 0.4, 0.5, 2, 3, 5), *(np.arange(n) / n * 6 for n in (20, 60))]
+)
+def test_topics_are_named_outside_the_rim_and_meet_nothing(starts):
+    disc = topic_map(starts)
+    axes, outlines = drawn(disc, View(labels=40))
+    named = [text for text in axes.texts[:-CAPTIONS] if text.get_weight() == "bold"]
+    assert [x.get_text().split()[0] for x in named[1:]] == [x.words[0] for x in disc.topics[1:]]
+    assert min(np.hypot(*text.get_position()) for text in named) > axes.patches[0].radius
     assert not [pair for pair in combinations(outlines, 2) if Path.intersects_path(*pair)]
     assert all(axes.bbox.count_contains(outline.vertices) == 5 for outline in outlines)
 

@@ -10,7 +10,7 @@ import rhg_graph as rg
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.plotting.disc_map import View, fitted_map
 from rhg_graph.plotting.disc_page import write_page
-from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map
+from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
 from tests.fixtures.routes import routed_network
 
 
@@ -284,3 +284,53 @@ def test_the_list_says_what_it_leaves_out_and_is_in_reach_on_a_phone(reader, pag
     expect(page.locator("#neighbours td").first).to_be_in_viewport()
     canvas, buttons = (page.locator(part).bounding_box() for part in ("canvas", "nav"))
     assert canvas["y"] + canvas["height"] <= buttons["y"]
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (360, 640)])
+def test_topics_are_named_round_the_rim_and_open_on_their_words(reader, page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    disc = reader.open(topic_map())
+    assert page.locator("#topic-list bdi").all_text_contents() == [x.name for x in disc.topics]
+    boxes, frame = reader.read("topics.boxes"), page.locator("canvas").bounding_box()
+    places = reader.in_disc(*np.transpose([[box["x"], box["y"]] for box in boxes]))
+    assert len(boxes) == len(disc.topics) and (abs(places) > 1).all()
+    for box in boxes:
+        assert box["up"] - 5 <= min(box["x"], frame["width"] - box["x"])
+        assert box["up"] - 5 <= min(box["y"], frame["height"] - box["y"])
+
+    page.mouse.click(frame["x"] + boxes[2]["x"], frame["y"] + boxes[2]["y"])
+    page.reload()
+    typical = page.locator("#topic-list p:visible button")
+    assert typical.all_text_contents() == disc.topics[2].words[:24]
+    assert reader.read("scene.marked") == disc.typical[2][:24]
+    typical.first.click()
+    assert page.text_content("#word") == disc.topics[2].words[0]
+    expect(page.locator("#facts")).to_contain_text(f"topic: {disc.topics[2].name}")
+    page.go_back()
+    expect(typical.first).to_be_in_viewport()
+    assert page.locator("img").count() == 0
+
+
+@pytest.mark.parametrize("is_tree", [False, True])
+def test_on_a_phone_each_neighbour_has_a_label_that_takes_its_tap(reader, page, is_tree):
+    page.set_viewport_size({"width": 390, "height": 844})
+    disc = random_map(400, radius=25)
+    if is_tree:
+        tree = nx.bfs_tree(nx.balanced_tree(11, 2), 0).reverse()
+        labels = {node: f"Abnormal morphology of the part number {node}" for node in tree}
+        nx.set_node_attributes(tree, labels, "label")
+        disc = replace(random_map(len(tree), radius=25), graph=rg.from_edges(tree))
+    word = disc.words.index("3") if is_tree else 200
+    reader.open(disc, f"#word={disc.words[word]}")
+    frame, others = page.locator("canvas").bounding_box(), disc.neighbours(word, 12)[0].tolist()
+    labels = {each["word"]: each for each in reader.read("scene.board.labels")}
+    assert {word, *others} <= labels.keys()
+    assert len({labels[other]["text"] for other in others}) == len(others)
+    for other in others:
+        x, y = (labels[other][a] + labels[other][b] / 2 for a, b in _LABEL_SPANS)
+        assert reader.read(f"scene.wordAt({x}, {y})") == other
+    page.mouse.click(frame["x"] + x, frame["y"] + y)
+    assert page.text_content("#word") == disc.names[others[-1]]
+
+
+_LABEL_SPANS = ("left", "width"), ("top", "height")

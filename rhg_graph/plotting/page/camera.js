@@ -20,7 +20,7 @@ const camera = {
 
   // The disc's radius in pixels, before it is magnified and after.
   get unit() {
-    return Math.max(1, Math.min(this.width, this.height) / 2 - MARGIN);
+    return Math.max(1, Math.min(this.width, this.height) / 2 - Math.max(MARGIN, topics.room));
   },
 
   get radius() {

@@ -54,6 +54,11 @@ canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {
 };
 canvas.onpointerup = canvas.onpointercancel = (event) => pressed.delete(event.pointerId);
 canvas.onclick = once((event) => {
+  const topic = dragged ? undefined : topics.at(event.offsetX, event.offsetY);
+  if (topic !== undefined && !scene.board.at(event.offsetX, event.offsetY)) {
+    visitTopic(topic === topics.open ? null : topic);
+    return;
+  }
   const word = dragged ? null : scene.wordAt(event.offsetX, event.offsetY);
   if (word === null) return;
   const from = scene.route?.start ?? scene.selected[0];
@@ -106,6 +111,7 @@ new ResizeObserver(() => {
 
 [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
 showLegend();
+topics.list();
 follow();
 // A link opens on its view, with no flight to it.
 camera.advance(Infinity);

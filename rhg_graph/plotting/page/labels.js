@@ -2,6 +2,7 @@
 
 const CELL = 4;
 const LONGEST_LABEL = 48;
+const NARROW_CANVAS = 600;
 
 const textWidths = new Map();
 
@@ -18,6 +19,10 @@ class LabelBoard {
     const [column, row] = [Math.floor(x / CELL), Math.floor(y / CELL)];
     const inside = column >= 0 && column < this.columns && row >= 0 && row < this.rows;
     return !inside || this.taken[row * this.columns + column] === 1;
+  }
+
+  block(x, y) {
+    if (!this.covers(x, y)) this.taken[Math.floor(y / CELL) * this.columns + Math.floor(x / CELL)] = 1;
   }
 
   // Puts `label` (which has a width and height) beside (x, y), at the first of `gaps` with room.
@@ -88,13 +93,21 @@ function placeLabels(words, detail) {
     const { left, top, width, height } = buttons.getBoundingClientRect();
     board.claim(left - frame.left, top - frame.top, width, height);
   }
+  for (const { x, y, turn, across, up } of topics.boxes) {
+    for (let along = -across; along <= across; along += CELL) {
+      for (let rise = -up; rise <= up; rise += CELL) {
+        const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+        board.block(x + along * cos - rise * sin, y + along * sin + rise * cos);
+      }
+    }
+  }
   for (const word of scene.marked) board.claim(scene.x[word] - 2, scene.y[word] - 2, 4, 4);
-  const anywhere = [scene.route ? 13 : 9, 18, 30, 44, 60, 80, 104];
+  const anywhere = [scene.route ? 13 : 9, 18, 30, 44, 60, 80, 104, 132, 164, 200];
   const chief = scene.route ? [scene.route.start, scene.route.target] : scene.selected;
   for (const word of chief) name(word, 17, true, anywhere, 0);
   for (const word of scene.marked) name(word, 13, true, anywhere, 0);
   // A route, or a word's neighbours, must stand out from the other names.
-  const isFocused = scene.route || camera.isSpread;
+  const isFocused = scene.route || camera.isSpread || topics.open !== null;
   const limit = named.size + (isFocused ? Math.min(data.labels, camera.unit / 12) : data.labels);
   const margin = wordCount <= data.labels ? 0 : isFocused ? 9 : 5;
   let tries = detail.labelTries;
@@ -108,14 +121,28 @@ function placeLabels(words, detail) {
   }
 }
 
+// A name that must be shown is broken into lines, so that a dozen long ones fit on a phone.
 function measure(word, size, strong) {
+  const widest = strong ? (camera.width / 4) * (size / 13) : Infinity;
   const text = shortened(names[word]);
-  const font = `${strong ? 600 : 400} ${size}px system-ui, sans-serif`;
+  const fontOf = () => `${strong ? 600 : 400} ${size}px system-ui, sans-serif`;
+  if (camera.width < NARROW_CANVAS && widthOf(text, fontOf()) > widest) size = Math.round(0.8 * size);
+  const [font, lines] = [fontOf(), []];
+  for (const part of strong ? text.split(" ") : [text]) {
+    const longer = `${lines.at(-1)} ${part}`;
+    if (lines.length && widthOf(longer, font) <= widest) lines[lines.length - 1] = longer;
+    else lines.push(part);
+  }
+  const width = Math.max(...lines.map((line) => widthOf(line, font))) + 2;
+  return { word, text, lines, font, strong, width, height: lines.length * (size + 2) };
+}
+
+function widthOf(text, font) {
   if (!textWidths.has(font + text)) {
     pen.font = font;
     textWidths.set(font + text, pen.measureText(text).width);
   }
-  return { word, text, font, strong, width: textWidths.get(font + text) + 2, height: size + 2 };
+  return textWidths.get(font + text);
 }
 
 function drawLabels() {
@@ -123,7 +150,7 @@ function drawLabels() {
   pen.textBaseline = "middle";
   pen.lineWidth = 0.7;
   pen.strokeStyle = muted;
-  for (const { word, text, font, strong, distant, left, top, width, height } of scene.board
+  for (const { word, lines, font, strong, distant, left, top, width, height } of scene.board
     .labels) {
     const dot = { x: scene.x[word], y: scene.y[word] };
     if (distant) {
@@ -137,7 +164,9 @@ function drawLabels() {
     pen.globalAlpha = 1;
     pen.fillStyle = strong || !scene.marked.length ? ink : muted;
     pen.font = font;
-    pen.fillText(text, left + 1, top + height / 2);
+    lines.forEach((line, row) =>
+      pen.fillText(line, left + 1, top + ((row + 0.5) * height) / lines.length),
+    );
     if (!strong) {
       // A colour that the legend explains must stay in sight.
       if (data.legend) pen.fillStyle = colourOf(word);

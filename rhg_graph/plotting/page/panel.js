@@ -28,6 +28,7 @@ function facts(word) {
   return [
     names[word] !== data.words[word] && data.words[word],
     values && `${attribute}: ${values[word] ?? "no value"}`,
+    data.topics.length && `topic: ${topics.of(word)?.name}`,
     place,
     `degree ${grouped(data.degrees[word])}${count}`,
   ].filter(Boolean);
@@ -47,15 +48,19 @@ function showProjection() {
   element("ring-step").textContent = projection.ringStep ?? "";
 }
 
+function wordButton(word) {
+  const button = make("button", { dir: "auto", title: data.words[word] }, names[word]);
+  button.onclick = once(() => visit(word));
+  button.onpointerenter = ({ pointerType }) => pointerType === "touch" || hover(word);
+  button.onpointerleave = () => hover(null);
+  return button;
+}
+
 // Each row is a word, which leads to its own card, and then its cells.
 function fillTable(id, rows) {
-  const made = rows.map(([word, ...cells]) => {
-    const button = make("button", { dir: "auto", title: data.words[word] }, names[word]);
-    button.onclick = once(() => visit(word));
-    button.onpointerenter = ({ pointerType }) => pointerType === "touch" || hover(word);
-    button.onpointerleave = () => hover(null);
-    return make("tr", {}, ...[button, ...cells].map((cell) => make("td", {}, cell)));
-  });
+  const made = rows.map(([word, ...cells]) =>
+    make("tr", {}, ...[wordButton(word), ...cells].map((cell) => make("td", {}, cell))),
+  );
   element(id).replaceChildren(...made);
 }
 

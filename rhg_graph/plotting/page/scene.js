@@ -17,7 +17,7 @@ const lines =
 const scene = {
   selected: [],
   route: null,
-  // The words that stand out: those selected and their neighbours, or those on the route.
+  // The words that stand out: those selected and their neighbours, a route's, or a topic's.
   marked: [],
   hovered: null,
   // Where each word was last drawn, and its distance from the centre.
@@ -84,7 +84,7 @@ const scene = {
     const { selected, route } = this;
     this.marked = route
       ? [...route.hops, route.target, ...route.better]
-      : [...selected, ...selected.flatMap((word) => [...neighboursOf(word)])];
+      : [...selected, ...selected.flatMap((word) => [...neighboursOf(word)]), ...topics.typical];
     for (const group of [words, this.marked]) group.forEach((word) => this.locate(word));
 
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
@@ -99,6 +99,8 @@ const scene = {
       this.drawGrid();
     }
     this.drawDots(words, detail.roundFrom);
+    topics.draw();
+    topics.typical.forEach((word) => this.drawMark(word, 3.5));
     this.selected.forEach((word) => this.drawStar(word));
     if (route) this.drawRoute(route);
     placeLabels(camera.isSpread ? this.closeBy(words) : words, detail);
@@ -169,8 +171,9 @@ const scene = {
       trace(this.ring(r));
       pen.stroke();
     }
-    for (let spoke = 0; spoke < SPOKES; spoke++) {
-      trace(this.arc(ORIGIN, point(reach, (spoke * TAU) / SPOKES), 48));
+    const even = Array.from({ length: SPOKES }, (_, spoke) => (spoke * TAU) / SPOKES);
+    for (const theta of data.topics.length ? data.topics.map(({ start }) => start) : even) {
+      trace(this.arc(ORIGIN, point(reach, theta), 48));
       pen.stroke();
     }
   },
@@ -242,14 +245,16 @@ const scene = {
       trace(this.link(word, other, 64));
       pen.stroke();
     }
-    pen.globalAlpha = 1;
-    pen.strokeStyle = this.colour("ink");
-    for (const other of [...neighboursOf(word), word]) {
-      pen.fillStyle = colourOf(other);
-      circle(this.x[other], this.y[other], other === word ? 6.5 : 4.5);
-      pen.fill();
-      pen.stroke();
-    }
+    for (const other of neighboursOf(word)) this.drawMark(other, 4.5);
+    this.drawMark(word, 6.5);
+  },
+
+  drawMark(word, radius) {
+    Object.assign(pen, { globalAlpha: 1, lineWidth: 1.3, strokeStyle: this.colour("ink") });
+    pen.fillStyle = colourOf(word);
+    circle(this.x[word], this.y[word], radius);
+    pen.fill();
+    pen.stroke();
   },
 
   // The hops are numbered. A shorter path is dashed, and a route that fails ends in red.

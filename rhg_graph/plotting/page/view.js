@@ -1,5 +1,6 @@
 // What is chosen and how it is seen. The address holds all of that, so a link reopens the view
 // and Back retraces a walk: #word=A&to=B&view=native&at=R,THETA,OFFSET&zoom=FACTOR,X,Y
+// An open topic is #topic=NUMBER, from 1.
 
 const WHOLE = { zoom: 1, shiftX: 0, shiftY: 0 };
 const REMEMBER_MILLISECONDS = 100;
@@ -19,12 +20,20 @@ const view = {
 function visit(word, from = view.routeFrom) {
   const keyOf = (each) => data.words[each] ?? "";
   const isRoute = from !== undefined && word !== undefined && from !== word;
-  const before = location.hash;
   choose(keyOf(isRoute ? from : word), isRoute ? keyOf(word) : null);
-  if (address() !== (before || "#")) history.pushState(null, "", address());
+  rememberStep();
 }
 
-function choose(key, toKey) {
+function visitTopic(number) {
+  choose("", null, number);
+  rememberStep();
+}
+
+function rememberStep() {
+  if (address() !== (location.hash || "#")) history.pushState(null, "", address());
+}
+
+function choose(key, toKey, topic = null) {
   clearTimeout(view.timer);
   [view.word, view.to] = [key === "" && !data.highlighted.length ? null : key, toKey];
   const [word, target] = [key, toKey].map((each) => (each ? finder.named(each) : undefined));
@@ -37,6 +46,7 @@ function choose(key, toKey) {
   if (unknown) notify(`There is no ${data.noun} “${unknown}” on this map.`);
   showCard(scene.selected[0]);
   showRoute(scene.route);
+  topics.show(topic);
   centreOn(homeWord());
 }
 
@@ -106,6 +116,7 @@ function address() {
   const fields = {
     word: view.word,
     to: view.to,
+    topic: topics.open === null ? null : topics.open + 1,
     view: view.projection ?? (isUsual ? null : projection.name),
     at: isHome ? null : [centre.r, centre.theta, centre.offset].join(),
     zoom: figures.join() === "1,0,0" ? null : figures.join(),
@@ -132,7 +143,7 @@ function follow() {
   };
   const [name, at, zoom] = [fields.get("view"), three("at"), three("zoom")];
   view.projection = PROJECTIONS.includes(name) ? name : null;
-  choose(fields.get("word"), fields.get("to"));
+  choose(fields.get("word"), fields.get("to"), fields.get("topic") - 1);
   if (at) {
     centreOn(undefined);
     if (at[0] > 0) fly({ centre: point(Math.min(at[0], reach), at[1], at[2]) });

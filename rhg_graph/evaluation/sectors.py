@@ -1,0 +1,160 @@
+"""Cutting a map's circle into sectors where its words change, and naming each.
+
+The cuts maximise the modularity Σ_S (W(S) − γ·D(S)²), where W(S) is the share of the edges' weight
+inside sector S and D(S) the share of their ends (Reichardt and Bornholdt 2006). Words that lie side
+by side are joined some ρ times as often as by chance, and γ = (1 + ρ)/2. So a sector runs on for as
+long as its words keep half of that excess. A broad topic is thinner than that throughout, so a cut
+is then undone if the words on its two sides are joined nearly as often as those within each.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.graphs import Hierarchy, WordGraph, trusted_weights
+from rhg_graph.core.topics import Topic, sector_of
+from rhg_graph.fitting.links import transitive_closure
+
+# More names than this do not fit round a rim, unless they are asked for.
+_MOST_UNASKED = 16
+_SLICES = 360
+_SIDE_BY_SIDE = 1 / 72
+_NO_CHANGE = 0.8
+_NAME_WORDS = 3
+_NAME_LENGTH = 44
+
+
+def find_cuts(graph: WordGraph | Hierarchy, theta: Floats, count: int | None) -> Floats:
+    """Where each sector starts, in ascending order."""
+    theta = theta % (2 * np.pi)
+    angles, rank = np.unique(theta, return_inverse=True)
+    slices = min(_SLICES, len(angles))
+    slice_of = rank * slices // len(angles)
+    members = sparse.csr_array((np.ones(len(theta)), (slice_of, np.arange(len(theta)))))
+    links = _links(graph).astype(np.float64)
+    between = (members @ links @ members.T).toarray()
+    between /= between.sum() or 1
+    chance = np.outer(between.sum(axis=1), between.sum(axis=1))
+    apart = abs(np.subtract.outer(np.arange(slices), np.arange(slices)))
+    near = np.minimum(apart, slices - apart) <= max(1, _SIDE_BY_SIDE * slices)
+    near &= apart > 0
+    excess = between[near].sum() / (chance[near].sum() or 1)
+    gains = between - max(1, (1 + excess) / 2) * chance
+    cuts = _best(gains, range(1, min(_MOST_UNASKED, slices) + 1), np.arange(slices))
+    # A word is never joined to itself, which matters in a sector of few words.
+    own = np.bincount(slice_of, (links.sum(axis=1) / (links.sum() or 1)) ** 2)
+    cuts = _where_words_change(between, chance - np.diag(own), cuts)
+    if count is not None:
+        places = cuts if count <= len(cuts) else np.arange(slices)
+        cuts = _best(gains, [min(count, slices)], places)
+    firsts = np.searchsorted(np.arange(len(angles)) * slices // len(angles), cuts)
+    gaps = (angles[firsts] - angles[firsts - 1]) % (2 * np.pi)
+    return np.sort((angles[firsts] - gaps / 2) % (2 * np.pi))
+
+
+def _where_words_change(between: Floats, chance: Floats, cuts: Integers) -> Integers:
+    while len(cuts) > 1:
+        members = np.eye(len(cuts))[np.searchsorted(cuts, np.arange(len(between)), "right") - 1]
+        lift = members.T @ between @ members / np.maximum(members.T @ chance @ members, 1e-30)
+        across, within = np.roll(lift, 1, axis=0).diagonal(), lift.diagonal()
+        likeness = across / np.maximum(np.sqrt(within * np.roll(within, 1)), 1e-30)
+        if likeness.max() < _NO_CHANGE:
+            break
+        cuts = np.delete(cuts, likeness.argmax())
+    return cuts
+
+
+def _best(gains: Floats, counts: Sequence[int], places: Integers) -> Integers:
+    """The first slice of each sector, among `places`, for the best of these `counts` of sectors.
+
+    Dynamic programming is exact for each first cut, of which the best is sought.
+    """
+    size = len(gains)
+    sums = np.pad(np.tile(gains, (2, 2)).cumsum(axis=0).cumsum(axis=1), (1, 0))
+    # worth[a, b] is the gain of one sector from slice a up to b.
+    worth = np.add.outer(sums.diagonal(), sums.diagonal()) - 2 * sums
+    # A sliver gains a little by chance, and is too small to name.
+    narrowest = max(1, size // (2 * max(*counts, _MOST_UNASKED)))
+    worth[np.tril_indices_from(worth, narrowest - 1)] = -np.inf
+    worth[:, ~np.isin(np.arange(len(worth)) % size, places)] = -np.inf
+
+    def opened_at(first: int) -> tuple[float, list[int]]:
+        table = worth[first : first + size + 1, first : first + size + 1]
+        totals, before = [table[0]], []
+        for _ in range(max(counts) - 1):
+            extended = totals[-1][:, None] + table
+            before.append(extended.argmax(axis=0))
+            totals.append(extended.max(axis=0))
+        sectors = max(counts, key=lambda number: round(totals[number - 1][size], 12))
+        cuts = [size]
+        for choices in reversed(before[: sectors - 1]):
+            cuts.append(int(choices[cuts[-1]]))
+        return round(totals[sectors - 1][size], 12), sorted((first + cut) % size for cut in cuts)
+
+    # Only the cuts near the first are bent by it, so the others are good places to open the circle.
+    return np.array(max(map(opened_at, opened_at(int(places[0]))[1]))[1])
+
+
+def name_sectors(
+    graph: WordGraph | Hierarchy, theta: Floats, starts: Sequence[float] | Floats
+) -> list[Topic]:
+    """A topic for each sector.
+
+    A word's typicality is the share of its edges' weight that stays in the sector, less the share
+    that would by chance, times the logarithm of its count. A hub's edges lead everywhere, so it
+    scores little however common it is. A node without a count has its number of edges instead.
+    """
+    sector, links = sector_of(theta, starts), _links(graph).tocoo()
+    strengths = np.bincount(links.row, links.data, len(graph))
+    is_inside = sector[links.row] == sector[links.col]
+    chance = (np.bincount(sector, strengths) / (strengths.sum() or 1))[sector]
+    share = np.bincount(links.row, links.data * is_inside, len(graph)) / (strengths + 1e-30)
+    counts = getattr(graph, "counts", None)
+    sizes = np.bincount(links.row, minlength=len(graph)) if counts is None else counts
+    order = np.lexsort((-sizes, -((share - chance) * np.log1p(sizes)).round(9)))
+    labels: list[Any] = graph.labels or graph.words
+    topics: list[Topic] = []
+    for number, start in enumerate(starts):
+        held, stop = order[sector[order] == number], starts[(number + 1) % len(starts)]
+        names = [labels[node] or graph.words[node] for node in held[: 10 * _NAME_WORDS]]
+        name = _name(names, taken=[topic.name for topic in topics])
+        topics.append(Topic(name, float(start), float(stop), [graph.words[i] for i in held]))
+    return topics
+
+
+def _name(names: list[str], taken: list[str]) -> str:
+    """The first few that say something new: `tax` makes `taxes` and `tax_cut` needless.
+
+    >>> _name(["tax", "taxes", "tax_cut", "budget", "deficit", "debt"], [])
+    'tax, budget, deficit'
+    """
+    chosen: list[str] = []
+    for name in names:
+        parts = [part for each in chosen for part in each.split("_")]
+        if not any(_is_same(a, b) for a in name.split("_") for b in parts):
+            chosen.append(name)
+    del chosen[_NAME_WORDS:]
+    while len(chosen) > 1 and len(", ".join(chosen)) > _NAME_LENGTH:
+        chosen.pop()
+    name = ", ".join(chosen) or "empty"
+    return f"{name} ({len(taken) + 1})" if name in taken else name
+
+
+def _is_same(a: str, b: str) -> bool:
+    short, long = sorted((a, b), key=len)
+    stem = short[: max(3, len(short) - 1)]
+    return a == b or (long.isalpha() and 2 < len(short) >= len(long) - 3 and long.startswith(stem))
+
+
+def _links(graph: WordGraph | Hierarchy) -> sparse.csr_array:
+    if isinstance(graph, WordGraph):
+        return graph.adjacency(trusted_weights(graph))
+    # With all its descendants as neighbours, the top of a branch is its most typical term.
+    closed = transitive_closure(graph)
+    upper = sparse.csr_array(
+        (np.ones(closed.edge_count), (closed.child, closed.ancestor)), shape=(len(graph),) * 2
+    )
+    return upper + upper.T

@@ -1,0 +1,106 @@
+// The topics: their bands and names round the rim, and their list. An open one stands out.
+
+const BAND = 5;
+
+const topics = {
+  open: null,
+  // Each name as it was last drawn: its middle, its direction, and its half width and height.
+  boxes: [],
+
+  of(word) {
+    const turn = ({ start }) => (((data.theta[word] - start) % TAU) + TAU) % TAU;
+    return data.topics.find((topic) => turn(topic) < topic.width);
+  },
+
+  get typical() {
+    return data.topics[this.open]?.typical ?? [];
+  },
+
+  // A small screen has room for only two lines of each name.
+  get type() {
+    return Math.min(camera.width, camera.height) < 560 ? { size: 10, lines: 2 } : { size: 13, lines: 3 };
+  },
+
+  get room() {
+    return data.topics.length && BAND + 8 + this.type.lines * (this.type.size + 2);
+  },
+
+  // The bands lie on the disc's own rim, so they travel with it. The names need it to be round.
+  draw() {
+    this.boxes = [];
+    if (camera.isSpread) return;
+    const isRound = camera.centre.r === 0;
+    const at = (theta) => {
+      const { distance, cos, sin } = scene.seen(reach, theta);
+      return scene.lens(distance, cos, sin);
+    };
+    data.topics.forEach((topic, number) => {
+      const steps = Math.ceil(topic.width * 60);
+      const span = topic.width - 0.008;
+      pen.globalAlpha = this.open === null || this.open === number ? 1 : 0.35;
+      Object.assign(pen, { strokeStyle: topic.colour, lineWidth: isRound ? BAND : 2 });
+      trace(Array.from({ length: steps + 1 }, (_, k) => at(topic.start + 0.004 + (span * k) / steps)));
+      pen.stroke();
+      if (isRound) this.drawName(topic, number, at(topic.angle));
+    });
+    pen.globalAlpha = 1;
+  },
+
+  drawName({ lines, angle, colour }, number, rim) {
+    const middle = scene.lens(0, 1, 0);
+    const room = data.nameSlot * (Math.hypot(rim.x - middle.x, rim.y - middle.y) + BAND + 6);
+    const { size } = this.type;
+    const shown = lines.slice(0, this.type.lines);
+    const height = shown.length * (size + 2);
+    const out = BAND + 2 + height / 2;
+    const [x, y] = [rim.x + out * Math.cos(angle), rim.y - out * Math.sin(angle)];
+    const turn = Math.PI / 2 - angle + (Math.sin(angle) < 0 ? Math.PI : 0);
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(turn);
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
+    pen.font = `600 ${size}px system-ui, sans-serif`;
+    pen.fillStyle = `color-mix(in srgb, ${colour} 62%, ${scene.colour("ink")})`;
+    shown.forEach((line, row) => {
+      // A name may be squeezed a little before it is cut.
+      const letters = [...line];
+      const fits = () => pen.measureText(letters.join("")).width <= 1.25 * room;
+      while (letters.length > 2 && !fits()) letters.splice(-2, 2, "…");
+      pen.fillText(letters.join(""), 0, (row + 0.5) * (size + 2) - height / 2, room);
+    });
+    pen.restore();
+    this.boxes.push({ number, x, y, turn, across: room / 2, up: height / 2 + BAND });
+  },
+
+  // The topic whose name is at this pixel.
+  at(x, y) {
+    return this.boxes.find((box) => {
+      const [dx, dy, cos, sin] = [x - box.x, y - box.y, Math.cos(box.turn), Math.sin(box.turn)];
+      return Math.abs(dx * cos + dy * sin) <= box.across && Math.abs(dy * cos - dx * sin) <= box.up;
+    })?.number;
+  },
+
+  show(number) {
+    this.open = data.topics[number] ? number : null;
+    [...element("topic-list").children].forEach((item, each) => {
+      item.firstChild.setAttribute("aria-expanded", each === this.open);
+      item.lastChild.hidden = each !== this.open;
+      if (each === this.open) item.scrollIntoView({ block: "nearest" });
+    });
+  },
+
+  list() {
+    const items = data.topics.map(({ name, colour, size, typical }, number) => {
+      const title = make(
+        "button",
+        { title: name, onclick: once(() => visitTopic(this.open === number ? null : number)) },
+        styled(make("i", {}), { background: colour }),
+        make("bdi", {}, name),
+        make("small", {}, grouped(size)),
+      );
+      return make("li", {}, title, make("p", { hidden: true }, ...typical.map(wordButton)));
+    });
+    element("topic-list").replaceChildren(...items);
+    element("topics").hidden = !items.length;
+  },
+};

@@ -1,0 +1,70 @@
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import rhg_graph as rg
+from rhg_graph.core.topics import sector_of
+from rhg_graph.evaluation.sectors import find_cuts, name_sectors
+from tests.fixtures.commands import TOPICS
+from tests.fixtures.graphs import networkx_of, word_graph_of
+from tests.fixtures.speeches import speeches
+
+
+def parts(sectors):
+    return {frozenset(np.flatnonzero(sectors == each).tolist()) for each in set(sectors)}
+
+
+@pytest.mark.parametrize("turn", [0, 1, 4])
+def test_uneven_blocks_are_cut_at_their_borders_wherever_zero_falls(turn):
+    sizes = [60, 25, 90, 40, 30]
+    planted = nx.random_partition_graph(sizes, 0.5, 0.02, seed=0)
+    theta = (np.arange(sum(sizes)) * 2 * np.pi / sum(sizes) + turn) % (2 * np.pi)
+    starts = find_cuts(word_graph_of(planted), theta, None)
+    assert parts(sector_of(theta, starts)) == set(map(frozenset, planted.graph["partition"]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_cuts_have_the_best_modularity_that_networkx_finds(seed):
+    graph = word_graph_of(nx.watts_strogatz_graph(14, 4, 0.3, seed=seed))
+    network, theta = networkx_of(graph), np.arange(14) * 2 * np.pi / 14
+    beside = [(node, (node + 1) % 14) for node in network]
+    by_chance = sum(network.degree[a] * network.degree[b] for a, b in beside) / 2 / graph.edge_count
+    resolution = (1 + sum(network.has_edge(*pair) for pair in beside) / by_chance) / 2
+
+    def modularity(starts):
+        return nx.community.modularity(network, parts(sector_of(theta, starts)), None, resolution)
+
+    best = max(modularity(theta[list(cuts)]) for cuts in combinations(range(14), 3))
+    assert modularity(find_cuts(graph, theta, 3)) == pytest.approx(best)
+
+
+def test_planted_topics_are_found_and_the_commonest_word_names_none():
+    words = rg.word_graph(lines=speeches()[::2], text_field="text", preset="map")
+    found = rg.topics(matching := rg.match(words))
+    assert words.words[0] == "really"
+    assert {frozenset(each) - {"really"} for each in found.words} == set(map(frozenset, TOPICS))
+    assert [each[-1] for each in found.words if "really" in each] == ["really"]
+    theta = matching.to_frame().set_index("word").theta
+    for name, start, stop, held in found.itertuples(index=False):
+        assert set(name.split(", ")) < set(held)
+        assert ((theta[held] - start) % (2 * np.pi) < (stop - start) % (2 * np.pi)).all()
+    assert [len(rg.topics(matching, count=count)) for count in (1, 2, 9)] == [1, 2, 9]
+
+
+def test_a_hierarchys_sectors_are_named_by_the_tops_of_its_branches():
+    tree = nx.bfs_tree(nx.balanced_tree(4, 3), 0).reverse()
+    nx.set_node_attributes(
+        tree, {node: f"A rather long label of term {node}" for node in tree}, "label"
+    )
+    found = rg.topics(rg.fit(rg.from_edges(tree), method="sarkar"), count=4)
+    assert sorted(found.name) == [f"A rather long label of term {top}" for top in range(1, 5)]
+
+
+@pytest.mark.parametrize("theta", [[0, 0, 0], [0, 1, 1], [1, 2, 3]])
+def test_a_graph_without_edges_or_with_shared_angles_loses_no_node(theta):
+    graph, theta = word_graph_of(nx.empty_graph(3)), np.array(theta, float)
+    for count in (None, 60):
+        found = name_sectors(graph, theta, find_cuts(graph, theta, count))
+        assert sorted(word for topic in found for word in topic.words) == graph.words

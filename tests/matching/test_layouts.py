@@ -1,0 +1,69 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+import rhg_graph as rg
+from tests.fixtures.graphs import topic_graph
+from tests.fixtures.speeches import speeches
+
+
+def angles(matching):
+    return matching.to_frame().set_index("word").theta
+
+
+def degrees_apart(a, b):
+    return np.degrees(np.arccos(np.cos(a - b))).dropna()
+
+
+def test_two_seeds_give_other_points_but_one_layout():
+    graph = topic_graph(12, 40)
+    first, second = (rg.match(graph, seed=seed) for seed in (0, 1))
+    assert not np.isin(first.disc.r, second.disc.r).any()
+    assert np.mean(degrees_apart(angles(first), angles(second)) < 20) > 0.9
+
+
+@pytest.fixture(scope="module")
+def parties():
+    return [
+        rg.word_graph(lines=speeches(), text_field="text", where={"party": party}, preset="map")
+        for party in ("Blue", "Red")
+    ]
+
+
+def test_like_keeps_the_sectors_and_lists_the_word_that_changed_its_company(parties):
+    blue = rg.match(parties[0])
+    red = rg.match(parties[1], blue.disc, like=blue)
+    apart = degrees_apart(angles(blue), angles(red))
+    assert apart.median() < 15
+    assert red.moved["between_maps"]["median"] == pytest.approx(np.radians(apart.median()))
+    [mouse] = [row for row in red.moved["words"] if row["word"] == "mouse"]
+    assert np.degrees(mouse["angle"]) == pytest.approx(apart["mouse"])
+    assert mouse["between_halves"] < mouse["angle"] / 2
+    ours = rg.topics(red, like=blue)
+    assert ours.start.tolist() == rg.topics(blue).start.tolist()
+    assert any({"mouse", "car"} < set(words) for words in ours.words)
+
+
+def test_like_follows_a_layout_that_the_words_would_not_choose():
+    graph = topic_graph(8, 30)
+    own = rg.match(graph)
+    order = np.array([3, 0, 6, 1, 4, 7, 2, 5]).repeat(30) * 30 + np.tile(np.arange(30), 8)
+    other = rg.Matching.from_permutation(graph, own.disc, np.argsort(own.disc.theta)[order])
+    found = rg.match(graph, like=other, seed=1)
+    assert degrees_apart(angles(other), angles(own)).median() > 40
+    assert degrees_apart(angles(other), angles(found)).median() < 15
+    assert found.moved["between_halves"] is None
+
+
+def test_what_cannot_be_laid_out_alike_is_refused(parties):
+    blue, club = rg.match(parties[0]), rg.from_edges(nx.karate_club_graph())
+    ball = rg.hyperbolic_graph(len(parties[0]), mean_degree=5, space_dim=3)
+    for message, arguments, options in [
+        ("share no word", [club], {"like": blue}),
+        ("needs a database", [club], {"like": "blue"}),
+        ("does not apply to faq", [club], {"like": blue, "method": "faq"}),
+        ("A ball has no sectors", [parties[0], ball], {"like": blue}),
+        ("Only a disc has sectors", [club], {"like": rg.match(parties[0], ball)}),
+    ]:
+        with pytest.raises(rg.InputError, match=message):
+            rg.match(*arguments, **options)
