@@ -145,12 +145,12 @@ def align(
         point_directions = _point_directions(target, feature_count)
         if bearings is not None:
             assert isinstance(target, HyperbolicGraph)
+            bearings = _among_points(bearings, points_of(target).theta)
             start = _directions_at(bearings, target)
-            if is_held:
-                # The edges of a small disc, and of any near the centre, say little of an angle.
-                exact = [unit_waves(angles) for angles in (points_of(target).theta, bearings)]
-                point_directions = np.hstack([point_directions, exact[0]]) / 2**0.5
-                start = np.hstack([start, exact[1]]) / 2**0.5
+            # The edges of a small disc, and of any near the centre, say little of an angle.
+            exact = [unit_waves(angles) for angles in (points_of(target).theta, bearings)]
+            point_directions = np.hstack([point_directions, exact[0]]) / 2**0.5
+            start = np.hstack([start, exact[1]]) / 2**0.5
         features = np.column_stack([point_directions, _standard_log(target_degrees)])
         with progress.stage("Aligning words with points", starts * steps + rounds) as advance:
             # Each spare point goes to a word that pulls on nothing and wants nothing.
@@ -189,6 +189,14 @@ def _follows_angles(disc: HyperbolicGraph) -> bool:
     theta = points_of(disc).theta
     by_chance = abs(np.exp(1j * theta).mean()) ** 2
     return bool((np.cos(theta[disc.source] - theta[disc.target]) - by_chance - 0.25).sum() > 0)
+
+
+def _among_points(bearings: Floats, theta: Floats) -> Floats:
+    """Even `bearings`, in the same order, crowded where the disc's random angles are."""
+    ordered = np.sort(theta)
+    even = np.arange(len(theta)) * 2 * np.pi / len(theta)
+    even += (ordered - even).mean()
+    return (bearings + np.interp(bearings, even, ordered - even, period=2 * np.pi)) % (2 * np.pi)
 
 
 def _directions_at(bearings: Floats, disc: HyperbolicGraph) -> Floats:

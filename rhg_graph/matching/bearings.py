@@ -58,7 +58,9 @@ def bearings_like(vectors: Floats, degrees: Integers, wanted: Floats) -> Floats:
     # In proportion to the word's own pull, so that a hub is no easier or harder to move.
     held = _HOLD * np.maximum(kernel.sum(axis=1), 1e-3, dtype=np.float32)[:, None] * start
     with one_blas_thread():
-        return _cool(lambda means: pull(means) + held, start, _SETTLING)
+        bearings = _cool(lambda means: pull(means) + held, start, _SETTLING)
+    # Spreading the words evenly can turn the whole circle.
+    return _turned_to(bearings, wanted)
 
 
 def unit_waves(angles: Floats) -> Floats:
@@ -101,5 +103,8 @@ def _cool(pull: Product, means: Floats, temperatures: Floats) -> Floats:
 def _evenly_spaced(angles: Floats) -> Floats:
     """The same order round the circle, in equal steps, turned to lie as near as it can."""
     ranks = np.argsort(np.argsort(angles, kind="stable"))
-    even = ranks * 2 * np.pi / len(angles)
-    return (even + np.angle(np.exp(1j * (angles - even)).sum())) % (2 * np.pi)
+    return _turned_to(ranks * 2 * np.pi / len(angles), angles)
+
+
+def _turned_to(angles: Floats, wanted: Floats) -> Floats:
+    return (angles + np.angle(np.nansum(np.exp(1j * (wanted - angles))))) % (2 * np.pi)

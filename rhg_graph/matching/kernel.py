@@ -5,7 +5,7 @@ from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.reuse import reusable
-from rhg_graph.linalg.threads import spans, thread_map
+from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 
 _NEIGHBOURS = 100
 _ANCHORS = 8_192
@@ -38,7 +38,9 @@ def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
         rows = (weights.ravel(), anchors[best].ravel(), np.arange(len(best) + 1) * count)
         return sparse.csr_array(rows, shape=(len(best), size))
 
-    kernel = sparse.vstack(thread_map(nearest, spans(size, _SEARCHES_PER_TASK)), format="csr")
+    with one_blas_thread():
+        rows = thread_map(nearest, spans(size, _SEARCHES_PER_TASK))
+    kernel = sparse.vstack(rows, format="csr")
     is_anchor = np.zeros(size, np.float32)
     is_anchor[anchors] = 1
     kernel = kernel + (sparse.diags_array(is_anchor) @ kernel).T

@@ -36,8 +36,10 @@ def test_the_cuts_have_the_best_modularity_that_networkx_finds(seed):
     def modularity(starts):
         return nx.community.modularity(network, parts(sector_of(theta, starts)), None, resolution)
 
-    best = max(modularity(theta[list(cuts)]) for cuts in combinations(range(14), 3))
-    assert modularity(find_cuts(graph, theta, 3)) == pytest.approx(best)
+    best = max(modularity(theta[list(cuts)]) for cuts in combinations(range(14), 5))
+    assert modularity(find_cuts(graph, theta, 5)) == pytest.approx(best)
+    # Fewer topics than were found are unions of them.
+    assert set(find_cuts(graph, theta, 2)) < set(find_cuts(graph, theta, None))
 
 
 def test_planted_topics_are_found_and_the_commonest_word_names_none():

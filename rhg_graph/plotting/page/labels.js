@@ -41,6 +41,21 @@ class LabelBoard {
     return false;
   }
 
+  // Puts `label` in the free space nearest to (x, y), however far that is.
+  placeAnywhere(label, x, y) {
+    const { width, height } = label;
+    let [best, least] = [null, Infinity];
+    for (let top = 0; top < this.rows * CELL; top += CELL) {
+      for (let left = 0; left < this.columns * CELL; left += CELL) {
+        const away = (left + width / 2 - x) ** 2 + (top + height / 2 - y) ** 2;
+        if (away < least && this.isFree(left, top, width, height)) [best, least] = [{ left, top }, away];
+      }
+    }
+    if (!best) return false;
+    this.labels.push({ ...label, ...best, distant: true });
+    return this.claim(best.left, best.top, width, height);
+  }
+
   at(x, y) {
     return this.labels.find(
       ({ left, top, width, height }) =>
@@ -48,15 +63,20 @@ class LabelBoard {
     );
   }
 
-  claim(x, y, width, height) {
-    const [left, right] = [Math.floor(x / CELL), Math.ceil((x + width) / CELL)];
-    const [top, bottom] = [Math.floor(y / CELL), Math.ceil((y + height) / CELL)];
+  isFree(x, y, width, height) {
+    const [left, top, right, bottom] = cellsOf(x, y, width, height);
     if (left < 0 || top < 0 || right > this.columns || bottom > this.rows) return false;
     for (let row = top; row < bottom; row++) {
       for (let column = left; column < right; column++) {
         if (this.taken[row * this.columns + column]) return false;
       }
     }
+    return true;
+  }
+
+  claim(x, y, width, height) {
+    if (!this.isFree(x, y, width, height)) return false;
+    const [left, top, right, bottom] = cellsOf(x, y, width, height);
     for (let row = top; row < bottom; row++) {
       this.taken.fill(1, row * this.columns + left, row * this.columns + right);
     }
@@ -72,9 +92,18 @@ class LabelBoard {
   static COMPASS = [...this.SIDES, [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 }
 
+function cellsOf(x, y, width, height) {
+  const { floor, ceil } = Math;
+  return [floor(x / CELL), floor(y / CELL), ceil((x + width) / CELL), ceil((y + height) / CELL)];
+}
+
 function shortened(text) {
   const letters = [...text];
   return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
+}
+
+function isOffCanvas(x, y) {
+  return !(x >= 0 && x <= camera.width && y >= 0 && y <= camera.height);
 }
 
 function placeLabels(words, detail) {
@@ -86,7 +115,9 @@ function placeLabels(words, detail) {
   const name = (word, size, strong, gaps, margin) => {
     if (named.has(word)) return;
     const label = measure(word, size, strong);
-    if (board.place(label, scene.x[word], scene.y[word], gaps, margin)) named.add(word);
+    const at = [label, scene.x[word], scene.y[word]];
+    const mustShow = strong && !isOffCanvas(scene.x[word], scene.y[word]);
+    if (board.place(...at, gaps, margin) || (mustShow && board.placeAnywhere(...at))) named.add(word);
   };
   const frame = canvas.getBoundingClientRect();
   for (const buttons of document.querySelectorAll("nav span")) {
@@ -102,10 +133,10 @@ function placeLabels(words, detail) {
     }
   }
   for (const word of scene.marked) board.claim(scene.x[word] - 2, scene.y[word] - 2, 4, 4);
-  const anywhere = [scene.route ? 13 : 9, 18, 30, 44, 60, 80, 104, 132, 164, 200];
+  const gaps = [scene.route ? 13 : 9, 18, 30, 44, 60, 80];
   const chief = scene.route ? [scene.route.start, scene.route.target] : scene.selected;
-  for (const word of chief) name(word, 17, true, anywhere, 0);
-  for (const word of scene.marked) name(word, 13, true, anywhere, 0);
+  for (const word of chief) name(word, 17, true, gaps, 0);
+  for (const word of scene.marked) name(word, 13, true, gaps, 0);
   // A route, or a word's neighbours, must stand out from the other names.
   const isFocused = scene.route || camera.isSpread || topics.open !== null;
   const limit = named.size + (isFocused ? Math.min(data.labels, camera.unit / 12) : data.labels);
