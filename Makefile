@@ -54,6 +54,7 @@ bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT
 	$(BIN)/python -m benchmarks.counting $(CORPUS_ARGUMENTS)
 	$(BIN)/python -m benchmarks.rhg
 	$(BIN)/python -m benchmarks.matching $(CORPUS_ARGUMENTS)
+	$(BIN)/python -m benchmarks.topics "$(CORPUS)"
 	$(BIN)/python -m benchmarks.networks $(NETWORKS)
 	$(BIN)/python -m benchmarks.prediction $(NETWORKS)
 	$(BIN)/python -m benchmarks.store $(CORPUS_ARGUMENTS)
