@@ -30,9 +30,12 @@ neo4j: .venv/runnable
 browser: .venv/installed
 	@.ci/get-browser
 
-demo: neo4j ## Run the whole job on the offline sample
-	$(BIN)/rhg-graph run sample --replace
-	@echo "First run '. .venv/bin/activate' to put rhg-graph on your PATH."
+demo: neo4j ## Map the offline sample, and draw it as a page
+	$(BIN)/rhg-graph run sample --preset map --replace
+	$(BIN)/rhg-graph similar sample computer --top 5
+	$(BIN)/rhg-graph plot sample --output sample-map.html
+	@echo "Open $(CURDIR)/sample-map.html in a browser."
+	@echo "To go on, run '. .venv/bin/activate', which puts rhg-graph on your PATH."
 
 test: setup browser ## Run all but the slow tests, on a real Neo4j
 	$(PYTEST) --dist loadfile -m "not slow"

@@ -208,7 +208,7 @@ def run(
     if not no_database:
         words = pipeline.vectors.words
         example = "king" if "king" in words else words[len(words) // 10]
-        example = next((topic.words[0] for topic in pipeline.topics if topic.words), example)
+        example = max((topic.words for topic in pipeline.topics), key=len, default=[example])[0]
         is_coarse = pipeline.matching.discs == 1 and pipeline.embedding.of_assignment
         _print_suggestions(shlex.quote(pipeline.name), example, is_coarse)
     elif output is None:

@@ -65,7 +65,7 @@ def print_moves(moved: dict[str, Any], other: str) -> None:
     if halves is None:
         print_line("To see how far chance moves them, load the text with --halves or --preset map.")
     elif maps["beyond_30_degrees"] <= halves["beyond_30_degrees"]:
-        print_line("The two halves of this text differ as much, so a single move may be chance.")
+        print_line("The two halves of this text differ no less, so any one move may be chance.")
     if not (words := moved["words"][:_MOVES_SHOWN]):
         print_line("No word moved clearly.")
         return
@@ -89,4 +89,4 @@ def print_moves(moved: dict[str, Any], other: str) -> None:
 
 
 def _degrees(angle: float | None) -> str | None:
-    return None if angle is None else f"{math.degrees(angle):.0f}°"
+    return None if angle is None else f"{round(math.degrees(angle)) % 360}°"

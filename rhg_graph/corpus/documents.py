@@ -116,8 +116,7 @@ def running_text(
     """
     blocks = iter(blocks)
     start = next(blocks, "")
-    if not (of_rows and options.unwrap):
-        remarks.look_at(title, start, options)
+    remarks.look_at(title, start, options, may_wrap=not (of_rows and options.unwrap))
     blocks = chain([start], blocks)
     is_wrapped = options.paragraphs or (options.unwrap and not of_rows and is_hard_wrapped(start))
     text = unwrapped(blocks) if is_wrapped else blocks

@@ -14,12 +14,15 @@ from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.conditions import written
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.wrapping import is_hard_wrapped
+from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped
 from rhg_graph.errors import InputError, warn
+from rhg_graph.io.document_formats import TEXT
 
 _VALUES_SHOWN = 12
 _SAMPLE_TOKENS = 1_000
 _MARKUP = re.compile(r"\s*<(!doctype\s|html[\s>]|\?xml\s)", re.IGNORECASE)
+_TAG = re.compile(r"</[a-z]+>|<br ?/?>", re.IGNORECASE)
+_CHARACTERS_A_TAG = 1_000
 # Longer than nearly all words of these scripts, which put no spaces between words.
 _CLAUSE = regex.compile(
     r"[\p{Han}\p{Hiragana}][\p{Han}\p{Hiragana}\p{Katakana}ー]{5}"
@@ -45,10 +48,12 @@ class Remarks:
         if len(self.other_values) <= _VALUES_SHOWN:
             self.other_values |= {(key, written(cell)): None for key, cell in cells.items()}
 
-    def look_at(self, name: str, start: str, options: CorpusOptions) -> None:
-        if not (self.wrapped or options.paragraphs) and is_hard_wrapped(start):
+    def look_at(self, name: str, start: str, options: CorpusOptions, *, may_wrap: bool) -> None:
+        start = start[:SAMPLE_CHARACTERS]
+        if may_wrap and not (self.wrapped or options.paragraphs) and is_hard_wrapped(start):
             self.wrapped = name
-        if not (self.markup or options.format) and _MARKUP.match(start):
+        is_tagged = len(_TAG.findall(start)) * _CHARACTERS_A_TAG > len(start)
+        if not (self.markup or options.format == TEXT) and (is_tagged or _MARKUP.match(start)):
             self.markup = name
 
     def __add__(self, later: "Remarks") -> "Remarks":
@@ -79,7 +84,7 @@ class Remarks:
                 f"Add {argument('paragraphs', True)}."
             )
         if self.markup:
-            warn(f"{self.markup} is HTML or XML, so its tags count as words. Extract its text.")
+            warn(f"The HTML or XML tags in {self.markup} count as words. Take them out first.")
 
     def _refuse_nothing(self, source: str, options: CorpusOptions) -> None:
         if self.without_fields and not self.rows:

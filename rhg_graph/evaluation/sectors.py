@@ -43,7 +43,8 @@ def find_cuts(graph: WordGraph | Hierarchy, theta: Floats, count: int | None) ->
     near &= apart > 0
     excess = between[near].sum() / (chance[near].sum() or 1)
     gains = between - max(1, (1 + excess) / 2) * chance
-    cuts = _best(gains, range(1, min(_MOST_UNASKED, slices) + 1), np.arange(slices))
+    counts = range(1, min(_MOST_UNASKED, slices) + 1)
+    cuts = _best(gains, counts, np.arange(slices), least=min(_NAME_WORDS, slices))
     # A word is never joined to itself, which matters in a sector of few words.
     own = np.bincount(slice_of, (links.sum(axis=1) / (links.sum() or 1)) ** 2)
     cuts = _where_words_change(between, chance - np.diag(own), cuts)
@@ -67,7 +68,7 @@ def _where_words_change(between: Floats, chance: Floats, cuts: Integers) -> Inte
     return cuts
 
 
-def _best(gains: Floats, counts: Sequence[int], places: Integers) -> Integers:
+def _best(gains: Floats, counts: Sequence[int], places: Integers, least: int = 1) -> Integers:
     """The first slice of each sector, among `places`, for the best of these `counts` of sectors.
 
     Dynamic programming is exact for each first cut, of which the best is sought.
@@ -77,7 +78,7 @@ def _best(gains: Floats, counts: Sequence[int], places: Integers) -> Integers:
     # worth[a, b] is the gain of one sector from slice a up to b.
     worth = np.add.outer(sums.diagonal(), sums.diagonal()) - 2 * sums
     # A sliver gains a little by chance, and is too small to name.
-    narrowest = max(1, size // (2 * max(*counts, _MOST_UNASKED)))
+    narrowest = max(least, size // (2 * max(*counts, _MOST_UNASKED)))
     worth[np.tril_indices_from(worth, narrowest - 1)] = -np.inf
     worth[:, ~np.isin(np.arange(len(worth)) % size, places)] = -np.inf
 
@@ -116,6 +117,8 @@ def name_sectors(
     sizes = np.bincount(links.row, minlength=len(graph)) if counts is None else counts
     order = np.lexsort((-sizes, -((share - chance) * np.log1p(sizes)).round(9)))
     labels: list[Any] = graph.labels or graph.words
+    # Labels that most nodes share are classes, which would give several sectors one name.
+    labels = labels if len(set(labels)) > len(graph) / 2 else graph.words
     topics: list[Topic] = []
     for number, start in enumerate(starts):
         held, stop = order[sector[order] == number], starts[(number + 1) % len(starts)]

@@ -50,8 +50,8 @@ def document_format(name: str, start: str, text_field: str | None) -> str:
     formats = DOCUMENT_FORMATS.items()
     named = next((key for key, each in formats if extension in each.extensions), None)
     found = next((key for key, each in formats if each.start and re.match(each.start, start)), None)
-    # JSON Lines is often called .json, and CoNLL-U .tsv.
-    if found and named in (None, TABLE, "json"):
+    # JSON Lines is often called .json, a JSON list .jsonl, and CoNLL-U .tsv.
+    if found and (named in (None, TABLE, "json") or start.startswith("[")):
         return found
     cells = re.split(f"[{TABLE_SEPARATORS}]", start.partition("\n")[0])
     is_titled = len(cells) > 1 and text_field in (cell.strip(' "\r') for cell in cells)

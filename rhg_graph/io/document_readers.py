@@ -8,10 +8,10 @@ import json
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import IO, Any
 
-from rhg_graph.core.names import clean_name
+from rhg_graph.core.names import clean_name, fold
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.document_formats import TABLE_SEPARATORS, TEXT, Row
@@ -19,8 +19,10 @@ from rhg_graph.io.lines import outside_quotes
 from rhg_graph.io.opening import as_text, codec_for, joined, read_as, read_errors_named
 
 Rows = Iterator[Row]
+Lines = Iterator[tuple[int, str]]
 
 LONGEST_ROW = 1 << 27
+_HEADING_LINES = 10
 _PARQUET_ROWS = 256
 _NO_SEPARATOR = "\x1f"
 _CONLLU_COLUMNS = 10
@@ -33,7 +35,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>\n]*>")
 def read_table(raw: IO[bytes], name: str, encoding: str, wanted: Sequence[str]) -> Rows:
     csv.field_size_limit(LONGEST_ROW)
     with as_text(raw, name, encoding=encoding) as file:
-        lines = _lines(file, name)
+        lines = _without_heading(_lines(file, name), wanted[0] if wanted else TEXT)
         first = next((line for line in lines if line[1].strip()), None)
         if first is None:
             return
@@ -56,6 +58,17 @@ def read_table(raw: IO[bytes], name: str, encoding: str, wanted: Sequence[str]) 
             yield Row(f"line {line:,}", fields)
 
 
+def _without_heading(lines: Lines, title: str) -> Lines:
+    """Pass over lines of one cell, such as a report's name, above the row that holds `title`."""
+    top = list(islice(lines, _HEADING_LINES))
+    for number, (_, text) in enumerate(top):
+        cells = [cell for x in text.split(_separator(text)) if (cell := fold(x.strip(' "\n')))]
+        if len(cells) > 1 or text.lstrip('"').startswith("sep=") or fold(title) in cells:
+            is_header = len(cells) > 1 and fold(title) in cells
+            return chain(top[number * is_header :], lines)
+    return chain(top, lines)
+
+
 def _separator(header: str) -> str:
     bare = outside_quotes(header)
     if "\t" in bare:
@@ -74,9 +87,7 @@ def _are_titles(cells: list[str]) -> bool:
     return not any(re.search(r"^[\d.]+$|\S\s+\S", cell.strip()) for cell in cells)
 
 
-def _records(
-    lines: Iterator[tuple[int, str]], separator: str, name: str
-) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: Lines, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
     """Each record's first line and cells. All must be as wide as the first."""
     taken: list[tuple[int, str]] = []
     returned: deque[tuple[int, str]] = deque()
@@ -232,7 +243,7 @@ def read_wiki_extracts(raw: IO[bytes], name: str, encoding: str, wanted: Sequenc
             yield Row(f"line {number:,}", about | {TEXT: "".join(body)})
 
 
-def _lines(file: IO[str], name: str) -> Iterator[tuple[int, str]]:
+def _lines(file: IO[str], name: str) -> Lines:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_ROW), ""), 1):
         if len(line) == LONGEST_ROW:
             raise InputError(

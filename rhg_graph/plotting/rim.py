@@ -72,7 +72,7 @@ def draw_topics(axes: Axes, topics: Sequence[Topic], radius: float, families: li
             **LITERAL,
         )
         size = np.maximum(np.divide(text.get_window_extent().size, axes.figure.dpi / 72), 1)
-        room = (min(ROOM - _BAND, slot), slot) if is_level else (ROOM - _BAND, slot)
+        room = (min(ROOM - _BAND, 0.9 * slot), slot) if is_level else (ROOM - _BAND, slot)
         scale = min(1, *(room / size))
         half = scale * size / 2
         # How far the text reaches back towards the centre.

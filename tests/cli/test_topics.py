@@ -6,7 +6,7 @@ import pytest
 
 from rhg_graph.store import scratch
 from tests.fixtures.commands import TOPICS
-from tests.fixtures.speeches import speeches
+from tests.fixtures.speeches import holds_the_planted_topics, speeches
 from tests.fixtures.walkthroughs import follow
 
 STORED = "MATCH (w:Word {graph: $g}) WHERE w.topic IS NOT NULL RETURN w ORDER BY w.topic_rank"
@@ -31,9 +31,7 @@ def test_run_does_what_the_single_steps_do(cli, file, blue):
     asked = "run", file, "--where", "party=Blue", "--preset", "map"
     stored = cli.json(*asked, "--name", blue, "--replace")
     assert stored["topics"] == by_steps == cli.json(*asked, "--no-database")["topics"]
-    assert {frozenset(each["words"]) - {"really"} for each in by_steps} == set(
-        map(frozenset, TOPICS)
-    )
+    assert holds_the_planted_topics([each["words"] for each in by_steps])
     assert "evaluate" not in stored and stored["load"]["where"] == ["party=Blue"]
     assert cli.json("similar", blue, "king")[0]["word"] in TOPICS[1]
 

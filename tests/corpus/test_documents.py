@@ -28,6 +28,7 @@ WRITERS = {
         path, sep=";", index=False, encoding="utf-8-sig", lineterminator="\r\n"
     ),
     "declared.csv": lambda path: path.write_text("sep=|\n" + FRAME.to_csv(sep="|")),
+    "list.jsonl": lambda path: FRAME.to_json(path, orient="records", indent=2),
     "a.tsv.gz": lambda path: FRAME.to_csv(path, sep="\t", index=False),
     "table.txt": lambda path: FRAME.to_csv(path, index=False),
     "a.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
@@ -216,5 +217,17 @@ def test_a_web_folder_gives_its_files_without_range_requests(web_server):
     (folder / "index.html").write_text("<html><title>Home</title><a href='more.zip'>x</a>")
     with pytest.raises(rg.InputError, match="web page, not a list of files"):
         read(web_server.url)
-    with pytest.warns(rg.RhgWarning, match="its tags count as words"):
+    with pytest.warns(rg.RhgWarning, match="tags in .* count as words"):
         read(folder / "index.html")
+
+
+@pytest.mark.parametrize("unwrap", [False, True])
+def test_tags_left_in_a_field_are_pointed_out(unwrap):
+    rows = [{"text": text + "<br /><br />Ten out of ten."} for text in TEXTS]
+    with pytest.warns(UserWarning, match="tags in .* count as words"):
+        read(lines=rows, text_field="text", unwrap=unwrap)
+
+
+def test_a_reports_heading_above_the_named_column_is_passed_over(tmp_path):
+    path = written(tmp_path, "a.csv", "# 2024\nMy report,,,\n,,,\n" + FRAME.to_csv())
+    assert read(path, text_field="body") == read(lines=TEXTS)

@@ -7,9 +7,8 @@ import pytest
 import rhg_graph as rg
 from rhg_graph.core.topics import sector_of
 from rhg_graph.evaluation.sectors import find_cuts, name_sectors
-from tests.fixtures.commands import TOPICS
 from tests.fixtures.graphs import networkx_of, word_graph_of
-from tests.fixtures.speeches import speeches
+from tests.fixtures.speeches import holds_the_planted_topics, speeches
 
 
 def parts(sectors):
@@ -46,13 +45,20 @@ def test_planted_topics_are_found_and_the_commonest_word_names_none():
     words = rg.word_graph(lines=speeches()[::2], text_field="text", preset="map")
     found = rg.topics(matching := rg.match(words))
     assert words.words[0] == "really"
-    assert {frozenset(each) - {"really"} for each in found.words} == set(map(frozenset, TOPICS))
-    assert [each[-1] for each in found.words if "really" in each] == ["really"]
+    assert holds_the_planted_topics(found.words)
+    assert not any("really" in each[:7] for each in found.words)
     theta = matching.to_frame().set_index("word").theta
     for name, start, stop, held in found.itertuples(index=False):
         assert set(name.split(", ")) < set(held)
         assert ((theta[held] - start) % (2 * np.pi) < (stop - start) % (2 * np.pi)).all()
     assert [len(rg.topics(matching, count=count)) for count in (1, 2, 9)] == [1, 2, 9]
+
+
+def test_a_stray_node_at_a_border_is_no_topic():
+    theta = np.arange(60) * 2 * np.pi / 60
+    theta[[9, 10]] = theta[[10, 9]]
+    cliques = word_graph_of(nx.caveman_graph(6, 10))
+    assert len(find_cuts(cliques, theta, None)) == 6
 
 
 def test_a_hierarchys_sectors_are_named_by_the_tops_of_its_branches():
@@ -70,3 +76,12 @@ def test_a_graph_without_edges_or_with_shared_angles_loses_no_node(theta):
     for count in (None, 60):
         found = name_sectors(graph, theta, find_cuts(graph, theta, count))
         assert sorted(word for topic in found for word in topic.words) == graph.words
+
+
+def test_labels_that_are_classes_name_no_sector():
+    club = nx.karate_club_graph()
+    nx.set_node_attributes(club, "member", "label")
+    graph = rg.from_edges(club)
+    assert set(graph.labels) == {"member"}
+    found = name_sectors(graph, np.linspace(0, 6, len(graph)), [0, 3])
+    assert all(set(topic.name.split(", ")) < set(topic.words) for topic in found)

@@ -311,6 +311,21 @@ def test_topics_are_named_round_the_rim_and_open_on_their_words(reader, page, si
     assert page.locator("img").count() == 0
 
 
+def test_the_topics_bands_stay_curved_from_a_word_near_the_rim(reader, page):
+    disc = topic_map()
+    reader.open(disc, f"#word={disc.words[np.argmax(disc.r)]}&view=poincare")
+    longest = reader.read(
+        """(() => {
+          const steps = [];
+          trace = (points) => points.slice(1).forEach(({ x, y }, k) =>
+            steps.push(Math.hypot(x - points[k].x, y - points[k].y)));
+          topics.draw();
+          return Math.max(...steps) / camera.unit;
+        })()"""
+    )
+    assert 0 < longest < 0.1
+
+
 @pytest.mark.parametrize("is_tree", [False, True])
 def test_on_a_phone_each_neighbour_has_a_label_that_takes_its_tap(reader, page, is_tree):
     page.set_viewport_size({"width": 390, "height": 844})

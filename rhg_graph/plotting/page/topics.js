@@ -34,12 +34,18 @@ const topics = {
       const { distance, cos, sin } = scene.seen(reach, theta);
       return scene.lens(distance, cos, sin);
     };
+    // Seen from near the rim, a sliver of it fills most of the view, so steps are halved as needed.
+    const arc = (from, to, halvings = 24) => {
+      const [a, b, middle] = [at(from), at(to), (from + to) / 2];
+      const isShort = to - from < 0.05 && Math.hypot(a.x - b.x, a.y - b.y) < camera.unit / 20;
+      if (isShort || !halvings) return [b];
+      return [...arc(from, middle, halvings - 1), ...arc(middle, to, halvings - 1)];
+    };
     data.topics.forEach((topic, number) => {
-      const steps = Math.ceil(topic.width * 60);
-      const span = topic.width - 0.008;
+      const [from, to] = [topic.start + 0.004, topic.start + topic.width - 0.004];
       pen.globalAlpha = this.open === null || this.open === number ? 1 : 0.35;
       Object.assign(pen, { strokeStyle: topic.colour, lineWidth: isRound ? BAND : 2 });
-      trace(Array.from({ length: steps + 1 }, (_, k) => at(topic.start + 0.004 + (span * k) / steps)));
+      trace([at(from), ...arc(from, to)]);
       pen.stroke();
       if (isRound) this.drawName(topic, number, at(topic.angle));
     });
