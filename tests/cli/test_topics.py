@@ -96,6 +96,7 @@ def test_the_manuals_walkthrough_compares_two_parties(cli, connection, tmp_path,
     names = {name: f"{name}-{uuid4().hex[:8]}" for name in ("all", "dem", "rep")}
     try:
         printed = follow(cli, "maps.md", names)
+        assert "b.topic" in printed["query"]
         assert re.search(r"^mouse .*°$", printed["run"], re.M)
         assert "between halves" in printed["run"]
         first, second = (cli.json("topics", names[party]) for party in ("dem", "rep"))
