@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.harness import Measurement, compare, machine, measure
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.wording import Wording
 from rhg_graph.io.opening import open_bytes, open_text
 
 WINDOW = 2
@@ -20,9 +21,9 @@ REPEATS = 3
 
 
 def ours(paths: list[Path], options: CorpusOptions) -> tuple[int, int, str]:
-    from rhg_graph.api.graphs import word_graph
+    from rhg_graph.corpus.bpmi import word_graph_from_sources
 
-    graph = word_graph(paths, options)
+    graph = word_graph_from_sources(paths, options)
     return _summary(graph.words, graph.source, graph.target)
 
 
@@ -77,7 +78,7 @@ def warm_peer() -> None:
 def min_count_for(path: Path, words: int, options: CorpusOptions) -> int:
     from rhg_graph.corpus.shards import count_words
 
-    counts = count_words(_whole(path), options).words
+    counts = count_words(_whole(path), Wording(), options).words
     return counts.most_common(words)[-1][1]
 
 
@@ -86,9 +87,9 @@ def worker_rates(path: Path, options: CorpusOptions) -> tuple[float, float]:
     from rhg_graph.corpus import shards as tasks
     from rhg_graph.corpus.corpus import read_corpus
 
-    index = tasks.index(read_corpus(path, options).vocabulary)
+    index = tasks.index(read_corpus(path, options).vocabulary, Wording())
     start = time.perf_counter()
-    [tokens] = tasks.count_words(_whole(path), options).tokens
+    [tokens] = tasks.count_words(_whole(path), Wording(), options).tokens
     middle = time.perf_counter()
     tasks.count_pairs(_whole(path), index, range(tokens), options)
     megabytes = path.stat().st_size / 1e6

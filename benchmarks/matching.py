@@ -15,7 +15,6 @@ from scipy.optimize import linear_sum_assignment, quadratic_assignment
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.api.steps import match
 from rhg_graph.core.graphs import WordGraph
-from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.linalg.auction import best_assignment
 from rhg_graph.matching.overlap import overlap
@@ -88,7 +87,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     print(machine())
-    graph = word_graph(arguments.corpus, CorpusOptions(min_count=arguments.min_count))
+    graph = word_graph(arguments.corpus, min_count=arguments.min_count)
     disc = hyperbolic_graph(len(graph), mean_degree=graph.mean_degree)
     aligned = measure(our_match, graph, disc, "align", warm_up=warm_up)
     print(f"align, {len(graph):,} words: {aligned.seconds:.3g} s, {aligned.peak_gb:.2f} GB")

@@ -13,7 +13,6 @@ import numpy as np
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.word_vectors import WordVectors
-from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.evaluation.pair_sets import resolve_pairs
 from rhg_graph.evaluation.scores import point_score
 from rhg_graph.vectors.nmf import factorise
@@ -60,7 +59,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print(machine())
     sets = resolve_pairs(arguments.pairs)
-    graph = word_graph([arguments.corpus], CorpusOptions(min_count=arguments.min_count))
+    graph = word_graph([arguments.corpus], min_count=arguments.min_count)
     ours, peer = (
         measure(job, graph, arguments.dim, warm_up=warm_up) for job in (our_factors, peer_factors)
     )

@@ -16,7 +16,6 @@ from benchmarks.harness import THREADS, compare, machine, measure
 from benchmarks.server import temporary_server
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.core.graphs import UndirectedGraph, WordGraph
-from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.server.install import install
@@ -127,7 +126,7 @@ def main() -> None:
     parser.add_argument("--min-count", type=int)
     arguments = parser.parse_args()
     print(machine())
-    words = word_graph(arguments.corpus, CorpusOptions(min_count=arguments.min_count))
+    words = word_graph(arguments.corpus, min_count=arguments.min_count)
     disc = hyperbolic_graph(len(words), mean_degree=words.mean_degree)
     with temporary_server():
         cold = measure(write_ours, "cold", words, disc)
