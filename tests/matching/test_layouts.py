@@ -30,15 +30,20 @@ def parties():
     ]
 
 
-def test_like_keeps_the_sectors_and_lists_the_word_that_changed_its_company(parties):
-    medians = []
+def laid_out_alike(parties, seed=0):
+    blue = rg.match(parties[0], seed=seed)
+    red = rg.match(parties[1], blue.disc, like=blue)
+    return blue, red, degrees_apart(angles(blue), angles(red))
+
+
+def test_like_keeps_most_words_near_their_angles(parties):
     # So few points leave wide gaps, which one seed's words may have to cross.
-    for seed in range(8):
-        blue = rg.match(parties[0], seed=seed)
-        red = rg.match(parties[1], blue.disc, like=blue)
-        apart = degrees_apart(angles(blue), angles(red))
-        medians.append(apart.median())
-    assert np.mean(medians) < 15
+    moves = [laid_out_alike(parties, seed)[2] for seed in range(8)]
+    assert np.mean([apart.median() for apart in moves]) < 15
+
+
+def test_like_keeps_the_sectors_and_lists_the_word_that_changed_its_company(parties):
+    blue, red, apart = laid_out_alike(parties)
     assert red.moved["between_maps"]["median"] == pytest.approx(np.radians(apart.median()))
     [mouse] = [row for row in red.moved["words"] if row["word"] == "mouse"]
     assert np.degrees(mouse["angle"]) == pytest.approx(apart["mouse"])
