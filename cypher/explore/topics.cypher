@@ -8,5 +8,5 @@ MATCH (w:Rhg:Word {graph: g.name}) WHERE w.topic IS NOT NULL
 WITH * ORDER BY w.topic_rank
 WITH g, w.topic AS topic, top, collect(w.word) AS members
 RETURN g.name AS graph,  // Browser only
-       topic, size(members) AS words, members[..top] AS typical
-ORDER BY words DESC, topic
+       topic, members[..top] AS typical
+ORDER BY topic

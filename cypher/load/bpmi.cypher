@@ -7,5 +7,5 @@ CALL () {
 WITH nodes WHERE size(nodes) = size($ids)
 UNWIND range(0, size($source) - 1) AS e
 WITH e, nodes[$source[e]] AS a, nodes[$target[e]] AS b
-CREATE (a)-[:BPMI {pmi: $pmi[e], count: $count[e], half_count: $half_count[e]}]->(b)
+CREATE (a)-[:BPMI {pmi: $pmi[e], count: $count[e]}]->(b)
 RETURN count(*) AS created

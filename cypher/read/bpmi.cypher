@@ -4,7 +4,6 @@ CALL (w) {
   MATCH (w)-[edge:BPMI]->(other)
   RETURN collect(id(other)) AS targets,
          collect(coalesce(toFloatOrNull(coalesce(edge.pmi, 1.0)), NaN)) AS pmi,
-         collect(CASE WHEN $with_counts THEN coalesce(toIntegerOrNull(edge.count), 0) END) AS count,
-         collect(CASE WHEN $with_halves THEN coalesce(toIntegerOrNull(edge.half_count), 0) END) AS half
+         collect(CASE WHEN $with_counts THEN coalesce(toIntegerOrNull(edge.count), 0) END) AS count
 }
-RETURN id(w) AS source, targets, pmi, count, half
+RETURN id(w) AS source, targets, pmi, count

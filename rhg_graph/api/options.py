@@ -30,7 +30,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "window": 15,
         "weighting": "linear",
         "drop_rare": True,
-        "halves": True,
         "embed_method": "ppmi",
     },
     "vectors": {

@@ -211,7 +211,7 @@ class Pipeline:
 
     def _find_topics(self, matching: Matching) -> list[Topic]:
         like = self.matching.like
-        starts = [each.start for each in like.topics] if like else []
+        starts = like.starts if like else []
         theta = assignment_of(matching).discs[0].theta
         self.topics = topics_of(matching.words, theta, starts=starts or None)
         return self.topics

@@ -101,7 +101,6 @@ def match_summary(name: str, matching: Matching) -> dict[str, Any]:
         "edges": words.edge_count,
         **matching.settings,
         **overlap_of(matching),
-        **({} if matching.moved is None else {"moved": matching.moved}),
     }
 
 

@@ -9,8 +9,8 @@ from rhg_graph.core.arrays import Floats
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
-from rhg_graph.matching.comparison import OtherMap
 from rhg_graph.matching.options import MatchOptions
+from rhg_graph.matching.other_map import OtherMap
 from rhg_graph.store.catalogue import StoredGraph, find_graph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
@@ -72,10 +72,9 @@ def with_stored_map(options: MatchOptions, connection: Connection) -> MatchOptio
     step = placing_step(other, None)
     with other.reading(step):
         words, theta = _stored_angles(other, step)
-    angles, sectors = dict(zip(words, theta.tolist(), strict=True)), stored_sectors(other, step)
-    return replace(
-        options, like=OtherMap(other.name, angles, sectors, other.settings[f"{step}_id"])
-    )
+    angles = dict(zip(words, theta.tolist(), strict=True))
+    starts = [each.start for each in stored_sectors(other, step)]
+    return replace(options, like=OtherMap(other.name, angles, starts, other.settings[f"{step}_id"]))
 
 
 def _stored_angles(graph: StoredGraph, step: str) -> tuple[list[str], Floats]:

@@ -13,9 +13,9 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.sectors import find_cuts, name_sectors
-from rhg_graph.matching.comparison import OtherMap
 from rhg_graph.matching.dealing import Matching, assignment_of
 from rhg_graph.matching.options import CUSTOM, MatchOptions
+from rhg_graph.matching.other_map import OtherMap
 
 
 def topics(
@@ -62,7 +62,7 @@ def with_other_map(options: MatchOptions) -> MatchOptions:
         raise InputError(f"{named} names a stored graph, so it needs a database.")
     graph, theta = _angles(options.like)
     angles = dict(zip(graph.words, theta.tolist(), strict=True))
-    return replace(options, like=OtherMap(CUSTOM, angles, topics_of(graph, theta)))
+    return replace(options, like=OtherMap(CUSTOM, angles, find_cuts(graph, theta, None).tolist()))
 
 
 def _angles(result: Any) -> tuple[WordGraph | Hierarchy, Floats]:

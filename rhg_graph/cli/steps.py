@@ -25,7 +25,7 @@ from rhg_graph.cli.options import (
 from rhg_graph.cli.output import print_json, print_line, print_table, three_places
 from rhg_graph.cli.scores import print_rankings, print_results, print_shape
 from rhg_graph.cli.stats import Exact, print_summary
-from rhg_graph.cli.topics import print_moves, print_topics
+from rhg_graph.cli.topics import print_topics
 from rhg_graph.core.spelling import step_call
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.options import FitOptions
@@ -262,9 +262,6 @@ def _print_match(result: dict[str, Any]) -> None:
             *([] if "degree_target" in result else [correlation]),
         ],
     )
-    if "moved" in result:
-        print_line()
-        print_moves(result["moved"], result["like"])
 
 
 def _print_embed(result: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""`topics`, and the printing of the words that moved between two maps."""
+"""`topics`."""
 
 import math
 from typing import Annotated, Any
@@ -10,7 +10,6 @@ from rhg_graph.cli.output import print_line, print_rows, print_table
 from rhg_graph.core.spelling import step_call
 
 _WORDS_SHOWN = 6
-_MOVES_SHOWN = 12
 
 
 def topics(
@@ -38,55 +37,18 @@ def topics(
 
 
 def print_topics(found: list[dict[str, Any]]) -> None:
-    rows: list[list[Any]] = [["topic", "also", "sector", "size"]]
+    rows: list[list[Any]] = [["topic", "also", "sector"]]
     for topic in found:
         named = topic["name"].split(", ")
         more = [word for word in topic["words"] if word not in named][:_WORDS_SHOWN]
         # Where the name is made of labels, the words are only ids.
         more = more if named[0] in topic["words"] else []
         sector = f"{_degrees(topic['start'])}–{_degrees(topic['stop'])}"
-        rows.append([topic["name"], " ".join(more), sector, len(topic["words"])])
-    columns = [0, 1, 2, 3] if any(row[1] for row in rows[1:]) else [0, 2, 3]
+        rows.append([topic["name"], " ".join(more), sector])
+    columns = [0, 1, 2] if any(row[1] for row in rows[1:]) else [0, 2]
     titles, *rows = ([row[column] for column in columns] for row in rows)
-    print_table(titles, rows, text_columns=len(columns) - 2)
+    print_table(titles, rows, text_columns=len(columns) - 1)
 
 
-def print_moves(moved: dict[str, Any], other: str) -> None:
-    compared = {f"from {other!r}": moved["between_maps"], "between halves": moved["between_halves"]}
-    print_table(
-        [f"{moved['shared_words']:,} shared words moved", "median", "mean", "beyond 30°"],
-        [
-            [title, _degrees(x["median"]), _degrees(x["mean"]), f"{x['beyond_30_degrees']:.1%}"]
-            for title, x in compared.items()
-            if x
-        ],
-    )
-    maps, halves = compared.values()
-    if halves is None:
-        print_line("To see how far chance moves them, load the text with --halves or --preset map.")
-    elif maps["beyond_30_degrees"] <= halves["beyond_30_degrees"]:
-        print_line("The two halves of this text differ no less, so any one move may be chance.")
-    if not (words := moved["words"][:_MOVES_SHOWN]):
-        print_line("No word moved clearly.")
-        return
-    print_line()
-    print_table(
-        ["word", "from", "to", "moved", "between halves"],
-        [
-            [
-                row["word"],
-                row["from_topic"] or _degrees(row["from_theta"]),
-                row["to_topic"] or _degrees(row["to_theta"]),
-                _degrees(row["angle"]),
-                _degrees(row["between_halves"]),
-            ]
-            for row in words
-        ],
-        text_columns=3,
-    )
-    if len(words) < len(moved["words"]):
-        print_line(f"These are {len(words)} of {len(moved['words']):,}. --json lists them all.")
-
-
-def _degrees(angle: float | None) -> str | None:
-    return None if angle is None else f"{round(math.degrees(angle)) % 360}°"
+def _degrees(angle: float) -> str:
+    return f"{round(math.degrees(angle)) % 360}°"

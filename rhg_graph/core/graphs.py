@@ -68,8 +68,6 @@ class WordGraph(NamedNodes, UndirectedGraph):
         pair_counts: The co-occurrences on each edge; None unless the graph came from text.
         totals: Each word's co-occurrences with all other words, joined to it or not; None
             unless the graph came from text.
-        half_counts: The part of each of `pair_counts` that one half of the text gave; None unless
-            it was counted with `halves`.
         settings: How the graph was made.
     """
 
@@ -77,7 +75,6 @@ class WordGraph(NamedNodes, UndirectedGraph):
     counts: Integers | None = None
     pair_counts: Integers | None = None
     totals: Integers | None = None
-    half_counts: Integers | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
 

@@ -66,6 +66,5 @@ def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
         pmi=values[edges] + math.log(shift),
         pair_counts=pairs.counts[edges],
         totals=totals,
-        half_counts=None if pairs.half_counts is None else pairs.half_counts[edges],
         settings=pairs.settings,
     )

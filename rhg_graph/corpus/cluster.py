@@ -15,7 +15,7 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument, current_spelling
 from rhg_graph.corpus import shards as tasks
 from rhg_graph.corpus.corpus import with_source_defaults
-from rhg_graph.corpus.counts import Cooccurrences, cooccurrences
+from rhg_graph.corpus.counts import Cooccurrences, cooccurrences, join
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import Table, merge
 from rhg_graph.corpus.shards import Shard, plan_shards
@@ -62,9 +62,9 @@ def count_on_cluster(
         index = client.submit(tasks.index, vocabulary, wording, pure=False)
         positions = (range(*pair) for pair in pairwise(ends))
         jobs = [(shard, index, at, options) for shard, at in zip(shards, positions, strict=True)]
-        combine = partial(tasks.join_tallies, options=options)
-        tallies = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
-    return cooccurrences(tallies, vocabulary, source, options)
+        combine = partial(join, options=options)
+        whole = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
+    return cooccurrences(whole, vocabulary, source, options)
 
 
 class _SharedText:

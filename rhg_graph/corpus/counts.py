@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,9 +24,6 @@ BATCH_PAIRS = 1 << 22
 
 # Keeps these draws apart from others made with the same seed.
 _SUBSAMPLING = int.from_bytes(b"thin")
-# The halves take turns, so that a corpus in order of date or subject is shared evenly. Stretches
-# are long, since a word that fills one document would otherwise seem the same in both.
-_STRETCHES = 16
 _SHORT_KEY_BITS = 16
 
 
@@ -36,7 +32,7 @@ class Cooccurrences:
     """The upper triangle of the symmetric matrix of counts, its diagonal included.
 
     #(`row[e]`, `column[e]`) = `counts[e]`, sorted by row and then column. `row_sums[i]` is #(i),
-    over the whole matrix. `half_counts[e]` is the part of a count that one half of the text gave.
+    over the whole matrix.
     """
 
     vocabulary: Vocabulary
@@ -46,7 +42,6 @@ class Cooccurrences:
     row_sums: Integers
     source: str
     options: CorpusOptions
-    half_counts: Integers | None = None
 
     @property
     def total(self) -> int:
@@ -81,27 +76,14 @@ class Tally:
 def count_pairs(corpus: Corpus, options: CorpusOptions) -> Cooccurrences:
     """Count in batches, so that memory follows the distinct pairs and not the tokens."""
     threads, count = thread_count(), partial(tally, options=options)
-    tallies = []
-    with progress.stage("Counting pairs", len(corpus.spool) * len(passes(options))) as advance:
-        for half in passes(options):
-            batches = windowed_batches(corpus, options, position=0, advance=advance, half=half)
-            parts = map_in_order(count, batches, threads=threads, ahead=threads)
-            tallies.append(join_all(parts, options))
-        return cooccurrences(tallies, corpus.vocabulary, corpus.source, options)
-
-
-def passes(options: CorpusOptions) -> list[bool]:
-    """For each count of the pairs, whether it takes only one half of the text."""
-    return [False, True] if options.halves else [False]
+    with progress.stage("Counting pairs", len(corpus.spool)) as advance:
+        batches = windowed_batches(corpus, options, position=0, advance=advance)
+        parts = map_in_order(count, batches, threads=threads, ahead=threads)
+        return cooccurrences(join_all(parts, options), corpus.vocabulary, corpus.source, options)
 
 
 def windowed_batches(
-    corpus: Corpus,
-    options: CorpusOptions,
-    *,
-    position: int,
-    advance: progress.Advance,
-    half: bool = False,
+    corpus: Corpus, options: CorpusOptions, *, position: int, advance: progress.Advance
 ) -> Iterator[Integers]:
     """The tokens that windows pass over. `position` tokens of a larger corpus came before."""
     vocabulary = corpus.vocabulary
@@ -112,37 +94,18 @@ def windowed_batches(
     chances = np.append(chances, not options.drop_rare)
     stream = np.random.SeedSequence([options.seed, _SUBSAMPLING]).generate_state(1, np.uint64)[0]
     for batch in corpus.batches(max(1, BATCH_PAIRS // options.window)):
-        for part, start in (
-            _first_half(batch, position, vocabulary) if half else [(batch, position)]
-        ):
-            if options.subsample or options.drop_rare:
-                kept = np.empty_like(part)
-                part = kept[: thin(part, chances, stream, start, kept)]
-            yield part
+        if options.subsample or options.drop_rare:
+            kept = np.empty_like(batch)
+            yield kept[: thin(batch, chances, stream, position, kept)]
+        else:
+            yield batch
         position += int(np.count_nonzero(batch != BREAK))
         advance(len(batch))
 
 
-def _first_half(
-    batch: Integers, position: int, vocabulary: Vocabulary
-) -> Iterator[tuple[Integers, int]]:
-    """The batch's parts and their positions, with a BREAK in place of every second stretch."""
-    is_token = batch != BREAK
-    positions = position + np.cumsum(is_token) - is_token
-    stretches = positions * _STRETCHES // vocabulary.tokens
-    for start, stop in pairwise([0, *np.flatnonzero(np.diff(stretches)) + 1, len(batch)]):
-        part = np.full(1, BREAK, np.int32) if stretches[start] % 2 else batch[start:stop]
-        yield part, int(positions[start])
-
-
 def cooccurrences(
-    tallies: list[Tally], vocabulary: Vocabulary, source: str, options: CorpusOptions
+    whole: Tally, vocabulary: Vocabulary, source: str, options: CorpusOptions
 ) -> Cooccurrences:
-    """`tallies` has one for each of the `passes`."""
-    whole, half_counts = tallies[0], None
-    if options.halves:
-        half_counts = np.zeros_like(whole.counts)
-        half_counts[np.searchsorted(whole.keys, tallies[1].keys)] = tallies[1].counts
     row, column = (whole.keys >> KEY_BITS).astype(np.int32), whole.keys.astype(np.int32)
     row_sums = np.zeros(len(vocabulary), np.int64)
     np.add.at(row_sums, row, whole.counts)
@@ -155,7 +118,6 @@ def cooccurrences(
         column=column,
         counts=counts,
         row_sums=row_sums,
-        half_counts=half_counts,
         source=source,
         options=options,
     )

@@ -23,7 +23,7 @@ _MAX_HARMONIC_WINDOW = 20
 
 
 # Recorded only where they are used.
-_OPTIONAL = "paragraphs", "unwrap", "phrases", "halves"
+_OPTIONAL = "paragraphs", "unwrap", "phrases"
 
 
 def _field(name: str, value: object) -> str:
@@ -100,9 +100,6 @@ class CorpusOptions(Options):
     drop_rare: bool = option(False, "Remove rare words before windowing.", switch)
     smoothing: float = option(1.0, "The power of context counts; 0.75 is usual.", above(0, 1))
     shift: float = option(1.0, "Join words whose PMI exceeds log of this.", above(0))
-    halves: bool = option(
-        False, "Also count half of the text, to show how far words move by chance.", switch
-    )
     tokenised: bool = option(False, "Split on white space only; keep capitals.", switch)
     encoding: str = option("utf-8", "The encoding of text files.")
     seed: int = seed_option()

@@ -14,7 +14,7 @@ import numpy as np
 from rhg_graph.core.spelling import Spelling, spelled
 from rhg_graph.corpus import documents, remote, web
 from rhg_graph.corpus.corpus import RARE, ranked_corpus, tokenise
-from rhg_graph.corpus.counts import Tally, join, join_all, passes, tally, windowed_batches
+from rhg_graph.corpus.counts import Tally, join_all, tally, windowed_batches
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import Table
 from rhg_graph.corpus.remarks import Remarks
@@ -117,27 +117,16 @@ def index(vocabulary: Vocabulary, wording: Wording) -> Index:
     return Index(vocabulary, {word: rank for rank, word in enumerate(vocabulary.words)}, wording)
 
 
-def count_pairs(
-    shard: Shard, known: Index, positions: range, options: CorpusOptions
-) -> list[Tally]:
-    """A tally for each of the `passes` over a shard that holds the tokens at `positions`."""
+def count_pairs(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Tally:
+    """The tally of a shard that holds the tokens at `positions`."""
     words, counts, spool, numbers = _numbered(shard, options, Remarks()).reworded(known.wording)
     if counts.sum() != len(positions):
         name = remote.public(shard[0][0].location)
         raise InputError(f"The text from {name} on changed while it was counted. Load it again.")
     ranks = np.array([known.ranks.get(word, RARE) for word in words], np.int32)
     corpus = ranked_corpus("", known.vocabulary, spool, numbers, ranks)
-    tallies = []
-    for half in passes(options):
-        batches = windowed_batches(
-            corpus, options, position=positions.start, advance=lambda _: None, half=half
-        )
-        tallies.append(join_all((tally(batch, options) for batch in batches), options))
-    return tallies
-
-
-def join_tallies(left: list[Tally], right: list[Tally], options: CorpusOptions) -> list[Tally]:
-    return [join(*pair, options) for pair in zip(left, right, strict=True)]
+    batches = windowed_batches(corpus, options, position=positions.start, advance=lambda _: None)
+    return join_all((tally(batch, options) for batch in batches), options)
 
 
 def _numbered(shard: Shard, options: CorpusOptions, remarks: Remarks) -> NumberedText:

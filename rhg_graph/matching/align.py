@@ -29,11 +29,11 @@ from rhg_graph.linalg.auction import best_assignment
 from rhg_graph.linalg.eigenpairs import Product, eigenpairs, threaded_product
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 from rhg_graph.matching.bearings import bearings_like, own_bearings, unit_waves
-from rhg_graph.matching.comparison import OtherMap
 from rhg_graph.matching.guide import directions, guide_for
 from rhg_graph.matching.kernel import similarity_kernel
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.options import DEGREE_TARGET, readout_for
+from rhg_graph.matching.other_map import OtherMap
 from rhg_graph.matching.overlap import rank_correlation
 from rhg_graph.vectors.disc_columns import all_disc_columns, column_counts, polar_cloud
 from rhg_graph.vectors.neighbours import unit_rows

@@ -1,6 +1,6 @@
 """The `match` step: give each word a point, and say how well the two graphs then overlap."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.hyperbolic.options import check_discs_in_space
-from rhg_graph.matching.comparison import moves
 from rhg_graph.matching.options import CUSTOM, MATCHERS, MatchOptions
 from rhg_graph.matching.overlap import Overlap, overlap
 from rhg_graph.vectors.disc_columns import column_counts
@@ -39,8 +38,6 @@ class Matching:
         degree_correlation: Spearman's, between a word's degree and its point's; None if either is
             constant. `align` steers it towards `degree_target`, so there it is no finding.
         settings: The method, the seed, and the options that the method uses.
-        moved: After `like`, how far the `shared_words` moved `between_maps` and `between_halves`
-            of this text, in radians, and the `words` that moved most. Otherwise None.
     """
 
     words: WordGraph
@@ -51,7 +48,6 @@ class Matching:
     chance_squared_error: float
     degree_correlation: float | None
     settings: dict[str, Any] = field(default_factory=dict)
-    moved: dict[str, Any] | None = field(default=None, repr=False)
     _assignment: Assignment = field(repr=False)
 
     @classmethod
@@ -108,11 +104,7 @@ def match_words(
     else:
         found = options.method(*inputs)
     assignment = found if isinstance(found, Assignment) else _one_disc(words, disc, found)
-    matching = _scored(words, disc, assignment, options.settings() | {"seed": seed})
-    if options.like is None:
-        return matching
-    theta = assignment.discs[0].theta
-    return replace(matching, moved=moves(words, theta, options.like, options.guide))
+    return _scored(words, disc, assignment, options.settings() | {"seed": seed})
 
 
 def assignment_of(matching: Matching) -> Assignment:

@@ -126,7 +126,6 @@ def _topics(disc: DiscMap) -> list[dict[str, Any]]:
             "width": topic.width,
             "angle": angle,
             "colour": to_hex(colour),
-            "size": len(words),
             "typical": words[:_TYPICAL_WORDS],
         }
         for topic, words, (colour, angle) in zip(disc.topics, disc.typical, looks, strict=True)

@@ -75,7 +75,7 @@ def _word_settings(words: WordGraph) -> dict[str, Any]:
 
 def _word_layer(words: WordGraph) -> _Layer:
     nodes = word_rows(words, count=words.counts, total=words.totals)
-    properties = {"pmi": words.pmi, "count": words.pair_counts, "half_count": words.half_counts}
+    properties = {"pmi": words.pmi, "count": words.pair_counts}
     return _Layer("load/words", nodes, "load/bpmi", words.source, words.target, properties)
 
 

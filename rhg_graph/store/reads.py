@@ -83,14 +83,8 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
     columns: dict[str, type] = {"pmi": np.float64}
     if with_pair_counts and from_text:
         columns["count"] = np.int64
-        columns |= {"half": np.int64} if graph.settings.get("halves") is True else {}
     source, target, values = _read_edges(
-        graph,
-        "read/bpmi",
-        _ids(rows),
-        columns,
-        with_counts="count" in columns,
-        with_halves="half" in columns,
+        graph, "read/bpmi", _ids(rows), columns, with_counts="count" in columns
     )
     for edge in np.flatnonzero(~np.isfinite(values["pmi"]))[:1]:
         ends = " and ".join(shown(rows[end[edge]]["word"]) for end in (source, target))
@@ -105,7 +99,6 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
         target=target,
         pmi=values["pmi"],
         pair_counts=values.get("count"),
-        half_counts=values["half"].clip(0, values["count"]) if "half" in values else None,
         totals=np.array([row["total"] or 0 for row in rows]) if has_totals else None,
         settings={key: graph.setting(key) for key in _CORPUS_SETTINGS if key in graph.settings},
     )

@@ -1,5 +1,4 @@
 import json
-import re
 from uuid import uuid4
 
 import pytest
@@ -97,12 +96,10 @@ def test_the_manuals_walkthrough_compares_two_parties(cli, connection, tmp_path,
     try:
         printed = follow(cli, "maps.md", names)
         assert "b.topic" in printed["query"]
-        assert re.search(r"^mouse .*°$", printed["run"], re.M)
-        assert "between halves" in printed["run"]
         first, second = (cli.json("topics", names[party]) for party in ("dem", "rep"))
         assert [each["start"] for each in first] == [each["start"] for each in second]
-        again = cli.json("match", names["rep"], "--like", names["dem"])["moved"]
-        assert again["between_halves"] and "mouse" in [row["word"] for row in again["words"]]
+        again = cli.json("match", names["rep"], "--like", names["dem"])
+        assert again["like"] == names["dem"] and "moved" not in again
     finally:
         for name in names.values():
             scratch.drop(connection, name)

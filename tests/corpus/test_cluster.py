@@ -21,7 +21,7 @@ from rhg_graph.corpus import cluster, shards
 from rhg_graph.corpus import shards as tasks
 from rhg_graph.corpus.bpmi import word_graph_from_sources
 from rhg_graph.corpus.corpus import read_corpus
-from rhg_graph.corpus.counts import cooccurrences, count_pairs
+from rhg_graph.corpus.counts import cooccurrences, count_pairs, join
 from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.sources import find_files
 from rhg_graph.corpus.wording import Wording
@@ -188,9 +188,7 @@ def test_shards_of_any_size_join_exactly(
     folder = tmp_path_factory.mktemp("shards")
     for number, text in enumerate(["a a a", *files]):
         (folder / f"{number}.txt").write_bytes(text.encode())
-    options = CorpusOptions(
-        min_count=2, window=window, weighting=weighting, paragraphs=paragraphs, halves=True
-    )
+    options = CorpusOptions(min_count=2, window=window, weighting=weighting, paragraphs=paragraphs)
     options = replace(options, subsample=0.1, drop_rare=True) if thin else options
     corpus = read_corpus(folder, options)
     with patch.object(shards, "SHARD_BYTES", size):
@@ -200,13 +198,13 @@ def test_shards_of_any_size_join_exactly(
         [tokens] = tasks.count_words(shard, Wording(), options).tokens
         positions = range(positions.stop, positions.stop + tokens)
         tallies.append(tasks.count_pairs(shard, index, positions, options))
-    whole = reduce(partial(tasks.join_tallies, options=options), tallies)
+    whole = reduce(partial(join, options=options), tallies)
     found, expected = (
         cooccurrences(whole, corpus.vocabulary, "", options),
         count_pairs(corpus, options),
     )
     assert positions.stop == corpus.vocabulary.tokens
-    for field in ("row", "column", "counts", "half_counts"):
+    for field in ("row", "column", "counts"):
         assert np.array_equal(getattr(found, field), getattr(expected, field))
 
 
@@ -219,13 +217,12 @@ def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, t
     (texts / "f.txt").write_text(
         "\n\n".join(textwrap.fill(" ".join(lines[:9]), 50) for _ in lines[:20])
     )
-    chosen = {"stop_words": "en", "phrases": True, "halves": True, "subsample": 0.01}
+    chosen = {"stop_words": "en", "phrases": True, "subsample": 0.01}
     for more in ({"unwrap": True}, {"where": "odd=1"}):
         options = CorpusOptions(text_field="text", min_count=3, **chosen, **more)
         found = word_graph_from_sources([texts], options, scheduler=dask.address)
         expected = word_graph_from_sources([texts], options)
         assert_same(found, expected)
-        assert np.array_equal(found.half_counts, expected.half_counts)
         assert "new_york" in found.words and "the" not in found.words
     with pytest.warns(RhgWarning, match="from its field 'text'"):
         word_graph_from_sources([texts / "e.jsonl"], CorpusOptions(), scheduler=dask.address)

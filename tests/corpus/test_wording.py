@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import rhg_graph as rg
 from rhg_graph.corpus import documents, wording
 from rhg_graph.corpus.wrapping import unwrapped
-from tests.corpus.oracle import contents, count_slowly, zipf_lines
+from tests.corpus.oracle import contents, zipf_lines
 
 
 def read(source=None, **options):
@@ -139,12 +139,3 @@ def test_max_words_keeps_ties_together_and_auto_grows_with_the_text():
         assert read(lines=lines, max_words=most) == read(lines=lines, min_count=least)
     small, large = (len(rg.word_graph(lines=lines[:n], max_words="auto")) for n in (50, 100))
     assert small < large <= 5 * 5_000**0.5
-
-
-def test_a_half_is_every_second_sixteenth_of_the_tokens():
-    [tokens] = zipf_lines(1, 1_600)
-    graph = rg.word_graph(lines=[tokens], min_count=1, window=3, weighting="linear", halves=True)
-    stretches = [tokens[start : start + 100] for start in range(0, 1_600, 200)]
-    pairs = count_slowly(stretches, window=3, weighting="linear")[1]
-    ends = zip(graph.source, graph.target, strict=True)
-    assert graph.half_counts.tolist() == [pairs[graph.words[i], graph.words[j]] for i, j in ends]

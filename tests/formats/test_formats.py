@@ -60,6 +60,28 @@ def test_a_released_assignment_gives_its_vectors_again(cli, cypher, released):
     np.testing.assert_allclose(new @ new.T, old @ old.T, atol=1e-3)
 
 
+def test_half_counts_outlive_every_step_and_a_backup(cli, cypher, connection, loaded, tmp_path):
+    read = "MATCH (a {graph: $g})-[e:BPMI]->(b) RETURN a.word + ' ' + b.word AS ends, e.half_count"
+    name, file = "format2-like", tmp_path / "like.rhg"
+
+    def halves(graph):
+        return {row["ends"]: row["e.half_count"] for row in cypher(read, g=graph)}
+
+    with planted(2, connection, cypher):
+        before = halves(name)
+        assert any(before.values())
+        cli("match", name, "--like", "format2-topics")
+        assert all(each["words"] for each in cli.json("topics", name, "--count", 2))
+        cli("embed", name, "--method", "logistic", "--dim", 2)
+        cli("fit", name, "--dim", 2, "--epochs", 5)
+        cli("export", name, "--what", "bpmi", "--output", tmp_path / "edges.csv")
+        cli("plot", name, "--output", tmp_path / "map.html")
+        cli("stats", name)
+        cli("backup", name, "--output", file)
+    cli("restore", file, "--name", loaded, "--replace")
+    assert halves(loaded) == before
+
+
 def test_the_fixture_covers_all_that_is_stored_today(cli, connection, tmp_path):
     def shape(nodes):
         return {(*node["labels"], key) for node in nodes for key in node["properties"]} | {

@@ -42,12 +42,8 @@ def test_like_keeps_most_words_near_their_angles(parties):
     assert np.mean([apart.median() for apart in moves]) < 15
 
 
-def test_like_keeps_the_sectors_and_lists_the_word_that_changed_its_company(parties):
-    blue, red, apart = laid_out_alike(parties)
-    assert red.moved["between_maps"]["median"] == pytest.approx(np.radians(apart.median()))
-    [mouse] = [row for row in red.moved["words"] if row["word"] == "mouse"]
-    assert np.degrees(mouse["angle"]) == pytest.approx(apart["mouse"])
-    assert mouse["between_halves"] < mouse["angle"] / 2
+def test_like_keeps_the_sectors_and_lets_a_word_follow_its_new_company(parties):
+    blue, red, _ = laid_out_alike(parties)
     ours = rg.topics(red, like=blue)
     assert ours.start.tolist() == rg.topics(blue).start.tolist()
     assert any({"mouse", "car"} < set(words) for words in ours.words)
@@ -61,7 +57,6 @@ def test_like_follows_a_layout_that_the_words_would_not_choose():
     found = rg.match(graph, like=other, seed=1)
     assert degrees_apart(angles(other), angles(own)).median() > 40
     assert degrees_apart(angles(other), angles(found)).median() < 15
-    assert found.moved["between_halves"] is None
 
 
 def test_what_cannot_be_laid_out_alike_is_refused(parties):

@@ -96,13 +96,12 @@ const topics = {
   },
 
   list() {
-    const items = data.topics.map(({ name, colour, size, typical }, number) => {
+    const items = data.topics.map(({ name, colour, typical }, number) => {
       const title = make(
         "button",
         { title: name, onclick: once(() => visitTopic(this.open === number ? null : number)) },
         styled(make("i", {}), { background: colour }),
         make("bdi", {}, name),
-        make("small", {}, grouped(size)),
       );
       return make("li", {}, title, make("p", { hidden: true }, ...typical.map(wordButton)));
     });
