@@ -1,8 +1,9 @@
 """What every reader of edges gives, and the one way in which that becomes a graph."""
 
+import io
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from rhg_graph.core.names import path_text, shown
 from rhg_graph.core.nodes import description_of
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
+from rhg_graph.io.opening import as_text
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,6 +47,19 @@ def check_size(origin: str, names: int, rows: int) -> None:
             f"{origin} is past the limit of {limits.MAX_WORDS:,} names or "
             f"{limits.MAX_EDGES:,} rows. Use a part of it."
         )
+
+
+def whole_bytes(raw: IO[bytes], name: str, growth: int) -> bytes:
+    """A file that is parsed in one piece, which takes `growth` times its size in memory."""
+    data, remedy = io.BytesIO(), "Use a part of it, or a table of its edges."
+    while data.write(raw.read(1 << 24)):
+        limits.check_memory(growth * data.tell(), f"Reading even the start of {name}", remedy)
+    return data.getvalue()
+
+
+def whole_text(raw: IO[bytes], name: str, encoding: str, growth: int) -> str:
+    with as_text(io.BytesIO(whole_bytes(raw, name, growth)), name, encoding=encoding) as file:
+        return file.read()
 
 
 def counted(count: int, noun: str, fate: str) -> list[str]:

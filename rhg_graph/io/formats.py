@@ -7,8 +7,11 @@ pairs. It returns an `EdgeTable`.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import ijson
 
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.options import Method, Options, option
@@ -27,17 +30,17 @@ _OF_TEXT = ("separator", "header", "comments")
 
 @dataclass(frozen=True)
 class Format(Method):
-    """`start` is a pattern for how such a file begins. One that `has_columns` may also be text."""
+    """Patterns tell its `start`, or its JSON `keys`. One that `has_columns` may also be text."""
 
     extensions: tuple[str, ...] = ()
     start: str | None = None
+    keys: str | None = None
     has_columns: bool = False
 
 
-def _network(
-    reader: str, title: str, start: str, *extensions: str, takes: tuple[str, ...] = ()
-) -> Format:
-    return Format(f"io.network_readers:{reader}", title, takes, extensions=extensions, start=start)
+def _network(reader: str, title: str, start: str | None, *extensions: str, **more: Any) -> Format:
+    code = reader if ":" in reader else f"network_readers:{reader}"
+    return Format(f"io.{code}", title, extensions=extensions, start=start, **more)
 
 
 def _table(code: str, title: str, start: str | None, *extensions: str) -> Format:
@@ -45,16 +48,16 @@ def _table(code: str, title: str, start: str | None, *extensions: str) -> Format
     return Format(f"io.{code}", title, takes, extensions=extensions, start=start, has_columns=True)
 
 
-def _ontology(reader: str, title: str, start: str, *extensions: str) -> Format:
-    code = f"io.ontology_readers:{reader}"
-    return Format(code, title, ("relations",), extensions=extensions, start=start)
-
+_ontology = partial(_network, takes=("relations",))
 
 _XML = r"(?:<\?.*?\?>|<!.*?>|\s)*+"
 _GML = r'((creator|version|#)[^\n]*\n\s*)*graph\s*\[\s+\w+\s*["\d\[]'
 _KONECT = r"%\s*(sym|asym|bip)\b[^\n]*\n\s*(%[^\n]*\n\s*)*\d+\s+\d"
 _PYTHON_ROW = r"[(\[]('[^'\n]*'|\d+), [^][()\t\n]*[])],?\s*\n"
-_JSON_GRAPH = r'\{\s*"(directed|multigraph|graph|nodes|links|edges)"\s*:\s*[\[{tf]'
+_TRIPLE = r'(<\w+:[^\s>]*>|_:\S+)\s+<\w+:[^\s>]*>\s*[<"_][^\n]*\.\s*(\n|\Z)'
+_TURTLE = rf"(#[^\n]*\n\s*)*+(@?(prefix\s+\S*:|base\s)\s*<\S*>|{_TRIPLE})"
+_OBO = r"(![^\n]*\n\s*)*+(format-version:|\[Term\]\s*\n)"
+_NODE_LINK = r"^(nodes\.item|(links|edges)\.item\.source|multigraph|elements\.(\w+\.)?item\.data)$"
 
 FORMATS = {
     TABLE: _table(
@@ -64,7 +67,7 @@ FORMATS = {
     "json": _table(
         "record_readers:read_json",
         "JSON",
-        rf'\[\s*(\{{\s*"|\[\s*["\d])|[\[{{]\s*\n|{_JSON_GRAPH}',
+        r'\[\s*(\{\s*"|\[\s*["\d])|[\[{]\s*\n',
         ".json",
     ),
     "jsonl": _table(
@@ -75,8 +78,8 @@ FORMATS = {
         ".ndjson",
     ),
     "parquet": _table("record_readers:read_parquet", "Parquet", "PAR1[\0-\x1f]", ".parquet"),
-    "graphml": _network("read_graphml", "GraphML", rf"{_XML}<graphml\b", ".graphml"),
-    "gexf": _network("read_gexf", "GEXF", rf"{_XML}<gexf\b", ".gexf"),
+    "graphml": _network("xml_readers:read_graphml", "GraphML", rf"{_XML}<graphml\b", ".graphml"),
+    "gexf": _network("xml_readers:read_gexf", "GEXF", rf"{_XML}<gexf\b", ".gexf"),
     "gml": _network("read_gml", "GML", _GML, ".gml"),
     "pajek": _network(
         "read_pajek", "Pajek", r"((%|\*network\b)[^\n]*\n\s*)*\*vertices\s+\d", ".net", ".paj"
@@ -85,12 +88,19 @@ FORMATS = {
         "read_matrix_market", "Matrix Market", r"%+\s*MatrixMarket\b", ".mtx", takes=("bipartite",)
     ),
     "konect": _network("read_konect", "KONECT", _KONECT, takes=_OF_COLUMNS + _OF_TEXT),
-    "obo": _ontology("read_obo", "OBO", r"format-version:|\[Term\]\s*\n", ".obo"),
+    "sif": _network("read_sif", "SIF", None, ".sif"),
+    "nodelink": _network("read_node_link", "node-link JSON", None, ".cyjs", keys=_NODE_LINK),
+    "obo": _ontology("ontology_readers:read_obo", "OBO", _OBO, ".obo"),
+    "obographs": _ontology(
+        "ontology_readers:read_obo_graphs", "OBO Graphs", None, keys=r"^graphs\.item\.(nodes|meta)$"
+    ),
     "rdf": _ontology(
-        "read_rdf",
-        "OWL or SKOS",
-        rf"{_XML}<rdf:RDF\b|@(prefix|base)\s+\S*\s*<",
-        *(".owl", ".rdf", ".rdfs", ".skos", ".ttl"),
+        "rdf_reader:read_rdf",
+        "RDF",
+        rf"{_XML}<rdf:RDF\b|{_TURTLE}",
+        *(".owl", ".rdf", ".rdfs", ".skos", ".ttl", ".nt", ".jsonld"),
+        # Articles and other documents have an @context too.
+        keys=r"^@graph$|^item\.http.*@id$|(?s:^(item\.)?@.*\b(subClassOf|broader|narrower)$)",
     ),
 }
 # NetworkX's and igraph's, which only the extension tells from a table.
@@ -163,7 +173,23 @@ def format_by_extension(path: str | Path) -> str | None:
 
 def format_by_start(text: str) -> str | None:
     known = {name: each.start for name, each in FORMATS.items() if each.start}
-    return _first_match(known, text)
+    return _format_by_keys(text) or _first_match(known, text)
+
+
+def _format_by_keys(text: str) -> str | None:
+    """Goes by the paths in the start of one JSON value, such as `nodes.item.id`, each on a line."""
+    paths, is_closed = dict[str, None](), False
+    try:
+        # Python writes NaN, which is not JSON.
+        for path, event, _ in ijson.parse(re.sub("NaN|Infinity", "0", text).encode()):
+            if len(path) > 1000:  # Deep nesting would take quadratic memory.
+                break
+            paths[path], is_closed = None, not path and event.startswith("end")
+    except (ijson.JSONError, ValueError, ArithmeticError):
+        if is_closed:  # Another value follows, as in JSON Lines.
+            return None
+    keys = "\n".join(paths)
+    return next((n for n, x in FORMATS.items() if x.keys and re.search(x.keys, keys, re.M)), None)
 
 
 def choose_format(path: str | Path, text: str) -> str:
@@ -195,7 +221,7 @@ def read_table(path: str | Path, options: ReadOptions, *, rated: bool = False) -
     name = label(path)
     with open_with_start(path, options.encoding) as (raw, start):
         kind = options.format or choose_format(path, start)
-        chosen = FORMATS[kind]
+        chosen = FORMATS[(kind == "json" and _format_by_keys(start)) or kind]
         if rated and not chosen.has_columns:
             raise InputError(f"{name} is {chosen.summary}, not a table of rated pairs.")
         for key in options.changed():
@@ -213,7 +239,7 @@ def is_network(path: str | Path, encoding: str) -> bool:
         return False
     kind = format_by_extension(path)
     # A zip of several files is a corpus.
-    if kind is None and Path(path).suffix.lower() != ".zip":
+    if kind == "json" or (kind is None and Path(path).suffix.lower() != ".zip"):
         with open_with_start(path, encoding) as (_, start):
             kind = format_by_start(start)
     return kind is not None and not FORMATS[kind].has_columns

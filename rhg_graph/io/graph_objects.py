@@ -8,16 +8,19 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.names import shown
+from rhg_graph.core.nodes import LABEL, storable
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import parse_numbers
+from rhg_graph.io.cells import parse_numbers, readings
 from rhg_graph.io.columns import weight_column
 from rhg_graph.io.edge_tables import EdgeTable, check_size
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.graph_writers import Network
-from rhg_graph.io.rows import mostly_numbers, names_of, number_texts, table_from_rows, weight_in
+from rhg_graph.io.rows import names_of, number_texts, table_from_rows
 
 if TYPE_CHECKING:
     import networkx as nx
+
+Edge = tuple[Any, Any, dict[Any, Any]]
 
 
 def table_from_object(
@@ -28,13 +31,14 @@ def table_from_object(
     `words` names a matrix's rows, which are otherwise "0", "1", ….
     """
     if hasattr(data, "is_directed"):
-        kind, table = "networkx", networkx_table(data, "The graph")
+        listed = data.nodes(data=True), list(data.edges(data=True)), data.is_directed()
+        kind, table = "networkx", network_table("The graph", *listed, of_file=False)
         table = replace(table, is_hierarchy=data.is_directed())
     elif _is_adjacency_frame(data):
         matrix = data[data.index].to_numpy()
-        kind, table = "matrix", matrix_table(matrix, data.index if words is None else words)
+        kind, table = "matrix", _matrix_table(matrix, data.index if words is None else words)
     elif sparse.issparse(data) or (not options.columns and _is_dense_matrix(data, words)):
-        kind, table = "matrix", matrix_table(data, words)
+        kind, table = "matrix", _matrix_table(data, words)
     else:
         kind, table = "rows", table_from_rows(data, "The edge list", options)
     if words is not None and kind != "matrix":
@@ -75,7 +79,9 @@ def _node_names(nodes: Iterable[Any], origin: str) -> list[str]:
     return names
 
 
-def _table(origin: str, names: list[str], first: Any, second: Any, weights: Any) -> EdgeTable:
+def numbered_table(
+    origin: str, names: list[str], first: Any, second: Any, weights: Any
+) -> EdgeTable:
     def place(edge: int) -> str:
         return f"{origin}, from {shown(names[first[edge]])} to {shown(names[second[edge]])}"
 
@@ -87,23 +93,33 @@ def _table(origin: str, names: list[str], first: Any, second: Any, weights: Any)
     )
 
 
-def networkx_table(graph: Any, origin: str, *, any_weight: bool = False) -> EdgeTable:
-    """The weight is `weight` or `pmi`; with `any_weight`, any attribute with a weight's title."""
-    position = {node: at for at, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
+def network_table(
+    origin: str, nodes: Any, edges: list[Edge], directed: bool | None, *, of_file: bool = True
+) -> EdgeTable:
+    """`nodes` are pairs of an id and its attributes. An edge may name a node that they lack.
+
+    In a file, `name` stands in for the label, and any weight's title for `weight` or `pmi`.
+    """
+    for node, own in nodes if of_file else ():
+        offered = (own.get(title) for title in (LABEL, "Label", "name", "Name"))
+        if label := next((x for x in offered if storable(x) and str(x) != str(node)), None):
+            own[LABEL] = label
+    implied = {end for edge in edges for end in edge[:2]} - {node for node, _ in nodes}
+    nodes = [*nodes, *((node, {}) for node in implied)]
+    position = {node: at for at, (node, _) in enumerate(nodes)}
     first, second = (np.array([position[edge[end]] for edge in edges], np.int32) for end in (0, 1))
     samples = {str(key): value for *_, found in edges for key, value in found.items()}
     title: str | None = next((key for key in ("weight", "pmi") if key in samples), None)
-    weights = [weight_in(found) for *_, found in edges] if title else None
-    numeric = [mostly_numbers([value]) for value in samples.values()]
-    if any_weight and not title and (at := weight_column(list(samples), numeric)) is not None:
+    weights = [found.get("weight", found.get("pmi", 1)) for *_, found in edges] if title else None
+    numeric = [bool(readings(text)) for text in number_texts(list(samples.values()))]
+    if of_file and not title and (at := weight_column(list(samples), numeric)) is not None:
         title = list(samples)[at]
         weights = [found.get(title, 1) for *_, found in edges]
-    names = _node_names(graph, origin)
+    names = _node_names((node for node, _ in nodes), origin)
     return replace(
-        _table(origin, names, first, second, weights),
-        properties=dict(zip(names, graph.nodes.values(), strict=True)),
-        directed=graph.is_directed(),
+        numbered_table(origin, names, first, second, weights),
+        properties={name: own for name, (_, own) in zip(names, nodes, strict=True)},
+        directed=directed,
         remarks=(f"weights from {shown(title)}" if title else "no weights",),
     )
 
@@ -130,7 +146,7 @@ def _is_dense_matrix(data: Any, words: Iterable[Any] | None) -> bool:
     return rows == columns or columns > 3
 
 
-def matrix_table(data: Any, words: Iterable[Any] | None, origin: str = "The matrix") -> EdgeTable:
+def _matrix_table(data: Any, words: Iterable[Any] | None) -> EdgeTable:
     try:
         if np.iscomplexobj(data):
             raise TypeError("complex weights")
@@ -141,13 +157,13 @@ def matrix_table(data: Any, words: Iterable[Any] | None, origin: str = "The matr
     size = matrix.shape[0]
     if matrix.shape != (size, size):
         raise InputError(f"The matrix has shape {matrix.shape}. Give a square adjacency matrix.")
-    check_size(origin, size, matrix.nnz)
-    names = _node_names(range(size) if words is None else words, origin)
+    check_size("The matrix", size, matrix.nnz)
+    names = _node_names(range(size) if words is None else words, "The matrix")
     if len(names) != size:
         raise InputError(f"The matrix has {size:,} rows, but {len(names):,} words. Give one a row.")
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    return _table(origin, names, matrix.row, matrix.col, matrix.data)
+    return numbered_table("The matrix", names, matrix.row, matrix.col, matrix.data)
 
 
 def one_way(table: EdgeTable) -> EdgeTable:
@@ -157,4 +173,4 @@ def one_way(table: EdgeTable) -> EdgeTable:
     if (matrix != matrix.T).nnz:
         return table
     upper = sparse.triu(matrix, format="coo")
-    return _table(table.origin, table.names, upper.row, upper.col, upper.data)
+    return numbered_table(table.origin, table.names, upper.row, upper.col, upper.data)

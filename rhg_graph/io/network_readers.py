@@ -1,16 +1,19 @@
-"""The standard formats of networks, each parsed by its library.
+"""The standard formats of networks, other than those in XML.
 
-What stands round each call is for files that the library would misread without a word.
+What stands round a library's call is for files that it would misread without a word.
 """
 
 import io
+import json
 import re
 from dataclasses import replace
-from typing import IO
+from itertools import chain
+from typing import IO, Any
 
 import networkx as nx
 from scipy import sparse
 
+from rhg_graph.core.limits import check_memory
 from rhg_graph.core.names import clean_name, shown
 from rhg_graph.core.nodes import LABEL
 from rhg_graph.core.spelling import argument
@@ -18,86 +21,80 @@ from rhg_graph.errors import InputError
 from rhg_graph.io.cells import readings
 from rhg_graph.io.columns import SIDES
 from rhg_graph.io.delimited import read_delimited
-from rhg_graph.io.edge_tables import EdgeTable, check_size
+from rhg_graph.io.edge_tables import EdgeTable, check_size, whole_text
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_objects import matrix_table, networkx_table, one_way
-from rhg_graph.io.graph_writers import HIERARCHY_MARK
+from rhg_graph.io.graph_objects import Edge, network_table, numbered_table
 from rhg_graph.io.lines import LONGEST_LINE
-from rhg_graph.io.opening import as_text, joined, read_as
+from rhg_graph.io.opening import joined, read_as
 
-_PAJEK_VERTEX = re.compile(r'(\d+)(?:\s+(?:"(.*?)"(?=\s|$)|(\S+)))?(.*)')
-
-
-def read_graphml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    with read_as(name, "GraphML"):
-        data = raw.read()
-        # The class alone reads a whole file, and the function alone one without a namespace.
-        graphs = list(nx.GraphMLReader(force_multigraph=True)(string=data))
-        graph, *others = graphs or [nx.read_graphml(io.BytesIO(data), force_multigraph=True)]
-    if others:
-        raise InputError(f"{name} holds {len(graphs)} graphs. Save each in a file of its own.")
-    for _, own in graph.nodes(data=True):
-        own |= graph.graph.get("node_default", {}) | own
-    for *_, own in graph.edges(data=True):
-        own |= graph.graph.get("edge_default", {}) | own
-    table = networkx_table(graph, name, any_weight=True)
-    return replace(table, is_hierarchy=graph.graph.get(HIERARCHY_MARK) is True)
-
-
-def read_gexf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    with read_as(name, "GEXF"):
-        graph = nx.read_gexf(raw)
-    for node, own in graph.nodes(data=True):
-        if own.get(LABEL) == node:
-            del own[LABEL]
-    return networkx_table(graph, name, any_weight=True)
+_GML_TOKEN = re.compile(r'"[^"]*"|#.*|\bgraph\s*\[|(?<!\S)[-+]?(?:\d+[eE][-+]?\d+|NaN|Inf)\b')
+_PAJEK_CELL = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
+_MATRIX_VALUES = {"pattern": "", "integer": r"[-+]?\d+(\.0*)?"}
 
 
 def read_gml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    text = _text(raw, name, options)
-    # Published files repeat edges without declaring a multigraph, which NetworkX refuses.
-    if not re.search(r"^\s*multigraph\s+1\s*$", text, re.MULTILINE):
-        text = re.sub(r"^\s*multigraph\s+0\s*$", "", text, flags=re.MULTILINE)
-        text = re.sub(r"^\s*graph\s*\[", "graph [ multigraph 1", text, count=1, flags=re.MULTILINE)
+    text = whole_text(raw, name, options.encoding, growth=25)
     with read_as(name, "GML"):
-        graph = nx.parse_gml(text.split("\n"), label=None)
-    return networkx_table(_keyed_by_label(graph), name, any_weight=True)
+        graph = nx.parse_gml(_GML_TOKEN.sub(_for_networkx, text).split("\n"), label=None)
+    edges = list(graph.edges(data=True))
+    return _keyed_by_label(name, dict(graph.nodes(data=True)), edges, graph.is_directed())
+
+
+def _for_networkx(token: re.Match[str]) -> str:
+    """It reads 5e-05 as 5, trips on a string of several lines, and refuses a repeated edge."""
+    text = token[0]
+    if text[0] in '"#':
+        return re.sub(r"\s*\n\s*", " ", text) if text[0] == '"' else ""
+    return "graph [ multigraph 1 " if text[0] == "g" else f"{float(text):.17e}".upper()
 
 
 def read_pajek(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
     """NetworkX would merge vertices of one label, and take a second section's title for an edge."""
-    lines = [line.strip() for line in _text(raw, name, options).split("\n")]
+    lines = map(str.strip, whole_text(raw, name, options.encoding, growth=60).split("\n"))
     sections = re.split(r"^\*", "\n".join(x for x in lines if x and x[0] != "%"), flags=re.M)[1:]
-    vertices: dict[str, str] = {}
-    labels, rows, kinds = {}, [], set()
+    vertices: dict[str, dict[str, Any]] = {}
+    edges, kinds = [], set()
     with read_as(name, "Pajek"):
         for title, *body in (section.strip().split("\n") for section in sections):
             kind, *counts = title.lower().split()
             if kind == "vertices" and not vertices:
-                check_size(name, int(counts[0]), 0)
-                vertices = dict.fromkeys(map(str, range(1, int(counts[0]) + 1)), "")
-                for found in map(_PAJEK_VERTEX.fullmatch, body):
-                    if not found:
-                        raise ValueError("a vertex does not start with its number")
-                    vertices[found[1]], labels[found[1]] = found[4], found[2] or found[3]
-                if len(vertices) > int(counts[0]):  # Numbered from 0, or with gaps.
-                    vertices = {number: vertices[number] for number in labels}
+                _check_nodes(name, count := int(counts[0]), 0)
+                listed = dict(map(_pajek_vertex, body))
+                vertices = {str(number): {} for number in range(1, count + 1)} | listed
+                if len(vertices) > count:  # Numbered from 0, or with gaps.
+                    vertices = listed
             elif kind in ("edges", "arcs", "edgeslist", "arcslist"):
                 kinds |= {kind[:4]} if body else set()
-                rows += _pajek_rows(body, listed=kind.endswith("list"))
+                edges += [x for line in body for x in _pajek_edges(line, kind.endswith("list"))]
             elif kind != "network":
                 raise ValueError(f"the section *{kind} is not supported here")
-        listed = [f"{number} {number}{rest}" for number, rest in vertices.items()]
-        section = "*arcs" if kinds == {"arcs"} else "*edges"
-        graph = nx.parse_pajek([f"*vertices {len(listed)}", *listed, section, *rows])
-        if strays := set(graph) - set(vertices):
+        if strays := {end for edge in edges for end in edge[:2]} - vertices.keys():
             raise ValueError(f"an edge names the vertex {min(strays)}, which is not declared")
-    for node, own in graph.nodes(data=True):
-        del own["id"]
-        if readings(own.get("shape", "")):  # A third coordinate.
-            own["z"] = next(iter(readings(own.pop("shape")).values()))
-        own[LABEL] = labels.get(node)
-    return networkx_table(_keyed_by_label(graph), name)
+    return _keyed_by_label(name, vertices, edges, kinds == {"arcs"})
+
+
+def _pajek_vertex(line: str) -> tuple[str, dict[str, Any]]:
+    """A number, a label, up to three coordinates, perhaps a shape, then titles and values."""
+    number, *cells = (quoted or bare for quoted, bare in _PAJEK_CELL.findall(line))
+    if not number.isdigit():
+        raise ValueError("a vertex does not start with its number")
+    own: dict[str, Any] = {LABEL: cells.pop(0)} if cells else {}
+    for axis in "xyz":
+        if cells and readings(cells[0]):
+            own[axis] = next(iter(readings(cells.pop(0)).values()))
+    cells = ["shape"] * (len(cells) % 2) + cells
+    return number, dict(zip(cells[::2], cells[1::2], strict=True)) | own
+
+
+def _pajek_edges(line: str, is_list: bool) -> list[Edge]:
+    first, *rest = line.split()
+    if is_list:
+        return [(first, other, {}) for other in rest]
+    if not rest:
+        raise ValueError(f"{shown(line)} is not an edge")
+    # Where the weight is left out, a word such as `c` for the colour may follow.
+    has_weight = rest[1:] and (not rest[1].isalpha() or len(rest) == 2)
+    return [(first, rest[0], {"weight": rest[1]} if has_weight else {})]
 
 
 def read_matrix_market(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
@@ -105,25 +102,71 @@ def read_matrix_market(raw: IO[bytes], name: str, options: ReadOptions, rated: b
     from scipy.io import mminfo, mmread
 
     # Network Repository's files begin with one % too few.
-    data = re.sub(r"\A\s*%+\s*", "%%", _text(raw, name, options)).encode() + b"\n"
+    text = re.sub(r"\A\s*%+\s*", "%%", whole_text(raw, name, options.encoding, growth=10))
+    data = text.encode() + b"\n"
     with read_as(name, "Matrix Market"):
-        height, width, entries, _, field, symmetry = mminfo(io.BytesIO(data))
-        check_size(name, max(height, width), entries)
+        height, width, entries, layout, field, symmetry = mminfo(io.BytesIO(data))
+        has_sides = height != width or options.bipartite
+        _check_nodes(name, height + width * has_sides, entries)
         if entries > len(data) or b"\0" in data or field == "complex":
             raise ValueError("it is cut short, or its entries are not real numbers")
-        matrix = sparse.coo_array(mmread(io.BytesIO(data)))
-    names = [str(number) for number in range(1, max(height, width) + 1)]
-    properties = {}
-    if height != width or options.bipartite:
-        matrix = sparse.block_array([[None, matrix], [sparse.coo_array((width, height)), None]])
-        sides = zip(SIDES, (height, width), strict=True)
-        properties = {f"{s}:{n}": {"side": s} for s, size in sides for n in names[:size]}
-    table = matrix_table(matrix, list(properties) or names, name)
-    if symmetry != "general" and not properties:
-        table = replace(one_way(table), directed=False)
-    remarks = [f"{height:,} by {width:,}", *["two sides, left: and right:"] * bool(properties)]
-    numbers = None if field == "pattern" else table.numbers
-    return replace(table, numbers=numbers, properties=properties, remarks=tuple(remarks))
+        # SciPy stops reading a line where it stops making sense, so 2,5 would be 2.
+        value = _MATRIX_VALUES.get(field, r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+        entry = r"\d++[ \t]++\d++[ \t]*+" * (layout == "coordinate") + value
+        body = re.sub(r"\A(\s*%.*\n)*+\s*.*", "", text)
+        if fault := re.search(rf"^(?![ \t]*+({entry})?[ \t]*$).+", body, re.M):
+            raise ValueError(f"{shown(fault[0])} is not a {field} entry; decimals take a point")
+        matrix = sparse.coo_array(mmread(io.BytesIO(data)), dtype=float)
+    matrix.eliminate_zeros()
+    is_mirrored = symmetry != "general" and not has_sides
+    matrix = sparse.tril(matrix, format="coo") if is_mirrored else matrix
+    sides = zip(SIDES, (height, width), strict=True) if has_sides else ()
+    properties = {f"{s}:{n + 1}": {"side": s} for s, size in sides for n in range(size)}
+    names = list(properties) or [str(number + 1) for number in range(height)]
+    numbers = None if field == "pattern" else matrix.data
+    table = numbered_table(name, names, matrix.row, matrix.col + height * has_sides, numbers)
+    table = replace(table, properties=properties, directed=False if is_mirrored else None)
+    return table.remarking(f"{height:,} by {width:,}", *["two sides, left: and right:"] * has_sides)
+
+
+def read_sif(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+    """A node, a kind of link, and its targets. Names may hold spaces if the file has tabs."""
+    lines = [x.strip() for x in whole_text(raw, name, options.encoding, growth=60).split("\n")]
+    separator = "\t" if any("\t" in line for line in lines) else None
+    rows = [list(filter(None, map(clean_name, line.split(separator)))) for line in lines]
+    if short := next((number for number, row in enumerate(rows, 1) if len(row) == 2), None):
+        raise InputError(
+            f"{name}, line {short}: SIF needs a node, a kind of link and a target. "
+            f"If this is a table of edges, pass {argument('format', 'table')}."
+        )
+    edges: list[Edge] = [(row[0], target, {}) for row in rows for target in row[2:]]
+    return network_table(name, {row[0]: {} for row in rows if row}.items(), edges, None)
+
+
+def read_node_link(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+    """NetworkX's and D3's nodes and links, or Cytoscape's elements."""
+    text = whole_text(raw, name, options.encoding, growth=20)
+    with read_as(name, "node-link JSON"):
+        data = json.loads(text)
+        nodes, links = data.get("nodes", []), data.get("links") or data.get("edges")
+        if found := data.get("elements"):
+            found = found if isinstance(found, list) else chain(*found.values())
+            found = [element["data"] for element in found]
+            links = [own for own in found if "source" in own and "target" in own]
+            nodes = [own for own in found if not ("source" in own and "target" in own)]
+        if not links or not all("source" in link and "target" in link for link in links):
+            raise ValueError("it needs links or edges, each with a source and a target")
+        ids = [node.pop("id", at) for at, node in enumerate(nodes)]
+        ends = {link[end] for link in links for end in ("source", "target")}
+        # D3's links may also give 7 for "7", or their nodes' positions or names.
+        numbers = [int(each) if str(each).isdecimal() else each for each in ids]
+        ways = ids, numbers, range(len(ids)), [node.get("name") for node in nodes]
+        keys = next((keys for keys in ways if ends <= set(keys) and len(set(keys)) == len(ids)), ())
+        if nodes and not keys:
+            raise ValueError("its links do not name its nodes by ids of their own")
+        id_of = dict(zip(keys, ids, strict=True)) or {end: end for end in ends}
+        edges = [(id_of[link.pop("source")], id_of[link.pop("target")], link) for link in links]
+        return network_table(name, list(zip(ids, nodes, strict=True)), edges, data.get("directed"))
 
 
 def read_konect(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
@@ -151,27 +194,16 @@ def read_konect(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) ->
     return replace(table, directed={"sym": False, "asym": True}.get(shape))
 
 
-def _text(raw: IO[bytes], name: str, options: ReadOptions) -> str:
-    with as_text(raw, name, encoding=options.encoding) as file:
-        return file.read()
+def _check_nodes(name: str, nodes: int, edges: int) -> None:
+    """A header can declare millions of nodes in a few bytes."""
+    check_size(name, nodes, edges)
+    check_memory(600 * nodes, f"Reading the {nodes:,} nodes of {name}", "Use a part of it.")
 
 
-def _keyed_by_label(graph: nx.Graph) -> nx.Graph:
+def _keyed_by_label(name: str, nodes: dict, edges: list[Edge], directed: bool) -> EdgeTable:
     """These formats number their nodes, and keep their names as labels, which may repeat."""
-    labels = {node: own.get(LABEL) for node, own in graph.nodes(data=True)}
-    names = {clean_name(str(each)) for each in labels.values() if each is not None} - {""}
-    if len(names) < len(labels):
-        return graph
-    for _, own in graph.nodes(data=True):
-        del own[LABEL]
-    return nx.relabel_nodes(graph, {node: str(each) for node, each in labels.items()})
-
-
-def _pajek_rows(body: list[str], *, listed: bool) -> list[str]:
-    rows = [line.split() for line in body]
-    if listed:
-        return [f"{first} {other}" for first, *others in rows for other in others]
-    for row in rows:
-        if len(row) < 2 or (row[2:] and not re.fullmatch(r"[-+.\deE]+|[A-Za-z]+", row[2])):
-            raise ValueError(f"{shown(' '.join(row))} is not an edge")
-    return [" ".join(row[:3]) for row in rows]
+    labels = {node: str(own[LABEL]) for node, own in nodes.items() if LABEL in own}
+    if len(set(map(clean_name, labels.values())) - {""}) == len(nodes):
+        nodes = {str(own.pop(LABEL)): own for own in nodes.values()}
+        edges = [(labels[first], labels[second], own) for first, second, own in edges]
+    return network_table(name, nodes.items(), edges, directed)

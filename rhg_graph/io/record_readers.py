@@ -10,7 +10,6 @@ from rhg_graph.errors import InputError
 from rhg_graph.io.columns import is_like_the_names, name_columns
 from rhg_graph.io.edge_tables import EdgeTable
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_objects import networkx_table
 from rhg_graph.io.opening import as_text, read_as
 from rhg_graph.io.rows import frame_columns, table_from_values
 
@@ -22,19 +21,10 @@ class Records(NamedTuple):
 
 
 def read_json(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    """A list of rows, or NetworkX's and D3's object of nodes and links."""
-    import networkx as nx
-
     with as_text(raw, name, encoding=options.encoding) as file:
         text = file.read()
     with read_as(name, "JSON"):
         data = json.loads(text)
-        if isinstance(data, dict) and "nodes" in data and not rated:
-            edges = "links" if "links" in data else "edges"
-            graph = nx.node_link_graph(data | {"multigraph": True}, edges=edges)
-            if len(graph) != len(data["nodes"]):
-                raise ValueError("its links do not name its nodes by their ids")
-            return networkx_table(graph, name, any_weight=True)
     rows = data if isinstance(data, list) else [data]
     return _table(name, records_of(name, rows, lambda at: f"{name}, item {at + 1}"), options, rated)
 

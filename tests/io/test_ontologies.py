@@ -112,7 +112,11 @@ SWELLING = "".join(f'<!ENTITY e{i} "{f"&e{i - 1};" * 10}">' for i in range(1, 10
         ("a.owl", '<?xml version="1.0"?>\n<Ontology xmlns="x"/>', "another syntax"),
         ("a.owl", "Prefix(:=<x:>)\nOntology()", "another syntax"),
         ("a.ttl", PREFIXES + ":a :b", "cannot be read as Turtle"),
-        ("a.ttl", PREFIXES + ":a :b :c .", "no is_a, subClassOf or broader"),
+        (
+            "a.ttl",
+            PREFIXES + ":a a owl:Ontology ; :b :c . :d a owl:Class .",
+            "no is_a, subClassOf or broader",
+        ),
         ("a.ttl", PREFIXES + ":a skos:broader :b . :b skos:broader :a .", "closes a cycle"),
         ("a.obo", "[Term]\nname: x\n", "has no id"),
         ("a.obo", "<html>Not found</html>", "cannot be read as OBO"),
