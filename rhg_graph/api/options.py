@@ -27,6 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "stop_words": "auto,numbers",
         "phrases": True,
         "max_words": "auto",
+        "widespread": True,
         "window": 15,
         "weighting": "linear",
         "drop_rare": True,

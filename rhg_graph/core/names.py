@@ -64,8 +64,10 @@ class Lookup:
         labels: Callable[[], Sequence[str | None] | None] = lambda: None,
         *,
         min_count: int = 1,
+        widespread: bool = False,
     ) -> None:
         self._words, self._labels, self._min_count = words, cache(labels), min_count
+        self._widespread = widespread
         self._exact = {word: row for row, word in enumerate(words)}
 
     def find(self, word: str) -> int | None:
@@ -96,6 +98,12 @@ class Lookup:
         close = difflib.get_close_matches(fold(word), names, n=5, cutoff=0.7)
         offers = ", ".join(shown(names[key]) for key in close)
         remedy = f"Did you mean {offers}?" if close else "Check its spelling."
+        if self._widespread:
+            raise InputError(
+                f"{shown(word)} is not among the {len(self._words):,} common and widespread words. "
+                f"To keep more, load the text again with {argument('widespread', False)} and a "
+                f"lower {argument('min_count')}.{f' {remedy}' if close else ''}"
+            )
         if self._min_count > 1:
             raise InputError(
                 f"{shown(word)} is not among the {len(self._words):,} words that occur at least "

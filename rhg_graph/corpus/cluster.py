@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate, pairwise
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,9 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import Table, merge
 from rhg_graph.corpus.shards import Shard, plan_shards
 from rhg_graph.corpus.sources import Source, as_sources, describe, find_files
+from rhg_graph.corpus.spread import widespread
 from rhg_graph.corpus.stop_words import StopWords
-from rhg_graph.corpus.vocabulary import select_vocabulary, speller
+from rhg_graph.corpus.vocabulary import Vocabulary, select_vocabulary, speller
 from rhg_graph.corpus.wording import Wording, learn_wording
 from rhg_graph.errors import InputError, RhgError
 from rhg_graph.io.opening import STANDARD_INPUT
@@ -57,13 +59,12 @@ def count_on_cluster(
             wording, dropped = learn_wording(text, stop_words, options)
         words, counts = text.census(wording)
         vocabulary, _ = select_vocabulary(counts, speller(words), options, source, dropped)
-        ends = accumulate(text.count_words(wording).tokens, initial=0)
-        # A task's result, unlike scattered data, is made again when its worker dies.
-        index = client.submit(tasks.index, vocabulary, wording, pure=False)
-        positions = (range(*pair) for pair in pairwise(ends))
-        jobs = [(shard, index, at, options) for shard, at in zip(shards, positions, strict=True)]
+        if options.widespread:
+            title = "Finding the widespread words"
+            spread = text.count(title, tasks.find_spread, add, vocabulary, wording)
+            vocabulary, _ = widespread(vocabulary, spread)
         combine = partial(join, options=options)
-        whole = _map_reduce(client, "Counting pairs", tasks.count_pairs, jobs, combine)
+        whole = text.count("Counting pairs", tasks.count_pairs, combine, vocabulary, wording)
     return cooccurrences(whole, vocabulary, source, options)
 
 
@@ -88,6 +89,17 @@ class _SharedText:
 
     def neighbours(self, wording: Wording, words: list[str]) -> Table:
         return self._ask("Finding phrases", tasks.count_neighbours, merge, wording, words)
+
+    def count(
+        self, title: str, task: Any, combine: Any, vocabulary: Vocabulary, wording: Wording
+    ) -> Any:
+        """Run a task that needs the words' ranks, and where its shard lies in the text."""
+        ends = accumulate(self.count_words(wording).tokens, initial=0)
+        # A task's result, unlike scattered data, is made again when its worker dies.
+        index = self._client.submit(tasks.index, vocabulary, wording, pure=False)
+        places = zip(self._shards, pairwise(ends), strict=True)
+        jobs = [(shard, index, range(*at), self._options) for shard, at in places]
+        return _map_reduce(self._client, title, task, jobs, combine)
 
     def _ask(self, title: str, count: Callable[..., Any], combine: Any, *given: Any) -> Any:
         # Each is sent once, and not with every task.

@@ -16,6 +16,7 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.sources import TEXT8, Source, as_sources, describe, find_files
 from rhg_graph.corpus.spool import Spool
+from rhg_graph.corpus.spread import BATCH_TOKENS, DocumentEnds, count_spread, widespread
 from rhg_graph.corpus.stop_words import StopWords
 from rhg_graph.corpus.tokens import Passage
 from rhg_graph.corpus.vocabulary import Lexicon, Vocabulary, select_vocabulary, speller
@@ -55,9 +56,9 @@ def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> C
             read_file(file.location, options, remarks, advance) for file in files
         )
         # A thread that waits on a terminal cannot be interrupted.
-        lexicon, spool = tokenise(text if STANDARD_INPUT in sources else read_ahead(text))
+        read = tokenise(text if STANDARD_INPUT in sources else read_ahead(text), options)
     remarks.report(describe(sources), options)
-    return _corpus(describe(sources), lexicon, spool, stop_words, options)
+    return _corpus(describe(sources), *read, stop_words, options)
 
 
 def with_source_defaults(sources: list[Source], options: CorpusOptions) -> CorpusOptions:
@@ -69,20 +70,27 @@ def corpus_from_lines(lines: Any, options: CorpusOptions) -> Corpus:
     """Tokenise text in memory. A line given as a list of tokens keeps them as they are."""
     stop_words, remarks = StopWords(options.stop_words, options.encoding), Remarks()
     with progress.stage("Reading text"):
-        lexicon, spool = tokenise(read_lines(lines, options, remarks))
+        read = tokenise(read_lines(lines, options, remarks), options)
     remarks.report(DOCUMENT, options)
-    return _corpus(DOCUMENT, lexicon, spool, stop_words, options)
+    return _corpus(DOCUMENT, *read, stop_words, options)
 
 
-def tokenise(text: Iterable[Passage]) -> tuple[Lexicon, Spool]:
-    lexicon, spool = Lexicon(), Spool()
-    for passage in text:
+def tokenise(
+    text: Iterable[Passage], options: CorpusOptions
+) -> tuple[Lexicon, Spool, DocumentEnds]:
+    lexicon, spool, ends = Lexicon(), Spool(), DocumentEnds()
+    for passage in ends.noted(text) if options.widespread else text:
         spool.append(lexicon.add(passage))
-    return lexicon, spool
+    return lexicon, spool, ends
 
 
 def _corpus(
-    source: str, lexicon: Lexicon, spool: Spool, stop_words: StopWords, options: CorpusOptions
+    source: str,
+    lexicon: Lexicon,
+    spool: Spool,
+    ends: DocumentEnds,
+    stop_words: StopWords,
+    options: CorpusOptions,
 ) -> Corpus:
     counts, dropped = lexicon.counts(), None
     spell: Callable[[Integers], list[str]] = lexicon.spell
@@ -94,9 +102,18 @@ def _corpus(
             words, counts, spool, numbers = text.reworded(wording)
         spell = speller(words)
     vocabulary, kept = select_vocabulary(counts, spell, options, source, dropped)
-    ranks = np.full(len(numbers), RARE, np.int32)
-    ranks[kept] = np.arange(len(kept))
-    return ranked_corpus(source, vocabulary, spool, numbers, ranks)
+
+    def of_words(vocabulary: Vocabulary, kept: Integers) -> Corpus:
+        ranks = np.full(len(numbers), RARE, np.int32)
+        ranks[kept] = np.arange(len(kept))
+        return ranked_corpus(source, vocabulary, spool, numbers, ranks)
+
+    if options.widespread:
+        with progress.stage("Finding the widespread words"):
+            spread = count_spread(of_words(vocabulary, kept).batches(BATCH_TOKENS), len(kept), ends)
+        vocabulary, left = widespread(vocabulary, spread)
+        kept = kept[left]
+    return of_words(vocabulary, kept)
 
 
 def ranked_corpus(

@@ -98,7 +98,9 @@ def can_be_cut(file: str, options: CorpusOptions) -> bool:
         return False
     with read_errors_named(name), _open(file) as raw:
         kind = _format(name, raw.read(_START_BYTES), options)
-    return kind == TEXT or (kind == "jsonl" and options.text_field is not None)
+    if kind == TEXT:
+        return not options.widespread  # The file may count as one document.
+    return kind == "jsonl" and options.text_field is not None
 
 
 def running_text(

@@ -12,6 +12,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.conditions import Condition, all_hold
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
+from rhg_graph.corpus.tokens import text_ending
 from rhg_graph.corpus.wrapping import is_hard_wrapped, unwrapped
 from rhg_graph.errors import InputError
 from rhg_graph.io.document_formats import TEXT, Row
@@ -56,7 +57,7 @@ def texts_of(
             remarks.rows_read += 1
             if options.unwrap and is_hard_wrapped(text):
                 text, remarks.wrapped = "".join(unwrapped([text])), remarks.wrapped or name
-            yield text + "\n\n"
+            yield text + text_ending(options)
         else:
             remarks.empty_rows += 1
 

@@ -11,7 +11,7 @@ from rhg_graph.corpus.documents import evened, running_text
 from rhg_graph.corpus.fields import texts_of
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
-from rhg_graph.corpus.tokens import LISTED, Passage, passages
+from rhg_graph.corpus.tokens import LISTED, Passage, passages, text_ending
 from rhg_graph.errors import InputError
 from rhg_graph.io.document_formats import Row
 
@@ -59,8 +59,8 @@ def _kind(line: Any) -> type:
 
 def _ending(line: Any, options: CorpusOptions) -> str:
     """A string is a text of its own, unless it is one line of an open file."""
-    is_text = (options.paragraphs or options.unwrap) and isinstance(line, str)
-    return "\n" if is_text and line.find("\n") != len(line) - 1 else ""
+    is_text = (options.paragraphs or options.unwrap or options.widespread) and isinstance(line, str)
+    return text_ending(options) if is_text and line.find("\n") != len(line) - 1 else "\n"
 
 
 def _frame_rows(frame: Any) -> Iterator[dict[str, Any]]:
@@ -91,4 +91,4 @@ def _text_of(number: int, line: Any) -> str:
             f"Line {number:,} holds a NUL, half a surrogate pair, or a line end inside a token. "
             "Check how the text was decoded and split."
         )
-    return text + "\n"
+    return text

@@ -23,7 +23,7 @@ _MAX_HARMONIC_WINDOW = 20
 
 
 # Recorded only where they are used.
-_OPTIONAL = "paragraphs", "unwrap", "phrases"
+_OPTIONAL = "paragraphs", "unwrap", "phrases", "widespread"
 
 
 def _field(name: str, value: object) -> str:
@@ -85,6 +85,9 @@ class CorpusOptions(Options):
         None,
         "Keep words seen this often. Default: 500 for text8, else what leaves a few thousand.",
         whole(1, MAX_COUNT),
+    )
+    widespread: bool = option(
+        False, "Leave out words that rest on one or two documents, or on copies of them.", switch
     )
     window: int = option(
         2, "Pair tokens at most this far apart on a line.", whole(1, limits.MAX_WINDOW)

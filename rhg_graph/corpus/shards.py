@@ -13,12 +13,13 @@ import numpy as np
 
 from rhg_graph.core.spelling import Spelling, spelled
 from rhg_graph.corpus import documents, remote, web
-from rhg_graph.corpus.corpus import RARE, ranked_corpus, tokenise
+from rhg_graph.corpus.corpus import RARE, Corpus, ranked_corpus, tokenise
 from rhg_graph.corpus.counts import Tally, join_all, tally, windowed_batches
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import Table
 from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.sources import TextFile, find_files
+from rhg_graph.corpus.spread import BATCH_TOKENS, DocumentEnds, Spread, count_spread
 from rhg_graph.corpus.tokens import Passage
 from rhg_graph.corpus.vocabulary import Vocabulary
 from rhg_graph.corpus.wording import NumberedText, Wording
@@ -96,7 +97,7 @@ def versions() -> str:
 def count_words(shard: Shard, wording: Wording, options: CorpusOptions) -> Census:
     _check_same_files(shard)
     remarks = Remarks()
-    words, counts = _numbered(shard, options, remarks).census(wording)
+    words, counts = _numbered(shard, options, remarks)[0].census(wording)
     words_counted = Counter(dict(zip(words, counts.tolist(), strict=True)))
     return Census(words_counted, [int(counts.sum())], remarks)
 
@@ -110,28 +111,42 @@ def join_censuses(left: Census, right: Census) -> Census:
 def count_neighbours(
     shard: Shard, wording: Wording, words: list[str], options: CorpusOptions
 ) -> Table:
-    return _numbered(shard, options, Remarks()).neighbours(wording, words)
+    return _numbered(shard, options, Remarks())[0].neighbours(wording, words)
 
 
 def index(vocabulary: Vocabulary, wording: Wording) -> Index:
     return Index(vocabulary, {word: rank for rank, word in enumerate(vocabulary.words)}, wording)
 
 
+def find_spread(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Spread:
+    corpus, ends = _ranked(shard, known, positions, options)
+    return count_spread(corpus.batches(BATCH_TOKENS), len(known.vocabulary), ends, positions.start)
+
+
 def count_pairs(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Tally:
-    """The tally of a shard that holds the tokens at `positions`."""
-    words, counts, spool, numbers = _numbered(shard, options, Remarks()).reworded(known.wording)
-    if counts.sum() != len(positions):
-        name = remote.public(shard[0][0].location)
-        raise InputError(f"The text from {name} on changed while it was counted. Load it again.")
-    ranks = np.array([known.ranks.get(word, RARE) for word in words], np.int32)
-    corpus = ranked_corpus("", known.vocabulary, spool, numbers, ranks)
+    corpus, _ = _ranked(shard, known, positions, options)
     batches = windowed_batches(corpus, options, position=positions.start, advance=lambda _: None)
     return join_all((tally(batch, options) for batch in batches), options)
 
 
-def _numbered(shard: Shard, options: CorpusOptions, remarks: Remarks) -> NumberedText:
-    lexicon, spool = tokenise(read_shard(shard, options, remarks))
-    return NumberedText(lexicon.spell(np.arange(len(lexicon.counts()))), spool)
+def _ranked(
+    shard: Shard, known: Index, positions: range, options: CorpusOptions
+) -> tuple[Corpus, DocumentEnds]:
+    """The shard that holds the tokens at `positions`."""
+    text, ends = _numbered(shard, options, Remarks())
+    words, counts, spool, numbers = text.reworded(known.wording)
+    if counts.sum() != len(positions):
+        name = remote.public(shard[0][0].location)
+        raise InputError(f"The text from {name} on changed while it was counted. Load it again.")
+    ranks = np.array([known.ranks.get(word, RARE) for word in words], np.int32)
+    return ranked_corpus("", known.vocabulary, spool, numbers, ranks), ends
+
+
+def _numbered(
+    shard: Shard, options: CorpusOptions, remarks: Remarks
+) -> tuple[NumberedText, DocumentEnds]:
+    lexicon, spool, ends = tokenise(read_shard(shard, options, remarks), options)
+    return NumberedText(lexicon.spell(np.arange(len(lexicon.counts()))), spool), ends
 
 
 def _check_same_files(shard: Shard) -> None:

@@ -18,6 +18,8 @@ SEPARATOR, LETTER, MARK, JOINER, LINE_END = range(5)
 
 # Stands for punctuation while phrases are sought, and is then dropped like a stop word.
 PAUSE = "\x01"
+# Ends the last line of a row or a string. No text holds a NUL, and it is part of no token.
+DOCUMENT_END = "\0\n"
 
 _PUNCTUATION = regex.compile(r"[[\p{P}\p{S}\x01]--[-‐‑'_·\u05f4]]", regex.V1)
 _MAX_UNBROKEN_CHARACTERS = 4_000_000
@@ -79,6 +81,11 @@ _PUNCTUATED = replace(
 
 def rules_for(options: CorpusOptions) -> Rules:
     return SPACED if options.tokenised else _PUNCTUATED if options.phrases else WORDS
+
+
+def text_ending(options: CorpusOptions) -> str:
+    """The blank line after a row or a string, marked if documents must be told apart."""
+    return f" {DOCUMENT_END}\n" if options.widespread else "\n\n"
 
 
 def line_ends(text: str) -> int:

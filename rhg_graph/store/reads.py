@@ -48,7 +48,8 @@ def read_words(graph: StoredGraph) -> list[str]:
 def lookup_in(graph: StoredGraph, words: list[str]) -> Lookup:
     least = graph.settings.get("min_count")
     labels = partial(read_labels, graph, words)
-    return Lookup(words, labels, min_count=least if type(least) is int else 1)
+    least, widespread = least if type(least) is int else 1, graph.settings.get("widespread") is True
+    return Lookup(words, labels, min_count=least, widespread=widespread)
 
 
 def read_labels(graph: StoredGraph, words: list[str]) -> list[str | None] | None:

@@ -212,6 +212,7 @@ def test_shards_of_any_size_join_exactly(
 def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, texts):
     dask.workers(2)
     lines = [f"The {' '.join(line)}, in new york" for line in zipf_lines(300, 9)]
+    lines[101] += ", zorp, blip" * 20
     rows = (json.dumps({"odd": number % 2, "text": line}) for number, line in enumerate(lines))
     (texts / "e.jsonl").write_text("\n".join(rows))
     (texts / "f.txt").write_text(
@@ -224,5 +225,9 @@ def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, t
         expected = word_graph_from_sources([texts], options)
         assert_same(found, expected)
         assert "new_york" in found.words and "the" not in found.words
+        options = replace(options, widespread=True)
+        found = word_graph_from_sources([texts], options, scheduler=dask.address)
+        assert_same(found, word_graph_from_sources([texts], options))
+        assert "zorp" in expected.words and "zorp" not in found.words
     with pytest.warns(RhgWarning, match="from its field 'text'"):
         word_graph_from_sources([texts / "e.jsonl"], CorpusOptions(), scheduler=dask.address)

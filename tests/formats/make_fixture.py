@@ -52,8 +52,8 @@ def build(cli, folder):
     (folder / "text.txt").write_text(TEXT, encoding="utf-8")
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
-    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like"
-    text, edges, tree, ball, network, own, topics, like = names = [
+    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like", "widespread"
+    text, edges, tree, ball, network, own, topics, like, widespread = names = [
         f"format{FORMAT}-{kind}" for kind in kinds
     ]
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
@@ -83,6 +83,7 @@ def build(cli, folder):
     mapped = folder / "rows.json", "--text-field", "text", "--preset", "map", "--dim", 4
     cli("run", *mapped, "--name", topics, "--paragraphs")
     cli("run", *mapped, "--name", like, "--where", "kind=t", "--like", topics)
+    cli("load", folder / "text.txt", "--name", widespread, "--widespread", "--no-disc")
     return names
 
 
