@@ -23,7 +23,14 @@ from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.tokens import Passage, passages, rules_for
 from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped, unwrapped
 from rhg_graph.errors import InputError
-from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT, document_format
+from rhg_graph.io.document_formats import (
+    DOCUMENT_FORMATS,
+    PROSE_FORMATS,
+    TEXT,
+    document_format,
+    unread_format,
+)
+from rhg_graph.io.formats import FORMATS, format_by_extension, format_by_start
 from rhg_graph.io.opening import (
     DECOMPRESSORS,
     STANDARD_INPUT,
@@ -55,6 +62,10 @@ def read_file(
         for title, member, stream in _documents(name, name, raw):
             start = stream.read(_START_BYTES)
             kind = _format(member, start, options)
+            if kind not in (TEXT, *DOCUMENT_FORMATS):
+                remarks.leave_out(title, kind)
+                continue
+            remarks.files += 1
             # Parquet is read from its end.
             if kind != "parquet" or not stream.seekable():
                 stream = joined(io.BytesIO(start), stream)
@@ -126,14 +137,23 @@ def running_text(
 
 
 def _format(name: str, start: bytes, options: CorpusOptions) -> str:
+    """TEXT, a key of DOCUMENT_FORMATS, or else the title of a format that is not read."""
+    if options.format:
+        return options.format
     text = start.decode(codec_for(options.encoding), "replace")
-    return options.format or document_format(name, text, options.text_field)
+    kind = document_format(name, text, options.text_field)
+    if kind in PROSE_FORMATS or document_format(name, "", None) != TEXT:
+        return kind
+    graph = format_by_extension(name) or format_by_start(text)
+    if kind == TEXT and graph and not FORMATS[graph].has_columns:
+        return FORMATS[graph].summary
+    return unread_format(name, start) or kind
 
 
 def _passages(
     title: str, kind: str, stream: IO[bytes], options: CorpusOptions, remarks: Remarks, **place: Any
 ) -> Iterator[Passage]:
-    if kind != TEXT:
+    if kind not in (TEXT, *PROSE_FORMATS):
         rows = DOCUMENT_FORMATS[kind].run(stream, title, options.encoding, wanted_fields(options))
         text = evened(texts_of(title, rows, options, remarks, "form" if kind == "conllu" else TEXT))
         return running_text(f"the text of {title}", text, options, remarks, of_rows=True)
@@ -141,8 +161,16 @@ def _passages(
         remarks.without_fields = remarks.without_fields or title
     if options.where:
         return iter(())
-    text = _decode(title, _blocks(stream), options.encoding)
-    return running_text(title, text, options, remarks, **place)
+    if kind == TEXT:
+        text = _decode(title, _blocks(stream), options.encoding)
+        return running_text(title, text, options, remarks, **place)
+    try:
+        prose = PROSE_FORMATS[kind].run(stream, title, options.encoding)
+    except InputError as error:
+        remarks.unread[title] = str(error)
+        return iter(())
+    options = replace(options, format=kind, unwrap=False, paragraphs=kind == "pdf")
+    return running_text(title, evened([prose]), options, remarks, of_rows=True)
 
 
 class _Stretch:

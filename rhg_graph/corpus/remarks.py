@@ -1,6 +1,7 @@
 """What was noticed while a corpus was read. It is said once, whichever machine did the reading."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -16,11 +17,10 @@ from rhg_graph.corpus.conditions import written
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.document_formats import TEXT
+from rhg_graph.io.document_formats import PROSE_FORMATS, TEXT, UNREAD_DOCUMENTS
 
 _VALUES_SHOWN = 12
 _SAMPLE_TOKENS = 1_000
-_MARKUP = re.compile(r"\s*<(!doctype\s|html[\s>]|\?xml\s)", re.IGNORECASE)
 _TAG = re.compile(r"</[a-z]+>|<br ?/?>", re.IGNORECASE)
 _CHARACTERS_A_TAG = 1_000
 # Longer than nearly all words of these scripts, which put no spaces between words.
@@ -34,6 +34,10 @@ _CLAUSE = regex.compile(
 class Remarks:
     """Counts of rows and, for each oddity, the first file that has it."""
 
+    files: int = 0
+    # Why each document that cannot be read cannot be, and the format of each file that is none.
+    unread: dict[str, str] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
     rows: int = 0
     rows_read: int = 0
     empty_rows: int = 0
@@ -44,16 +48,27 @@ class Remarks:
     wrapped: str = ""
     markup: str = ""
 
+    def leave_out(self, name: str, kind: str) -> None:
+        if kind in UNREAD_DOCUMENTS:
+            self.unread[name] = (
+                f"{name} is {kind}, which cannot be read. "
+                "Save it as text, HTML, DOCX or PDF, or leave it out."
+            )
+        else:
+            self.left_out[name] = kind
+
     def pass_over(self, cells: Mapping[str, Any]) -> None:
         if len(self.other_values) <= _VALUES_SHOWN:
             self.other_values |= {(key, written(cell)): None for key, cell in cells.items()}
 
     def look_at(self, name: str, start: str, options: CorpusOptions, *, may_wrap: bool) -> None:
+        if options.format in PROSE_FORMATS:
+            return
         start = start[:SAMPLE_CHARACTERS]
         if may_wrap and not (self.wrapped or options.paragraphs) and is_hard_wrapped(start):
             self.wrapped = name
         is_tagged = len(_TAG.findall(start)) * _CHARACTERS_A_TAG > len(start)
-        if not (self.markup or options.format == TEXT) and (is_tagged or _MARKUP.match(start)):
+        if not (self.markup or options.format == TEXT) and is_tagged:
             self.markup = name
 
     def __add__(self, later: "Remarks") -> "Remarks":
@@ -64,6 +79,7 @@ class Remarks:
         return Remarks(**{key: join(getattr(self, key), getattr(later, key)) for key in names})
 
     def report(self, source: str, options: CorpusOptions) -> None:
+        self._report_files()
         self._refuse_nothing(source, options)
         for chosen, name in self.chosen_fields.items():
             warn(
@@ -85,6 +101,24 @@ class Remarks:
             )
         if self.markup:
             warn(f"The HTML or XML tags in {self.markup} count as words. Take them out first.")
+
+    def _report_files(self) -> None:
+        if self.unread:
+            # All are named at once, so that one round of converting is enough.
+            first, *others = self.unread
+            listed = ", ".join(others[:_VALUES_SHOWN]) + ", …" * (len(others) > _VALUES_SHOWN)
+            more = f" {len(others):,} more cannot be read: {listed}." if others else ""
+            raise InputError(self.unread[first] + more)
+        if not self.left_out:
+            return
+        name, kind = next(iter(self.left_out.items()))
+        if not self.files:
+            raise InputError(
+                f"{name} is {kind}, not prose. Name a file with text, or if this is one, pass "
+                f"{argument('format', TEXT)}."
+            )
+        kinds = ", ".join(f"{x} ({n:,})" for x, n in Counter(self.left_out.values()).items())
+        warn(f"Passed over files that are not prose, such as {name}: {kinds}.")
 
     def _refuse_nothing(self, source: str, options: CorpusOptions) -> None:
         if self.without_fields and not self.rows:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from rhg_graph.core.folders import typed_path
 from rhg_graph.corpus import remote, web
 from rhg_graph.errors import InputError, warn
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.opening import STANDARD_INPUT, is_litter
 
 Source = str | os.PathLike[str]
@@ -17,8 +18,9 @@ Source = str | os.PathLike[str]
 TEXT8 = "text8"
 SAMPLE = "sample"
 
+_OF_DOCUMENTS = "|".join(x[1:] for each in DOCUMENT_FORMATS.values() for x in each.extensions)
 _EXTENSIONS = re.compile(
-    r"(?<=.)(\.(txt|text|md|csv|tsv|tab|edges|edgelist|json|jsonl|ndjson|parquet|conllu))?"
+    rf"(?<=.)(\.(txt|text|srt|vtt|tab|edges|edgelist|{_OF_DOCUMENTS}))?"
     r"(\.(tar|tgz|tbz2|txz|zip))?(\.(gz|bz2|xz))?$",
     re.IGNORECASE,
 )

@@ -214,7 +214,7 @@ def read_conllu(raw: IO[bytes], name: str, encoding: str, wanted: Sequence[str])
                         f"{_CONLLU_COLUMNS}, parted by tabs. Correct it."
                     )
                 elif cells[0].isdigit():  # 1-2 repeats its words, and 1.1 was never written.
-                    words.append(cells[1:3])
+                    words.append(["_".join(cell.split()) for cell in cells[1:3]])
             lemmas = " ".join(form if lemma == "_" else lemma for form, lemma in words)
             has_lemmas = any(lemma != "_" for _, lemma in words)
             forms = " ".join(form for form, _ in words)

@@ -143,6 +143,14 @@ def test_conllu_gives_forms_or_lemmas(tmp_path, name):
     assert read(path, text_field="lemma", where="sent_id=2") == read(lines=["bird fly"])
 
 
+@pytest.mark.parametrize("space", [" ", "\u00a0"])
+@pytest.mark.parametrize("tokenised", [False, True])
+def test_a_conllu_word_with_a_space_is_one_token(tmp_path, space, tokenised):
+    path = written(tmp_path, "b.conllu", CONLLU.replace("bird", f"sea{space}bird"))
+    graph = rg.word_graph(path, text_field="lemma", min_count=1, tokenised=tokenised)
+    assert "sea_bird" in graph.words and "sea" not in graph.words
+
+
 def test_wikiextractors_output_gives_only_the_words(tmp_path):
     text = (
         '<doc id="1" url="https://example.org/wiki?curid=1" title="A &quot;cow&quot;">\nCow\n\n'
@@ -217,8 +225,7 @@ def test_a_web_folder_gives_its_files_without_range_requests(web_server):
     (folder / "index.html").write_text("<html><title>Home</title><a href='more.zip'>x</a>")
     with pytest.raises(rg.InputError, match="web page, not a list of files"):
         read(web_server.url)
-    with pytest.warns(rg.RhgWarning, match="tags in .* count as words"):
-        read(folder / "index.html")
+    assert read(f"{web_server.url}/index.html") == read(lines=["Home", "x"])
 
 
 @pytest.mark.parametrize("unwrap", [False, True])

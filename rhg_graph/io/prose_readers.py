@@ -1,0 +1,89 @@
+"""The text of web pages, Markdown, Word documents and PDF. Only PDF's has no paragraphs."""
+
+import io
+import re
+import threading
+import zipfile
+from typing import IO
+
+from rhg_graph.errors import InputError
+from rhg_graph.io.opening import codec_for, read_as, read_errors_named
+
+_MARKUP_BYTES, _FILE_BYTES = 1 << 26, 1 << 30
+_NOT_PROSE = "script,style,noscript,svg,math,iframe,nav,select,button,textarea,rt,pre>code"
+_BLOCKS = (
+    "title,h1,h2,h3,h4,h5,h6,p,div,pre,blockquote,li,dt,dd,td,th,caption,figcaption,hr,ul,ol,"
+    "table,main,article,section,aside,header,footer,address,summary,center"
+)
+_OTHER_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?+(?!utf)", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\s*\n(#.*\n)*[\w-]+ *[:=](?s:.*?)\n(\1|\.\.\.)\s*?\n")
+# PDFium is not safe in threads, and a dask worker has several.
+_PDFIUM = threading.Lock()
+
+
+def read_html(raw: IO[bytes], name: str, encoding: str) -> str:
+    page = _whole(raw, name, _MARKUP_BYTES)
+    is_declared = encoding == "utf-8" and _OTHER_CHARSET.search(page[:1024])
+    with read_errors_named(name, encoding=encoding):
+        return _text_of(page if is_declared else page.decode(codec_for(encoding)))
+
+
+def read_markdown(raw: IO[bytes], name: str, encoding: str) -> str:
+    from markdown_it import MarkdownIt
+
+    with read_errors_named(name, encoding=encoding):
+        text = _whole(raw, name, _MARKUP_BYTES).decode(codec_for(encoding))
+    return _text_of(MarkdownIt("js-default", {"html": True}).render(_FRONT_MATTER.sub("", text)))
+
+
+def read_docx(raw: IO[bytes], name: str, encoding: str) -> str:
+    import mammoth
+
+    file = io.BytesIO(_whole(raw, name, _FILE_BYTES))
+    with read_as(name, "a Word document without a password"):
+        parts = [x for x in zipfile.ZipFile(file).infolist() if "/media/" not in x.filename]
+        _check_size(name, max(part.file_size for part in parts), _MARKUP_BYTES)
+        # mammoth's own plain text has no footnotes, and joins the words round a line break.
+        return _text_of(mammoth.convert_to_html(file, convert_image=lambda _: []).value)
+
+
+def read_pdf(raw: IO[bytes], name: str, encoding: str) -> str:
+    import pypdfium2 as pdfium
+
+    file, pages, scans = _whole(raw, name, _FILE_BYTES), [], 0
+    with _PDFIUM, read_as(name, "a PDF without a password"), pdfium.PdfDocument(file) as document:
+        for page in document:
+            pages.append(page.get_textpage().get_text_bounded())
+            # A scanner may stamp a few words on each page.
+            scans += len(pages[-1]) < 40 and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+            page.close()
+    if scans > len(pages) / 2 or not "".join(pages).strip():
+        raise InputError(f"{name} is a scanned PDF, or has no text. Run OCR on it first.")
+    # PDFium writes a hyphen at the end of a line, and that end, as \x02.
+    return "\n".join(pages).replace("\r\n", "\n").replace("\x02", "-\n")
+
+
+def _text_of(html: str | bytes) -> str:
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(html, encoding=True)
+    addresses = [x for x in page.css("a[href]") if x.text() and x.text() == x.attributes["href"]]
+    for node in addresses + page.css(_NOT_PROSE):
+        node.decompose(recursive=False)
+    for node in page.css(f"br,{_BLOCKS}"):
+        node.insert_before("\u2028")
+        node.insert_after("" if node.tag == "br" else "\u2028")
+    lines = page.root.text().split("\u2028") if page.root else []
+    return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def _whole(raw: IO[bytes], name: str, most: int) -> bytes:
+    file = io.BytesIO()
+    while file.write(raw.read(1 << 20)):
+        _check_size(name, file.tell(), most)
+    return file.getvalue()
+
+
+def _check_size(name: str, size: int, most: int) -> None:
+    if size > most:
+        raise InputError(f"{name} unpacks to more than {most >> 20:,} MiB. Split it.")
