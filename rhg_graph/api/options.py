@@ -23,6 +23,7 @@ MAP = "map"
 # Settings that suit a purpose. Whatever the user sets comes first.
 PRESETS: dict[str, dict[str, Any]] = {
     MAP: {
+        "only_prose": True,
         "unwrap": True,
         "stop_words": "auto,numbers",
         "phrases": True,

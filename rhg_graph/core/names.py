@@ -11,6 +11,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 
 _NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
+_ELIDED = re.compile(r"(?:[cdjlmnst]|un|\w*(?:qu|ll))'(\w\w+)")
 _PADDING = " \t\r\n\u200b\ufeff"
 
 
@@ -72,7 +73,12 @@ class Lookup:
 
     def find(self, word: str) -> int | None:
         row = self._exact.get(word)
-        return self._folded.get(fold(word)) if row is None else row
+        if row is not None:
+            return row
+        # A text's tokens may have been lowered as Turkish is, and have lost their ligatures.
+        turkish, plain = with_turkish_i(word).replace("İ", "i"), unicodedata.normalize("NFKC", word)
+        keys = map(fold, (turkish, word, plain) if "I" in word else (word, turkish, plain))
+        return next((self._folded[key] for key in keys if key in self._folded), None)
 
     def require(self, word: str) -> int:
         """Like `find`, but a label will do, and an unknown word is an InputError."""
@@ -93,6 +99,8 @@ class Lookup:
                 )
             if rows:
                 return rows[0]
+        if (elided := _ELIDED.fullmatch(fold(word))) and (row := self.find(elided[1])) is not None:
+            return row
         names = {fold(label): label for label in labels.values()}
         names |= {key: self._words[row] for key, row in self._folded.items()}
         close = difflib.get_close_matches(fold(word), names, n=5, cutoff=0.7)
@@ -115,6 +123,11 @@ class Lookup:
     @cached_property
     def _folded(self) -> dict[str, int]:
         return {fold(self._words[row]): row for row in reversed(range(len(self._words)))}
+
+
+def with_turkish_i(text: str) -> str:
+    """`text`, such that lowering it follows Turkish, where I is the capital of ı."""
+    return text.replace("I\u0307", "İ").replace("I", "ı")
 
 
 def fold(word: str) -> str:

@@ -54,8 +54,9 @@ def count_on_cluster(
     source, stop_words = describe(sources), StopWords(options.stop_words, options.encoding)
     with _quiet_client(), _connected(scheduler) as client:
         text, wording, dropped = _SharedText(client, shards, options), Wording(), None
-        text.count_words(wording).remarks.report(source, options)
-        if stop_words or options.phrases:
+        remarks = text.count_words(wording).remarks
+        remarks.report(source, options)
+        if stop_words or options.phrases or remarks.has_broken_words:
             wording, dropped = learn_wording(text, stop_words, options)
         words, counts = text.census(wording)
         vocabulary, _ = select_vocabulary(counts, speller(words), options, source, dropped)

@@ -58,7 +58,7 @@ def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> C
         # A thread that waits on a terminal cannot be interrupted.
         read = tokenise(text if STANDARD_INPUT in sources else read_ahead(text), options)
     remarks.report(describe(sources), options)
-    return _corpus(describe(sources), *read, stop_words, options)
+    return _corpus(describe(sources), *read, stop_words, remarks, options)
 
 
 def with_source_defaults(sources: list[Source], options: CorpusOptions) -> CorpusOptions:
@@ -72,7 +72,7 @@ def corpus_from_lines(lines: Any, options: CorpusOptions) -> Corpus:
     with progress.stage("Reading text"):
         read = tokenise(read_lines(lines, options, remarks), options)
     remarks.report(DOCUMENT, options)
-    return _corpus(DOCUMENT, *read, stop_words, options)
+    return _corpus(DOCUMENT, *read, stop_words, remarks, options)
 
 
 def tokenise(
@@ -90,12 +90,13 @@ def _corpus(
     spool: Spool,
     ends: DocumentEnds,
     stop_words: StopWords,
+    remarks: Remarks,
     options: CorpusOptions,
 ) -> Corpus:
     counts, dropped = lexicon.counts(), None
     spell: Callable[[Integers], list[str]] = lexicon.spell
     numbers: Integers = np.arange(len(counts))
-    if stop_words or options.phrases:
+    if stop_words or options.phrases or remarks.has_broken_words:
         with progress.stage("Choosing the words"):
             text = NumberedText(lexicon.spell(numbers), spool)
             wording, dropped = learn_wording(text, stop_words, options)

@@ -14,14 +14,21 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, cast
 
+from rhg_graph.core.names import with_turkish_i
 from rhg_graph.core.progress import Advance
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import remote, web
+from rhg_graph.corpus.boilerplate import LICENCE_REACH, LICENCE_SIGN, has_cues, only_prose
 from rhg_graph.corpus.fields import texts_of, wanted_fields
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
-from rhg_graph.corpus.tokens import Passage, passages, rules_for
-from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped, unwrapped
+from rhg_graph.corpus.tokens import BROKEN, Passage, is_turkish, passages, rules_for
+from rhg_graph.corpus.wrapping import (
+    SAMPLE_CHARACTERS,
+    is_hard_wrapped,
+    unwrapped,
+    with_breaks_marked,
+)
 from rhg_graph.errors import InputError
 from rhg_graph.io.document_formats import (
     DOCUMENT_FORMATS,
@@ -48,7 +55,8 @@ _ARCHIVES = (".zip", ".tar")
 _TAR_SHORTHANDS = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"}
 _START_BYTES = 1 << 16
 _SPACE = re.compile(rb"[ \t\r\n]")
-_LINE_END = re.compile(rb"\n")
+# Not after a hyphen, which may break a word.
+_LINE_END = re.compile(rb"(?<=[^-\s\x90\xad])[ \t\r]{0,9}\n")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
@@ -82,22 +90,23 @@ def read_span(
     """The passages in part of a file that `can_be_cut`. Spans that meet share it out exactly."""
     name = remote.public(file) + (f" after byte {span.start:,}" if span.start else "")
     with read_errors_named(name), _open(file) as raw:
-        head = raw.read(4 * SAMPLE_CHARACTERS)
-        kind = _format(remote.public(file), head[:_START_BYTES], options)
-        if kind == TEXT and options.unwrap:
-            # The file's start decides for all its spans.
-            is_wrapped = is_hard_wrapped(head.decode(errors="replace"))
-            options = replace(options, unwrap=False, paragraphs=options.paragraphs or is_wrapped)
-        is_by_line = kind != TEXT or options.phrases
-        is_by_paragraph = kind == TEXT and options.paragraphs
+        kind = _format(remote.public(file), raw.read(_START_BYTES), options)
+        raw.seek(0)
+        # The file's start decides for all its spans.
+        text = _streamed(remote.public(file), kind, joined(raw), options, Remarks())
+        sample = _sampled(text, options)[0]
+        is_by_line = kind != TEXT or options.phrases or options.only_prose or options.unwrap
+        is_by_paragraph = kind == TEXT and _is_wrapped(sample, options)
         cut = _BLANK_LINE if is_by_paragraph else _LINE_END if is_by_line else _SPACE
-        start = _next_match(raw, span.start, cut) if span.start else 0
-        stop = _next_match(raw, span.stop, cut)
+        start = _next_cut(raw, span.start, cut, options) if span.start else 0
+        stop = _next_cut(raw, span.stop, cut, options)
         raw.seek(stop)
         ends_line = cut is not _SPACE or not raw.read(1)
         raw.seek(start)
         stream = joined(cast(IO[bytes], _Stretch(raw, stop)))
-        yield from _passages(name, kind, stream, options, remarks, ends_line=ends_line)
+        yield from _passages(
+            name, kind, stream, options, remarks, sample=sample, ends_line=ends_line
+        )
 
 
 def can_be_cut(file: str, options: CorpusOptions) -> bool:
@@ -108,7 +117,9 @@ def can_be_cut(file: str, options: CorpusOptions) -> bool:
     if is_packed or not is_utf8 or web.is_web(file):
         return False
     with read_errors_named(name), _open(file) as raw:
-        kind = _format(name, raw.read(_START_BYTES), options)
+        kind = _format(name, start := raw.read(_START_BYTES), options)
+    if options.only_prose and has_cues(start.decode(errors="replace")):
+        return False
     if kind == TEXT:
         return not options.widespread  # The file may count as one document.
     return kind == "jsonl" and options.text_field is not None
@@ -121,19 +132,40 @@ def running_text(
     remarks: Remarks,
     *,
     of_rows: bool = False,
+    sample: str | None = None,
     **place: Any,
 ) -> Iterator[Passage]:
     """The passages of decoded text. `place` holds keywords of `passages`.
 
-    Text `of_rows` has been unwrapped already, row by row, if that was asked for.
+    Text `of_rows` has been unwrapped already, row by row, if that was asked for. Part of a file
+    is judged by a `sample` of the file's start.
     """
-    blocks = iter(blocks)
-    start = next(blocks, "")
+    start, text = _sampled(blocks, options)
+    start = start if sample is None else sample
     remarks.look_at(title, start, options, may_wrap=not (of_rows and options.unwrap))
-    blocks = chain([start], blocks)
-    is_wrapped = options.paragraphs or (options.unwrap and not of_rows and is_hard_wrapped(start))
-    text = unwrapped(blocks) if is_wrapped else blocks
-    return passages(title, text, rules_for(options), **place)
+    if options.paragraphs or (not of_rows and _is_wrapped(start, options)):
+        text = unwrapped(text)
+    if is_turkish(start) and not options.tokenised:
+        text = map(with_turkish_i, text)
+    if (options.paragraphs or options.unwrap) and not options.tokenised:
+        text = with_breaks_marked(text)
+    for passage in passages(title, text, rules_for(options), **place):
+        remarks.has_broken_words |= BROKEN in passage.text
+        yield passage
+
+
+def _sampled(blocks: Iterable[str], options: CorpusOptions) -> tuple[str, Iterator[str]]:
+    """The start of the text that is to be counted, and all of it."""
+    blocks = only_prose(blocks) if options.only_prose else iter(blocks)
+    first, length = [], 0
+    while length < SAMPLE_CHARACTERS and (block := next(blocks, None)) is not None:
+        first.append(block)
+        length += len(block)
+    return "".join(first)[:SAMPLE_CHARACTERS], chain(first, blocks)
+
+
+def _is_wrapped(start: str, options: CorpusOptions) -> bool:
+    return options.paragraphs or (options.unwrap and is_hard_wrapped(start))
 
 
 def _format(name: str, start: bytes, options: CorpusOptions) -> str:
@@ -154,15 +186,14 @@ def _passages(
     title: str, kind: str, stream: IO[bytes], options: CorpusOptions, remarks: Remarks, **place: Any
 ) -> Iterator[Passage]:
     if kind not in (TEXT, *PROSE_FORMATS):
-        rows = DOCUMENT_FORMATS[kind].run(stream, title, options.encoding, wanted_fields(options))
-        text = evened(texts_of(title, rows, options, remarks, "form" if kind == "conllu" else TEXT))
-        return running_text(f"the text of {title}", text, options, remarks, of_rows=True)
+        text = _streamed(title, kind, stream, options, remarks)
+        return running_text(f"the text of {title}", text, options, remarks, of_rows=True, **place)
     if options.text_field or options.where:
         remarks.without_fields = remarks.without_fields or title
     if options.where:
         return iter(())
     if kind == TEXT:
-        text = _decode(title, _blocks(stream), options.encoding)
+        text = _streamed(title, kind, stream, options, remarks)
         return running_text(title, text, options, remarks, **place)
     try:
         prose = PROSE_FORMATS[kind].run(stream, title, options.encoding)
@@ -171,6 +202,15 @@ def _passages(
         return iter(())
     options = replace(options, format=kind, unwrap=False, paragraphs=kind == "pdf")
     return running_text(title, evened([prose]), options, remarks, of_rows=True)
+
+
+def _streamed(
+    title: str, kind: str, stream: IO[bytes], options: CorpusOptions, remarks: Remarks
+) -> Iterator[str]:
+    if kind == TEXT:
+        return _decode(title, _blocks(stream), options.encoding)
+    rows = DOCUMENT_FORMATS[kind].run(stream, title, options.encoding, wanted_fields(options))
+    return evened(texts_of(title, rows, options, remarks, "form" if kind == "conllu" else TEXT))
 
 
 class _Stretch:
@@ -183,6 +223,20 @@ class _Stretch:
         return self._file.read(min(size, self._stop - self._file.tell()))
 
 
+def _next_cut(
+    stream: IO[bytes], position: int, pattern: re.Pattern[bytes], options: CorpusOptions
+) -> int:
+    """The next match that is sure not to part a licence that is to be left out."""
+    reach = 4 * LICENCE_REACH * options.only_prose
+    while True:
+        position = _next_match(stream, position, pattern)
+        stream.seek(first := max(0, position - reach))
+        sign = stream.read(position - first).lower().rfind(LICENCE_SIGN.encode())
+        if sign < 0 or not stream.read(1):
+            return position
+        position = min(first + sign + reach + 1, stream.seek(0, io.SEEK_END))
+
+
 def _next_match(stream: IO[bytes], position: int, pattern: re.Pattern[bytes]) -> int:
     """Where `pattern` next starts, or else the end of the file."""
     stream.seek(position)
@@ -190,7 +244,7 @@ def _next_match(stream: IO[bytes], position: int, pattern: re.Pattern[bytes]) ->
     for block in _blocks(stream):
         if found := pattern.search(tail + block):
             return position - len(tail) + found.start()
-        position, tail = position + len(block), (tail + block)[-2:]
+        position, tail = position + len(block), (tail + block)[-16:]
     return position
 
 

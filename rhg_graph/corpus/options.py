@@ -23,7 +23,7 @@ _MAX_HARMONIC_WINDOW = 20
 
 
 # Recorded only where they are used.
-_OPTIONAL = "paragraphs", "unwrap", "phrases", "widespread"
+_OPTIONAL = "only_prose", "paragraphs", "unwrap", "phrases", "widespread"
 
 
 def _field(name: str, value: object) -> str:
@@ -66,6 +66,11 @@ class CorpusOptions(Options):
         None,
         "Read only the rows with FIELD=VALUE; also !=, <, <=, > and >=. May be repeated.",
         check_conditions,
+    )
+    only_prose: bool = option(
+        False,
+        "Leave out addresses, handles, tags, subtitles' times and Project Gutenberg's licence.",
+        switch,
     )
     paragraphs: bool = option(
         False, "Read hard-wrapped text: only a blank line ends a line.", switch

@@ -38,6 +38,7 @@ class Remarks:
     # Why each document that cannot be read cannot be, and the format of each file that is none.
     unread: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    has_broken_words: bool = False
     rows: int = 0
     rows_read: int = 0
     empty_rows: int = 0
@@ -68,12 +69,14 @@ class Remarks:
         if may_wrap and not (self.wrapped or options.paragraphs) and is_hard_wrapped(start):
             self.wrapped = name
         is_tagged = len(_TAG.findall(start)) * _CHARACTERS_A_TAG > len(start)
-        if not (self.markup or options.format == TEXT) and is_tagged:
+        if is_tagged and not (self.markup or options.only_prose or options.format == TEXT):
             self.markup = name
 
     def __add__(self, later: "Remarks") -> "Remarks":
         def join(a: Any, b: Any) -> Any:
-            return a | b | a if isinstance(a, dict) else (a or b) if isinstance(a, str) else a + b
+            if isinstance(a, dict):
+                return a | b | a
+            return (a or b) if isinstance(a, str | bool) else a + b
 
         names = [each.name for each in fields(self)]
         return Remarks(**{key: join(getattr(self, key), getattr(later, key)) for key in names})
@@ -100,7 +103,8 @@ class Remarks:
                 f"Add {argument('paragraphs', True)}."
             )
         if self.markup:
-            warn(f"The HTML or XML tags in {self.markup} count as words. Take them out first.")
+            remedy = f"Add {argument('only_prose', True)}."
+            warn(f"The HTML or XML tags in {self.markup} count as words. {remedy}")
 
     def _report_files(self) -> None:
         if self.unread:

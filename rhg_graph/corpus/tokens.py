@@ -1,5 +1,6 @@
 """What a token is, and how running text is cut into passages that hold whole tokens."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -18,15 +19,18 @@ SEPARATOR, LETTER, MARK, JOINER, LINE_END = range(5)
 
 # Stands for punctuation while phrases are sought, and is then dropped like a stop word.
 PAUSE = "\x01"
+# Stands for a hyphen that ends a wrapped line, until the whole text shows what it joins.
+BROKEN = "\ufdd0"
 # Ends the last line of a row or a string. No text holds a NUL, and it is part of no token.
 DOCUMENT_END = "\0\n"
 
 _PUNCTUATION = regex.compile(r"[[\p{P}\p{S}\x01]--[-‐‑'_·\u05f4]]", regex.V1)
 _MAX_UNBROKEN_CHARACTERS = 4_000_000
 # Soft hyphens, direction marks, variation selectors, the byte-order mark and their like.
-_INVISIBLE = regex.compile(
-    r"[\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff]"
-)
+_INVISIBLE = r"\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+# Ligatures, the long s, Arabic's positional forms, and wide, narrow, bold or italic letters.
+_SHAPES = r"Ĳĳſ\ufb00-\ufdc7\ufe70-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f\U0001d400-\U0001d7ff"
+_TYPOGRAPHY = re.compile(f"[{_INVISIBLE}{_SHAPES}]")
 
 
 @dataclass(frozen=True)
@@ -55,17 +59,32 @@ def _compose(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
 
 
+@cache
+def _plain(character: str) -> str:
+    return (
+        "" if re.match(f"[{_INVISIBLE}]", character) else unicodedata.normalize("NFKC", character)
+    )
+
+
+def is_turkish(text: str) -> bool:
+    """Whether I is the capital of ı. Such text has about as many of ı, İ and ğ as of i and I."""
+    if text.isascii():
+        return False
+    own = 2 * text.count("ı") + sum(map(text.count, "İğĞ"))
+    return own > 1 + sum(map(text.count, "iI")) / 3
+
+
 def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     # Turkish İ lowers to i and a second dot, which no one types.
-    lowered = _INVISIBLE.sub("", text).lower().replace("i\u0307", "i")
+    lowered = _TYPOGRAPHY.sub(lambda found: _plain(found[0]), text).lower().replace("i\u0307", "i")
     return _compose(lowered.replace("’", "'"))
 
 
 WORDS = Rules(
     _fold,
-    ((LETTER, r"[\p{L}\p{N}]+"), (MARK, r"\p{M}+"), (JOINER, r"['_·\u05f4\u200c\u200d]")),
+    ((LETTER, r"[\p{L}\p{N}]+"), (MARK, r"\p{M}+"), (JOINER, rf"['_·\u05f4\u200c\u200d{BROKEN}]")),
     # Lowering Σ looks past case-ignorable punctuation, so that is no place to cut.
     boundary=r"[\s[\p{P}--[\p{Case_Ignorable}_]]]",
 )
@@ -85,7 +104,7 @@ def rules_for(options: CorpusOptions) -> Rules:
 
 def text_ending(options: CorpusOptions) -> str:
     """The blank line after a row or a string, marked if documents must be told apart."""
-    return f" {DOCUMENT_END}\n" if options.widespread else "\n\n"
+    return f" {DOCUMENT_END}\n" if options.widespread or options.only_prose else "\n\n"
 
 
 def line_ends(text: str) -> int:

@@ -1,4 +1,4 @@
-"""Rewording numbered text: phrases are joined, and then stop words are dropped.
+"""Rewording numbered text: words are respelled, phrases joined, and then stop words dropped.
 
 Two neighbours a, b are a phrase if they meet often enough and their normalised PMI (Bouma 2009),
 log(P(a,b) / P(a)P(b)) / −log P(a,b), is high enough. A second round joins longer phrases.
@@ -6,6 +6,7 @@ log(P(a,b) / P(a)P(b)) / −log P(a,b), is high enough. A second round joins lon
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -18,8 +19,9 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge_all
 from rhg_graph.corpus.spool import Spool
 from rhg_graph.corpus.stop_words import StopWords
-from rhg_graph.corpus.tokens import PAUSE
+from rhg_graph.corpus.tokens import BROKEN, PAUSE
 from rhg_graph.corpus.vocabulary import least_count
+from rhg_graph.corpus.wrapping import mended
 
 _ROUNDS = 2
 _LEAST_NPMI = 0.5
@@ -32,8 +34,11 @@ Phrases = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Wording:
-    """The pairs that each round joins, and the words that are dropped after that."""
+    """The tokens that stand for other words, the pairs that each round then joins, and the words
+    that are dropped after that.
+    """
 
+    respelled: tuple[tuple[str, tuple[str, ...]], ...] = ()
     rounds: tuple[Phrases, ...] = ()
     dropped: frozenset[str] = frozenset()
 
@@ -52,11 +57,15 @@ def learn_wording(
     text: Text, stop_words: StopWords, options: CorpusOptions
 ) -> tuple[Wording, str | None]:
     """The wording that `options` ask for, and what to record its stop words as."""
-    wording = Wording()
-    words, counts = text.census(wording)
+    words, counts = text.census(Wording())
     real = np.array([word != PAUSE for word in words], bool)
     if not real.any():
         return Wording(dropped=frozenset(words)), None
+    stop_words.choose_language(words, counts * real)
+    wording = Wording(() if options.tokenised else tuple(_respellings(words, stop_words)))
+    if wording.respelled:
+        words, counts = text.census(wording)
+        real = np.array([word != PAUSE for word in words], bool)
     found, described = stop_words.among(words, counts * real)
     dropped = frozenset([PAUSE, *(words[position] for position in found)])
     if options.phrases:
@@ -67,11 +76,22 @@ def learn_wording(
         for _ in range(_ROUNDS):
             if not (phrases := _find_phrases(text, wording, dropped, least, tokens)):
                 break
-            wording = Wording((*wording.rounds, phrases))
+            wording = replace(wording, rounds=(*wording.rounds, phrases))
         examples = ["_".join(pair) for phrases in wording.rounds for pair in phrases]
         such = f", such as {', '.join(examples[:3])}" if examples else ""
         progress.note(f"Joined {len(examples):,} phrases{such}.")
     return replace(wording, dropped=dropped), described
+
+
+def _respellings(words: list[str], stop_words: StopWords) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Words broken at a line's end are mended, and elided stop words are parted from theirs."""
+    known = set(words)
+    known.update(*(stop_words.parted(word) for word in words if "'" in word))
+    for word in words:
+        if BROKEN in word or "'" in word:
+            pieces = [x for part in stop_words.parted(word) for x in mended(part, known)]
+            if pieces != [word]:
+                yield word, tuple(pieces)
 
 
 def _find_phrases(
@@ -139,6 +159,8 @@ class NumberedText:
 
     def _join(self, wording: Wording) -> None:
         numbers = self._numbers
+        if wording.respelled and not self._wording.respelled:
+            self._respell(dict(wording.respelled))
         for phrases in wording.rounds[len(self._wording.rounds) :]:
             here = [(a, b) for a, b in phrases if a in numbers and b in numbers]
             joins = {
@@ -157,3 +179,18 @@ class NumberedText:
             spool.append(waiting)
             self._spool = spool
         self._wording = wording
+
+    def _respell(self, respelled: dict[str, tuple[str, ...]]) -> None:
+        numbers = self._numbers
+        runs = [
+            [numbers.setdefault(piece, len(numbers)) for piece in respelled.get(word, (word,))]
+            for word in list(numbers)
+        ]
+        runs.append([BREAK])  # which is −1
+        lengths, pieces = np.array(list(map(len, runs))), np.fromiter(chain(*runs), np.int32)
+        ends, spool = np.cumsum(lengths), Spool()
+        for batch in self._spool.batches(_BATCH):
+            sizes = lengths[batch]
+            shifts = np.repeat(ends[batch] - np.cumsum(sizes), sizes)
+            spool.append(pieces[shifts + np.arange(len(shifts))])
+        self._spool = spool

@@ -27,6 +27,7 @@ from rhg_graph.corpus.sources import find_files
 from rhg_graph.corpus.wording import Wording
 from rhg_graph.errors import InputError, RhgError, RhgWarning
 from tests.corpus.oracle import contents, zipf_lines
+from tests.corpus.test_boilerplate import FOOTER, HEADER
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 EVERY_OPTION = CorpusOptions(
@@ -231,3 +232,17 @@ def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, t
         assert "zorp" in expected.words and "zorp" not in found.words
     with pytest.warns(RhgWarning, match="from its field 'text'"):
         word_graph_from_sources([texts / "e.jsonl"], CorpusOptions(), scheduler=dask.address)
+
+
+@pytest.mark.filterwarnings("ignore:Files without fields")
+def test_a_cluster_cleans_and_mends_words_as_one_machine_does(dask, tmp_path, monkeypatch):
+    dask.workers(2)
+    monkeypatch.setattr(shards, "SHARD_BYTES", 30_000)
+    lines = "".join(f"{' '.join(x)} l'eau em-\nbank @cow\n" for x in zipf_lines(3_000, 6))
+    (tmp_path / "a.txt").write_text(HEADER + lines + FOOTER + "more licence\n" * 2_000)
+    turkish = ["ışık ılık"] * 6_000 + ["IŞIK"] * 4_000
+    (tmp_path / "b.jsonl").write_text("\n".join(json.dumps({"text": x}) for x in turkish))
+    options = CorpusOptions(text_field="text", only_prose=True, unwrap=True, stop_words="fr")
+    found = word_graph_from_sources([tmp_path], options, scheduler=dask.address)
+    assert_same(found, word_graph_from_sources([tmp_path], options))
+    assert {x for x in found.words if "wörd" not in x} == {"eau", "embank", "ışık", "ılık"}

@@ -231,8 +231,9 @@ def test_a_web_folder_gives_its_files_without_range_requests(web_server):
 @pytest.mark.parametrize("unwrap", [False, True])
 def test_tags_left_in_a_field_are_pointed_out(unwrap):
     rows = [{"text": text + "<br /><br />Ten out of ten."} for text in TEXTS]
-    with pytest.warns(UserWarning, match="tags in .* count as words"):
+    with pytest.warns(UserWarning, match="tags in .* count as words. Add only_prose=True"):
         read(lines=rows, text_field="text", unwrap=unwrap)
+    assert "br" not in dict(read(lines=rows, text_field="text", only_prose=True)[0])
 
 
 def test_a_reports_heading_above_the_named_column_is_passed_over(tmp_path):

@@ -95,6 +95,12 @@ def test_the_lines_of_a_pdf_run_on(tmp_path, name):
     assert read(saved(tmp_path, name, drawn(LINES))) == read(lines=[" ".join(LINES)])
 
 
+def test_a_word_broken_across_the_lines_of_a_pdf_is_one(tmp_path):
+    lines = ["It is known that the em-", "bankment by the well is well-", "known to all"]
+    whole = "It is known that the embankment by the well is well-known to all"
+    assert read(saved(tmp_path, "a.pdf", drawn(lines))) == read(lines=[whole])
+
+
 def test_a_page_in_an_undeclared_encoding_needs_it_named(tmp_path):
     path = saved(tmp_path, "a.html", HTML.encode("cp1252"))
     with pytest.raises(rg.InputError, match=r"not UTF-8 text.*encoding='cp1252'"):

@@ -34,6 +34,12 @@ def words_in(folder, text, **options):
         ("well-known new_york _emphasis_ col·lecció", "well known new_york emphasis col·lecció"),
         ("null NaN 1 007 3.14 mp3", "null nan 1 007 3 14 mp3"),
         ("a\u00a0b\u202fc\u3000d\te\u200bf", "a b c d e f"),
+        (
+            "ﬁlter eﬄuent Ĳssel ｆｉｌｔｅｒ 𝐁𝐨𝐥𝐝 ſun ﻻ x²",
+            "filter effluent ijssel filter bold sun لا x²",
+        ),
+        ("IŞIK Işık ışık IRMAK İKİ I\u0307ki iki", "ışık ışık ışık ırmak iki iki iki"),
+        ("I think It is in İzmir, with Işık", "i think it is in izmir with işık"),
         ("hy\u00adphen \u200fword ❤\ufe0f", "hyphen word"),
     ],
 )

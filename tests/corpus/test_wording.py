@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rhg_graph as rg
+from rhg_graph.core.names import Lookup
 from rhg_graph.corpus import documents, wording
 from rhg_graph.corpus.wrapping import unwrapped
 from tests.corpus.oracle import contents, zipf_lines
@@ -57,6 +58,65 @@ def test_a_file_a_list_and_numbers(tmp_path):
         read(lines=text, stop_words="englsh")
     with pytest.raises(rg.InputError, match="no words but stop words"):
         read(lines=["the and of"], stop_words="en", phrases=True)
+
+
+def test_a_list_may_name_languages_among_its_words():
+    text = ["the cat saw 2 de luxe dogs"]
+    assert read(lines=text, stop_words=["english", "cat"]) == read(lines=["saw 2 de luxe dogs"])
+    # `de` is not German here, and `cat` is no language.
+    graph = rg.word_graph(lines=[*text, "die"], stop_words=("English", "numbers", "de"))
+    assert set(graph.words) == {"cat", "saw", "luxe", "dogs", "die"}
+    assert graph.settings["stop_words"] == "english,numbers,custom"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "left"),
+    [
+        (
+            "fr",
+            "L’eau et d'eau, jusqu'à l'été aujourd'hui sur les avions",
+            "eau eau aujourd'hui avions",
+        ),
+        ("it", "Un'ora nell'acqua e l'acqua che è dell'isola", "ora acqua acqua isola"),
+        ("ca", "L'aigua del riu i els gots d'aigua amb això", "aigua riu gots aigua"),
+        ("en", "d'Artagnan and the o'clock of l'eau", "d'artagnan o'clock l'eau"),
+        ("es", "Los estados y el sentido del estado", "estados sentido estado"),
+        ("tr", "BAZI IŞIK ve bir ışık İÇİN", "ışık ışık"),
+    ],
+)
+def test_elided_words_go_and_words_of_content_stay(language, text, left):
+    for name in (language, "auto"):
+        assert read(lines=[text], stop_words=name) == read(lines=[left])
+
+
+def test_a_language_without_a_sound_list_is_not_offered(tmp_path):
+    text = ["Pes a kočka jsou v domě, ale když je teplo, tak jsou také na louce"]
+    for language in ("greek", "ro", "hungarian", "czech", ["arabic", "cat"]):
+        with pytest.raises(rg.InputError, match=r"no sound list for .* takes a file"):
+            read(lines=text, stop_words=language)
+    with pytest.warns(rg.RhgWarning, match="looks Czech"):
+        assert read(lines=text, stop_words="auto") == read(lines=text)
+    (path := tmp_path / "czech").write_text("jsou")
+    assert "jsou" not in dict(read(lines=text, stop_words=path)[0])
+
+
+def test_typed_words_find_their_tokens():
+    words = ["sinir", "sınır", "ışık", "istanbul", "filter", "eau"]
+    typed = ["SİNİR", "SINIR", "Işık", "İstanbul", "ﬁlter", "L’eau"]
+    assert list(map(Lookup(words).require, typed)) == list(range(6))
+    assert Lookup(words).require("ISTANBUL") == 3
+
+
+@pytest.mark.parametrize("block", [3, 1 << 20])
+@pytest.mark.parametrize("how", ["paragraphs", "unwrap"])
+def test_the_rest_of_the_text_says_what_a_hyphen_at_a_lines_end_joins(monkeypatch, block, how):
+    monkeypatch.setattr(documents, "BLOCK_BYTES", block)
+    others = "a well is known in deed and indeed"
+    text = "em-\nbankment well- \n  known in‐\ndeed Anglo-Saxon DY-\r\nKE wa\xad\nter"
+    whole = "embankment well known indeed anglo saxon dyke water"
+    assert read(lines=[text, others], **{how: True}) == read(lines=[whole, others])
+    assert "bankment" in dict(read(lines=[text])[0])
+    assert "saxon" in dict(read(lines=["Anglo-\nSaxon"], **{how: True})[0])
 
 
 def phrased_lines():
