@@ -1,5 +1,4 @@
 UNWIND range(0, size($ids) - 1) AS i
 MATCH (n) WHERE elementId(n) = $ids[i]
 MATCH (n)-[link]->(other) WHERE type(link) = $type
-RETURN i, collect([elementId(other), link.distance]) AS links,
-       count(link.rhg_graph) < count(link) AS is_foreign
+RETURN i, collect([elementId(other), link.distance]) AS links

@@ -31,10 +31,12 @@ from rhg_graph.matching.options import MatchOptions
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.store import backup as backups
 from rhg_graph.store import scratch
+from rhg_graph.store.annotations import Guard
 from rhg_graph.store.catalogue import StoredGraph, check_name, list_graphs, require_graph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.reads import read_disc, read_graph, read_stored_vectors
+from rhg_graph.store.sources import sparing_sources
 from rhg_graph.store.user_queries import run_query
 from rhg_graph.vectors.options import EmbedOptions
 
@@ -81,6 +83,7 @@ class Database:
         disc: HyperbolicGraph | None = None,
         *,
         replace: bool = False,
+        discard_annotations: bool = False,
         add: bool = False,
         cypher: str | None = None,
         key: str | None = None,
@@ -94,6 +97,7 @@ class Database:
             words: A graph in memory, or the sources to read one from.
             disc: The points. By default they are drawn from `seed`, as many and as dense.
             replace: Replace a graph of that name.
+            discard_annotations: Go ahead even if that deletes what you added to the graph.
             add: Add the terms and links that the stored hierarchy of that name lacks.
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
                 `target`, and perhaps a `weight`.
@@ -109,7 +113,11 @@ class Database:
                 raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
             chosen = LoadOptions(**with_preset(preset, options, names_of(CorpusOptions)))
         if not add:
-            return loading.load(connection, name, given, chosen, disc, replace=replace).describe()
+            guard = Guard.ALL.unless(discard_annotations)
+            stored = loading.load(
+                connection, name, given, chosen, disc, replace=replace, guard=guard
+            )
+            return stored.describe()
         if replace or disc is not None:
             other = argument("replace", True) if replace else "a disc"
             raise InputError(f"Give either {argument('add', True)} or {other}.")
@@ -132,13 +140,15 @@ class Database:
         """
         return require_graph(self._connection, name).describe()
 
-    def drop(self, name: str) -> None:
+    def drop(self, name: str, *, discard_annotations: bool = False) -> None:
         """Delete a graph, with its assignment, vectors and coordinates.
 
         Args:
             name: A stored graph.
+            discard_annotations: Go ahead even if that deletes what you added to the graph.
         """
-        if not scratch.drop(self._connection, check_name(name)):
+        guard = Guard.OUTSIDE.unless(discard_annotations)
+        if not scratch.drop(self._connection, check_name(name), guard):
             require_graph(self._connection, name)
 
     def stats(
@@ -161,7 +171,8 @@ class Database:
         """
         from rhg_graph.api.stored_steps import stats_stored
 
-        measured = stats_stored(self._open(name), exact=exact, seed=seed, plot=plot)
+        with sparing_sources(graph := self._open(name)):
+            measured = stats_stored(graph, exact=exact, seed=seed, plot=plot)
         return pd.DataFrame.from_dict(measured, orient="index") if as_frame else measured
 
     @takes(MatchOptions)
@@ -381,7 +392,8 @@ class Database:
         from rhg_graph.api.plots import plot_stored
 
         chosen = PlotOptions(**options)
-        return plot_stored(self._open(name), output, what, words, chosen)
+        with sparing_sources(graph := self._open(name)):
+            return plot_stored(graph, output, what, words, chosen)
 
     def export(self, name: str, output: str | Path, *, what: str = "vectors") -> int:
         """Write a result or a graph to a file, and return its number of words or edges.
@@ -391,7 +403,8 @@ class Database:
             output: The file. Its extension sets the format.
             what: vectors, poincare, polar, tangent, assignments, bpmi, rhg, hierarchy or nodes.
         """
-        return export_stored(self._open(name), what, output)
+        with sparing_sources(graph := self._open(name)):
+            return export_stored(graph, what, output)
 
     def write_back(
         self,
@@ -433,12 +446,17 @@ class Database:
 
         Args:
             name: A stored graph.
-            output: The file.
+            output: A new file, or an earlier backup.
         """
         backups.backup(require_graph(self._connection, name), Path(output))
 
     def restore(
-        self, file: str | Path, *, name: str | None = None, replace: bool = False
+        self,
+        file: str | Path,
+        *,
+        name: str | None = None,
+        replace: bool = False,
+        discard_annotations: bool = False,
     ) -> dict[str, Any]:
         """Load a graph from a backup of any release, and return what `describe` says of it.
 
@@ -446,8 +464,13 @@ class Database:
             file: Written by `backup`.
             name: Default: the name that it was saved under.
             replace: Replace a graph of that name.
+            discard_annotations: Go ahead even if that deletes what you added to the graph.
         """
-        return backups.restore(self._connection, Path(file), name=name, replace=replace).describe()
+        guard = Guard.OUTSIDE.unless(discard_annotations)
+        graph = backups.restore(
+            self._connection, Path(file), name=name, replace=replace, guard=guard
+        )
+        return graph.describe()
 
     def browse(self, name: str | None = None, *, word: str | None = None) -> dict[str, Any]:
         """A `link` that opens Neo4j Browser with a first query ready, and how to log in.

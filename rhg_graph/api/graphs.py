@@ -1,11 +1,14 @@
 """Public functions that make graphs in memory, and hand them to other libraries."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rhg_graph.api.options import names_of, with_preset
 from rhg_graph.api.signatures import takes
+from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
+from rhg_graph.core.source_marks import as_setting, marks_of
 from rhg_graph.corpus.bpmi import word_graph_from_lines, word_graph_from_sources
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source
@@ -45,10 +48,19 @@ def word_graph(
         options = with_preset(preset, options, names_of(CorpusOptions))
     counting = CorpusOptions(**options)
     if source is not None and lines is None:
-        return word_graph_from_sources(source, counting, scheduler=scheduler)
-    if source is None and lines is not None and scheduler is None:
-        return word_graph_from_lines(lines, counting)
-    raise InputError("Give either a source, with a scheduler if you like, or lines.")
+        graph = word_graph_from_sources(source, counting, scheduler=scheduler)
+    elif source is None and lines is not None and scheduler is None:
+        graph = word_graph_from_lines(lines, counting)
+    else:
+        raise InputError("Give either a source, with a scheduler if you like, or lines.")
+    graph.settings.update(as_setting(marks_of(source, stop_word_files(counting))))
+    return graph
+
+
+def stop_word_files(options: CorpusOptions) -> list[str]:
+    given = options.stop_words or ()
+    parts = [given, *map(str.strip, given.split(","))] if isinstance(given, str) else given
+    return [part for part in parts if os.path.isfile(typed_path(part))]  # noqa: PTH113
 
 
 @takes(ReadOptions)
@@ -73,7 +85,9 @@ def from_edges(
     >>> from_edges([("cat", "dog", 2.0), ("dog", "wolf", 1.0)]).words
     ['cat', 'dog', 'wolf']
     """
-    return graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
+    graph = graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
+    graph.settings.update(as_setting(marks_of([edges, nodes])))
+    return graph
 
 
 def to_networkx(graph: WordGraph | Hierarchy | HyperbolicGraph) -> "nx.Graph":

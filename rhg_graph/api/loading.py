@@ -9,6 +9,7 @@ from rhg_graph.api.graphs import from_edges, word_graph
 from rhg_graph.api.options import LoadOptions
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
+from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import SAMPLE, TEXT8, Source, as_sources, default_name
@@ -21,12 +22,14 @@ from rhg_graph.io.edge_tables import graph_from_table
 from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.store.additions import add_to_hierarchy
+from rhg_graph.store.annotations import Guard
 from rhg_graph.store.catalogue import StoredGraph, check_name
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import store_graphs, store_hierarchy, store_words
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.own_graph import OwnGraph, read_own_graph
 from rhg_graph.store.scratch import check_free
+from rhg_graph.store.sources import remember_sources
 
 Loadable = WordGraph | Hierarchy | OwnGraph | list[Source]
 
@@ -66,10 +69,13 @@ def load(
     disc: HyperbolicGraph | None,
     *,
     replace: bool,
+    guard: Guard,
 ) -> StoredGraph:
     name = check_load(name, given, options)
-    check_free(connection, name, replace=replace)
-    return _store(connection, name, _read(connection, given, options), options, disc, replace)
+    check_free(connection, name, replace=replace, guard=guard)
+    return _store(
+        connection, name, _read(connection, given, options), options, disc, replace, guard
+    )
 
 
 def load_more(
@@ -90,6 +96,7 @@ def load_more(
     check_load(name, given, options)
     more = _read(connection, given, options)
     assert isinstance(more, Hierarchy)
+    remember_sources(graph, marks_in(more.settings))
     words, edges = add_to_hierarchy(graph, more)
     return open_graph(connection, name).describe() | {"added_words": words, "added_edges": edges}
 
@@ -184,16 +191,17 @@ def _store(
     options: LoadOptions,
     disc: HyperbolicGraph | None,
     replace: bool,
+    guard: Guard,
 ) -> StoredGraph:
     shaped = options.changed(DiscOptions)
     if isinstance(graph, Hierarchy):
         if disc is not None or shaped:
             raise InputError("A hierarchy is stored without a disc.")
-        return store_hierarchy(connection, name, graph, replace=replace)
+        return store_hierarchy(connection, name, graph, replace=replace, guard=guard)
     if options.no_disc:
         if disc is not None:
             raise InputError(f"Give either {argument('no_disc', True)} or a disc.")
-        return store_words(connection, name, graph, seed=options.seed, replace=replace)
+        return store_words(connection, name, graph, seed=options.seed, replace=replace, guard=guard)
     if disc is None:
         disc = disc_for(graph, options, seed=options.seed)
         settings = graph.settings | {"model_fitted": options.fit_model}
@@ -203,4 +211,4 @@ def _store(
     check_kind(disc, HyperbolicGraph)
     if len(disc) < len(graph):
         raise InputError(f"{len(graph):,} words need as many points, not {len(disc):,}.")
-    return store_graphs(connection, name, graph, disc, replace=replace)
+    return store_graphs(connection, name, graph, disc, replace=replace, guard=guard)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict, fields
 from itertools import chain
@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rhg_graph.api import stored_steps
+from rhg_graph.api.graphs import stop_word_files
 from rhg_graph.api.loading import check_sources, holds_graph, read_sources
 from rhg_graph.api.options import MAP, LoadOptions, names_of, with_preset
 from rhg_graph.api.results import embed_summary
 from rhg_graph.api.stored_topics import with_stored_map
 from rhg_graph.api.topics import topics_of, with_other_map
 from rhg_graph.core.arrays import Floats
+from rhg_graph.core.folders import words_file
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.reuse import reusing
+from rhg_graph.core.source_marks import as_setting, marks_of, sparing, without_marks
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.topics import Topic
 from rhg_graph.core.word_vectors import WordVectors
@@ -33,15 +36,17 @@ from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import check_discs_in_space
 from rhg_graph.io.vector_objects import to_keyed_vectors
 from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
-from rhg_graph.io.writing import check_extension
+from rhg_graph.io.writing import check_destination, check_extension
 from rhg_graph.matching.dealing import Matching, assignment_of, embed_matching, match_words
 from rhg_graph.matching.options import MATCHERS, MatchOptions
+from rhg_graph.store.annotations import Guard
 from rhg_graph.store.catalogue import SIZES
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import load_settings, store_graphs
 from rhg_graph.store.reads import StoredDisc
 from rhg_graph.store.results import store_topics
 from rhg_graph.store.scratch import check_free
+from rhg_graph.store.sources import stored_marks
 from rhg_graph.vectors.embedding import embed_words
 from rhg_graph.vectors.options import SVD, EmbedOptions
 
@@ -66,6 +71,7 @@ def run(
     database: "Database | None" = None,
     name: str | None = None,
     replace: bool = False,
+    discard_annotations: bool = False,
     **options: Any,
 ) -> "KeyedVectors":
     """From a text or a file of edges to vectors: `load`, `match` and `embed` in one call.
@@ -77,10 +83,11 @@ def run(
         database: Where to store the graphs and results. By default nothing is stored.
         name: The name to store them under. Default: the first source's stem.
         replace: Replace a stored graph of that name.
+        discard_annotations: Go ahead even if that deletes what you added to the graph.
         options: Those of `Database.load`, `match` and `embed`, whose method is `embed_method`.
     """
     pipeline = Pipeline(source, options, name=name, preset=preset, output=output)
-    for _ in pipeline.steps(database, replace=replace):
+    for _ in pipeline.steps(database, replace=replace, discard_annotations=discard_annotations):
         pass
     return to_keyed_vectors(pipeline.vectors)
 
@@ -115,8 +122,9 @@ class Pipeline:
         if self.embedding.of_assignment:
             readout = self.matching.settings().get("readout", SVD)
             self.embedding.check_suits(self.matching.discs, readout)
-        if output is not None:
-            check_extension(output, VECTOR_EXTENSIONS, "vectors")
+        files = self.loading.nodes, self.matching.guide, *stop_word_files(self.loading)
+        self._inputs = marks_of(self._sources, files, pairs)
+        self._check_output()
         # With `pairs`, even none, the graph is measured and the vectors are scored. A map's worth
         # shows in its topics, so there they must be named.
         pairs = pairs or None if preset == MAP else pairs
@@ -127,18 +135,25 @@ class Pipeline:
         database: "Database | None",
         *,
         replace: bool,
+        discard_annotations: bool,
         exact: bool = False,
     ) -> Iterator[tuple[str, Any, float]]:
         """Yield each step's name and result, and the seconds since the last, as it finishes."""
-        start = time.perf_counter()
+        start, guard = time.perf_counter(), Guard.ALL.unless(discard_annotations)
         made = (
             self._in_memory()
             if database is None
-            else self._stored(database._connection, replace, exact)
+            else self._stored(database._connection, replace, guard, exact)
         )
         for step, result in chain(made, self._finish()):
             yield step, result, time.perf_counter() - start
             start = time.perf_counter()
+
+    def _check_output(self, others: Iterable[str] = ()) -> None:
+        if self._output is not None:
+            with sparing(self._inputs, others):
+                if check_extension(self._output, VECTOR_EXTENSIONS, "vectors") == ".npy":
+                    check_destination(words_file(self._output))
 
     def _usable(self, given: dict[str, Any]) -> set[str]:
         """The options that have a meaning beside what the user gave."""
@@ -165,14 +180,15 @@ class Pipeline:
             yield "topics", list(map(asdict, self._find_topics(matching)))
         self.vectors = WordVectors(words.words, matrix)
 
-    def _stored(self, connection: Connection, replace: bool, exact: bool) -> Steps:
+    def _stored(self, connection: Connection, replace: bool, guard: Guard, exact: bool) -> Steps:
         """Nothing is read back, and the matcher works while Neo4j writes and measures."""
-        check_free(connection, self.name, replace=replace)
+        check_free(connection, self.name, replace=replace, guard=guard)
+        self._check_output(stored_marks(connection))
         self.matching = with_stored_map(self.matching, connection)
         words = self._read()
         disc = disc_for(words, self.loading, seed=self.loading.seed)
         computing = _in_background(self._compute, words, disc)
-        graph = store_graphs(connection, self.name, words, disc, replace=replace)
+        graph = store_graphs(connection, self.name, words, disc, replace=replace, guard=guard)
         yield "load", graph.describe()
         if self._sets or exact:
             seed = self.loading.seed
@@ -201,6 +217,7 @@ class Pipeline:
         if isinstance(words, Hierarchy):
             raise _no_points()
         words.settings["model_fitted"] = self.loading.fit_model
+        words.settings.update(as_setting(self._inputs))
         return words
 
     def _compute(self, words: WordGraph, disc: HyperbolicGraph) -> tuple[Matching, Floats]:
@@ -219,12 +236,9 @@ class Pipeline:
     def _described(self, words: WordGraph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         sizes = {"name": self.name, "words": len(words), "word_edges": words.edge_count}
         if disc is None:
-            return sizes | words.settings | {"directed": False}
-        return (
-            sizes
-            | {"points": len(disc), "point_edges": disc.edge_count}
-            | load_settings(words, disc)
-        )
+            return sizes | without_marks(words.settings) | {"directed": False}
+        sizes |= {"points": len(disc), "point_edges": disc.edge_count}
+        return sizes | without_marks(load_settings(words, disc))
 
 
 def _by_step(options: dict[str, Any]) -> tuple[LoadOptions, MatchOptions, EmbedOptions]:

@@ -14,6 +14,7 @@ from rhg_graph.api.stored_topics import placing_step, stored_sectors
 from rhg_graph.api.topics import angles_of, topics_of
 from rhg_graph.core import progress
 from rhg_graph.core.names import Lookup
+from rhg_graph.core.source_marks import marks_in, sparing
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
@@ -63,7 +64,8 @@ def plot(
         disc = fitted_map(title, result.graph, fitted_points(result), result.settings["method"])
     else:
         raise InputError(f"Plot what `match` or `fit` returns, not a {type(result).__name__}.")
-    return _draw(_with_topics(disc, chosen, []), output, words, chosen)
+    with sparing(marks_in(disc.graph.settings)):
+        return _draw(_with_topics(disc, chosen, []), output, words, chosen)
 
 
 def plot_stored(

@@ -10,6 +10,7 @@ from rhg_graph.api.results import in_memory, table
 from rhg_graph.api.signatures import takes
 from rhg_graph.api.topics import with_other_map
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
+from rhg_graph.core.source_marks import marks_of, sparing
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.corpus import corpus_from_lines, read_corpus
 from rhg_graph.corpus.options import CorpusOptions
@@ -245,4 +246,5 @@ def reproduce(
     from rhg_graph.thesis.run import reproduce_thesis  # Imports matplotlib and powerlaw.
 
     counting = CorpusOptions(**options)
-    return vars(reproduce_thesis(source, output, options=counting, pairs=pairs, power=power))
+    with sparing(marks_of(source, pairs)):
+        return vars(reproduce_thesis(source, output, options=counting, pairs=pairs, power=power))

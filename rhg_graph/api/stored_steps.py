@@ -26,6 +26,7 @@ from rhg_graph.api.stored_topics import with_stored_map
 from rhg_graph.core import limits, progress
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.points import Assignment
+from rhg_graph.core.source_marks import marks_of
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, TooLargeError, warn
@@ -62,6 +63,7 @@ from rhg_graph.store.reads import (
     read_words,
 )
 from rhg_graph.store.results import extend_fit, store_assignment, store_vectors
+from rhg_graph.store.sources import remember_sources
 from rhg_graph.store.vector_index import MAX_INDEXED_DIM, create_index, drop_index, indexed_dim
 from rhg_graph.vectors.embedding import embed_words
 from rhg_graph.vectors.options import DEFAULT_DIM, FACTORISATIONS, EmbedOptions
@@ -77,6 +79,7 @@ def match_stored(graph: StoredGraph, options: MatchOptions, seed: int | None) ->
     options = with_stored_map(options, graph.connection)
     words, disc, sizes = _read_both(graph)
     matching = match_words(words, disc.graph, options, seed=seed)
+    remember_sources(graph, marks_of(options.guide))
     store_matching(graph, matching, disc, sizes)
     return StoredResult(match_summary(graph.name, matching), matching)
 

@@ -13,8 +13,9 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.nearest import nearest_others
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import check_token
+from rhg_graph.store.own_nodes import OwnNodes, find_own_nodes
 from rhg_graph.store.reads import read_fitted_points, read_nodes
-from rhg_graph.store.write_back import OwnNodes, find_own_nodes, link_nodes, set_property
+from rhg_graph.store.write_back import link_nodes, set_property
 
 _MAX_NEIGHBOURS = 1_000
 
@@ -66,7 +67,7 @@ def _found(graph: StoredGraph, words: list[str]) -> tuple[OwnNodes, np.ndarray]:
         own = find_own_nodes(graph, read_nodes(graph), words)
     if own.gone:
         warn(
-            f"Nodes that have gone, or lost their key or a label, are passed over: "
+            "Nodes that have gone, lost their key or a label, or left the query, are passed over: "
             f"{len(own.gone):,}, such as {', '.join(map(shown, own.gone[:5]))}."
         )
     present = set(own.words)

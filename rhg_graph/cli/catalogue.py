@@ -9,7 +9,15 @@ from typer import Argument, Option
 
 from rhg_graph.api.options import EXPORTS, WRITTEN_BACK
 from rhg_graph.cli.flags import Choices
-from rhg_graph.cli.options import Json, Name, Output, OutputFile, Replace, connect
+from rhg_graph.cli.options import (
+    DiscardAnnotations,
+    Json,
+    Name,
+    Output,
+    OutputFile,
+    Replace,
+    connect,
+)
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table
 from rhg_graph.errors import InputError
 
@@ -36,6 +44,7 @@ def list_graphs(output: Output) -> None:
 def drop(
     name: Name,
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    discard_annotations: DiscardAnnotations = False,
     as_json: Json = False,
 ) -> None:
     """Delete a graph, with its assignment and vectors.
@@ -53,7 +62,7 @@ def drop(
             )
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("Nothing was dropped. Answer y, or add --yes.")
-        database.drop(name)
+        database.drop(name, discard_annotations=discard_annotations)
     if as_json:
         print_json({"dropped": name})
     else:
@@ -87,6 +96,7 @@ def restore(
     file: Annotated[Path, Argument(metavar="FILE", help="Written by `backup`.")],
     name: Annotated[str | None, Option(help="Default: the name it was saved under.")] = None,
     replace: Replace = False,
+    discard_annotations: DiscardAnnotations = False,
     as_json: Json = False,
 ) -> None:
     """Load a graph from a backup, on any server.
@@ -94,7 +104,9 @@ def restore(
     Example: rhg-graph restore sample.rhg --name sample-copy
     """
     with connect() as database:
-        result = database.restore(file, name=name, replace=replace)
+        result = database.restore(
+            file, name=name, replace=replace, discard_annotations=discard_annotations
+        )
     if as_json:
         print_json(result)
     else:

@@ -23,6 +23,13 @@ NewName = Annotated[str | None, typer.Option(help="Default: the source's stem.")
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a graph of that name.")]
+DiscardAnnotations = Annotated[
+    bool,
+    typer.Option(
+        "--discard-annotations",
+        help="Go ahead even if that deletes relationships, labels or properties that you added.",
+    ),
+]
 Preset = Annotated[
     str | None,
     typer.Option(

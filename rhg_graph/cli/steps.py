@@ -13,6 +13,7 @@ from rhg_graph.cli.flags import flags_of, was_typed
 from rhg_graph.cli.networks import print_measures, print_prediction
 from rhg_graph.cli.options import (
     SOURCES,
+    DiscardAnnotations,
     Json,
     Name,
     NewName,
@@ -41,6 +42,7 @@ def load(
     *,
     name: NewName = None,
     replace: Replace = False,
+    discard_annotations: DiscardAnnotations = False,
     add: Annotated[
         bool, Option("--add", help="Add new terms and links to the stored hierarchy of that name.")
     ] = False,
@@ -68,6 +70,7 @@ def load(
     typed = {key: value for key, value in vars(options).items() if was_typed(context, key)}
     asked = {
         "replace": replace,
+        "discard_annotations": discard_annotations,
         "add": add,
         "cypher": cypher,
         "key": key,
@@ -165,6 +168,7 @@ def run(
     *,
     name: NewName = None,
     replace: Replace = False,
+    discard_annotations: DiscardAnnotations = False,
     preset: Preset = None,
     loading: _Load,
     exact: Exact = False,
@@ -196,7 +200,10 @@ def run(
     pipeline = Pipeline(sources, typed, name=name, preset=preset, output=output, pairs=pairs or ())
     results, seconds = {}, {}
     with nullcontext() if no_database else connect() as database:
-        for step, result, elapsed in pipeline.steps(database, replace=replace, exact=exact):
+        steps = pipeline.steps(
+            database, replace=replace, discard_annotations=discard_annotations, exact=exact
+        )
+        for step, result, elapsed in steps:
             results[step], seconds[step] = result, elapsed
             if not as_json:
                 _PRINTERS[step](result)

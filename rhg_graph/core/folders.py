@@ -17,6 +17,11 @@ def typed_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def words_file(matrix_file: str | Path) -> Path:
+    """Where the words of a .npy file are, one a line."""
+    return Path(matrix_file).with_suffix(".words.txt")
+
+
 def home() -> Path:
     """The private server's data, ports and password."""
     return _folder("RHG_GRAPH_HOME", platformdirs.user_data_path("rhg-graph"))

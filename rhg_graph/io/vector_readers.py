@@ -15,6 +15,7 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
+from rhg_graph.core.folders import words_file
 from rhg_graph.core.limits import MAX_DIMENSIONS, check_memory
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
@@ -33,7 +34,6 @@ from rhg_graph.io.opening import (
     unpacked_name,
 )
 from rhg_graph.io.vector_objects import as_vectors, checked_vectors, vectors_from_frame
-from rhg_graph.io.vector_writers import words_file
 
 _BUFFER = 1 << 20
 # How a pickle starts, and fastText's own format.

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from rhg_graph.core import progress
+from rhg_graph.core.folders import words_file
 from rhg_graph.core.names import shown
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
@@ -28,11 +29,6 @@ def write_vectors(vectors: WordVectors, path: str | Path) -> None:
         _write_matrix_and_words(vectors, path)
     else:
         _write_word2vec(vectors, path, binary=extension == ".bin")
-
-
-def words_file(matrix_file: str | Path) -> Path:
-    """Where the words of a .npy file are, one a line."""
-    return Path(matrix_file).with_suffix(".words.txt")
 
 
 def _write_matrix_and_words(vectors: WordVectors, path: str | Path) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rhg_graph.core.folders import typed_path
+from rhg_graph.core.source_marks import is_spared, seal
 from rhg_graph.errors import InputError
 
 
@@ -23,6 +24,7 @@ def written_whole(path: str | Path) -> Iterator[Path]:
             os.fsync(file.fileno())  # a full disk may show itself only now
         if target.exists():
             shutil.copymode(target, temporary)
+        seal(temporary)
         temporary.replace(target)
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
@@ -35,12 +37,17 @@ def written_whole(path: str | Path) -> Iterator[Path]:
 
 
 def check_destination(path: str | Path) -> Path:
-    """Refuse, before any work, a place where no file can go. Return it with links resolved."""
+    """Refuse, before any work, a place where no file may go. Return it with links resolved."""
     try:
         target = typed_path(path).resolve()
         if target.exists() and not target.is_file():
             kind = "a folder" if target.is_dir() else "not an ordinary file"
             raise InputError(f"Cannot write {path}: it is {kind}. Name a file.")
+        if target.exists() and is_spared(typed_path(path)):
+            raise InputError(
+                f"Cannot write {path}: it would replace a source, which rhg-graph has been given "
+                "to read. Choose another name, or move that file away first."
+            )
         if not target.parent.is_dir():
             raise InputError(
                 f"Cannot write {path}: there is no folder {target.parent}. Create it first."

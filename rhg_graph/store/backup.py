@@ -15,8 +15,9 @@ from rhg_graph.core.folders import typed_path
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.io.opening import read_errors_named
-from rhg_graph.io.writing import written_whole
-from rhg_graph.store.backup_file import GRAPH_NODE, Reader, Writer
+from rhg_graph.io.writing import check_destination, written_whole
+from rhg_graph.store.annotations import Guard
+from rhg_graph.store.backup_file import GRAPH_NODE, Reader, Writer, is_backup
 from rhg_graph.store.catalogue import FORMAT, StoredGraph, check_name, is_sound
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.driver_errors import ConflictError
@@ -26,6 +27,12 @@ from rhg_graph.store.vector_index import index_label
 
 
 def backup(graph: StoredGraph, path: Path) -> None:
+    target = check_destination(path)
+    if target.exists() and target.stat().st_size and not is_backup(target):
+        raise InputError(
+            f"{path} is not a backup, so it will not be replaced. "
+            f"Move it, or choose another {argument('output')}."
+        )
     with (
         written_whole(path) as temporary,
         gzip.open(temporary, "wb", compresslevel=1) as file,
@@ -50,7 +57,9 @@ def backup(graph: StoredGraph, path: Path) -> None:
         )
 
 
-def restore(connection: Connection, path: Path, *, name: str | None, replace: bool) -> StoredGraph:
+def restore(
+    connection: Connection, path: Path, *, name: str | None, replace: bool, guard: Guard
+) -> StoredGraph:
     with read_errors_named(str(path)), _rereadable(path) as raw:
         checked = Reader(gzip.GzipFile(fileobj=raw), str(path))
         name = check_name(checked.settings["name"] if name is None else name)
@@ -63,7 +72,7 @@ def restore(connection: Connection, path: Path, *, name: str | None, replace: bo
                 f"another {argument('name')} and look at it, or drop {name!r} first."
             )
         replace = replace and not checked.doubt
-        check_free(connection, name, replace=replace)
+        check_free(connection, name, replace=replace, guard=guard)
         settings = checked.settings | {"name": name, "load_id": uuid4().hex}
         # A format that a user has spoilt comes back as it was.
         version = settings["format"] if is_sound("format", settings.get("format")) else FORMAT
@@ -71,7 +80,7 @@ def restore(connection: Connection, path: Path, *, name: str | None, replace: bo
             settings["format"] = FORMAT
         raw.seek(0)
         with (
-            building(connection, settings, replace=replace) as scratch,
+            building(connection, settings, replace=replace, guard=guard) as scratch,
             progress.stage("Restoring", checked.edges) as advance,
         ):
             try:

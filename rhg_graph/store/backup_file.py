@@ -11,9 +11,11 @@ Version 1 has neither the last line nor the Graph node's labels and relationship
 import gzip
 import hashlib
 import json
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 from rhg_graph.core.names import shown
@@ -38,6 +40,16 @@ GRAPH_NODE = -1
 _MARK = "rhg_graph_backup"
 _VERSION = 2
 _encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def is_backup(path: Path) -> bool:
+    """Whether the file starts as a backup of any version does. It need not be whole."""
+    start = f'{{"{_MARK}"'.encode()
+    try:
+        with gzip.open(path) as file:
+            return file.read(len(start)) == start
+    except (OSError, EOFError, zlib.error):
+        return False
 
 
 class Writer:

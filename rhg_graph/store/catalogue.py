@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rhg_graph.core.limits import MAX_NAME_LENGTH, MAX_SEED, MAX_SPACE_DIM
+from rhg_graph.core.source_marks import without_marks
 from rhg_graph.core.spelling import argument, step_call
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.fitting.options import FitOptions
@@ -48,7 +49,7 @@ _SETTINGS: dict[str, _Rule] = {
     **dict.fromkeys(("radius", "alpha", "zeta", "shift"), _POSITIVE),
     **dict.fromkeys(("temperature", "embed_power", "fit_holdout"), _NOT_NEGATIVE),
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
-    "cypher_key": _TEXT,
+    **dict.fromkeys(("cypher", "cypher_key"), _TEXT),
     "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
     "topics_starts": ("a list of angles in order", lambda v: _are_numbers(v) and v == sorted(v)),
     "space_dim": (
@@ -164,8 +165,8 @@ class StoredGraph:
                 "format": self.settings.get("format"),
                 **dict.fromkeys(SIZES),
             }
-        sizes = self.sizes()
-        return {"name": self.name, **sizes, **dict(sorted(self.settings.items()))} | sizes
+        sizes, settings = self.sizes(), without_marks(self.settings)
+        return {"name": self.name, **sizes, **dict(sorted(settings.items()))} | sizes
 
     def require_points(self) -> None:
         self.require_undirected()

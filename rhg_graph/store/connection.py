@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from threading import Lock
@@ -124,10 +124,10 @@ class Connection:
                 .records
             )
 
-    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
-        """Yield a reading query's rows as they arrive."""
+    def stream(self, name: str, /, *tokens: str, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Yield a reading query's rows as they arrive. For `tokens`, see `with_tokens`."""
         with self.session(read_only=True) as session:
-            yield from session.run(cypher(name), parameters)
+            yield from session.run(with_tokens(cypher(name), tokens), parameters)
 
     @contextmanager
     def streaming(self) -> Iterator[neo4j.Transaction]:
@@ -156,6 +156,16 @@ class Connection:
         """Run several queries, and commit them together or not at all."""
         with self.session() as session, session.begin_transaction() as transaction:
             yield lambda name, /, **parameters: list(transaction.run(cypher(name), parameters))
+
+
+def with_tokens(query: str, tokens: Sequence[str]) -> str:
+    """The query with any of these labels or types in place of `:Tokens`.
+
+    Given as a parameter, they would make Neo4j 5.26 scan the whole database. Cypher reads Unicode
+    escapes even between backticks, so a backslash is itself written as one.
+    """
+    quoted = (token.replace("\\", "\\u005C").replace("`", "``") for token in tokens)
+    return query.replace(":Tokens", ":" + "|".join(f"`{token}`" for token in quoted))
 
 
 @cache

@@ -110,6 +110,8 @@ def _refusal(
 ) -> StoreError | InputError:
     code = (error.code or "").rsplit(".", 1)[-1]
     message = (error.message or code).strip().splitlines()[0].rstrip(".")
+    # Neo4j quotes a value of the wrong type, which may be all of a node's properties.
+    message = re.sub(r"Map\{.*", "a map", message)
     if isinstance(error, neo4j.exceptions.AuthError) or code == "AuthenticationRateLimit":
         remedy = (
             "If you changed it in Browser, write the new one to the file that "

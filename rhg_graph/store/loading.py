@@ -14,6 +14,7 @@ from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.errors import StoreError
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
+from rhg_graph.store.annotations import Guard
 from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, side_by_side
 from rhg_graph.store.catalogue import FORMAT, StoredGraph
 from rhg_graph.store.connection import Connection
@@ -37,7 +38,13 @@ class _Layer:
 
 
 def store_graphs(
-    connection: Connection, name: str, words: WordGraph, disc: HyperbolicGraph, *, replace: bool
+    connection: Connection,
+    name: str,
+    words: WordGraph,
+    disc: HyperbolicGraph,
+    *,
+    replace: bool,
+    guard: Guard = Guard.ALL,
 ) -> StoredGraph:
     settings = load_settings(words, disc)
     layers = [
@@ -51,14 +58,20 @@ def store_graphs(
             {"distance": disc.distances()},
         ),
     ]
-    return _store(connection, name, settings, layers, replace)
+    return _store(connection, name, settings, layers, replace, guard)
 
 
 def store_words(
-    connection: Connection, name: str, words: WordGraph, *, seed: int, replace: bool
+    connection: Connection,
+    name: str,
+    words: WordGraph,
+    *,
+    seed: int,
+    replace: bool,
+    guard: Guard = Guard.ALL,
 ) -> StoredGraph:
     settings = _word_settings(words) | {"seed": seed}
-    return _store(connection, name, settings, [_word_layer(words)], replace)
+    return _store(connection, name, settings, [_word_layer(words)], replace, guard)
 
 
 def load_settings(words: WordGraph, disc: HyperbolicGraph) -> dict[str, Any]:
@@ -80,11 +93,18 @@ def _word_layer(words: WordGraph) -> _Layer:
 
 
 def store_hierarchy(
-    connection: Connection, name: str, hierarchy: Hierarchy, *, replace: bool
+    connection: Connection,
+    name: str,
+    hierarchy: Hierarchy,
+    *,
+    replace: bool,
+    guard: Guard = Guard.ALL,
 ) -> StoredGraph:
     nodes = word_rows(hierarchy)
     layer = _Layer("load/words", nodes, "load/is_a", hierarchy.child, hierarchy.ancestor)
-    return _store(connection, name, {**hierarchy.settings, "directed": True}, [layer], replace)
+    return _store(
+        connection, name, {**hierarchy.settings, "directed": True}, [layer], replace, guard
+    )
 
 
 def word_rows(graph: WordGraph | Hierarchy, **columns: Any) -> list[dict[str, Any]]:
@@ -101,7 +121,12 @@ def _rows(**columns: Any) -> list[dict[str, Any]]:
 
 
 def _store(
-    connection: Connection, name: str, settings: dict[str, Any], layers: list[_Layer], replace: bool
+    connection: Connection,
+    name: str,
+    settings: dict[str, Any],
+    layers: list[_Layer],
+    replace: bool,
+    guard: Guard,
 ) -> StoredGraph:
     words, *points = layers
     settings = {key: value for key, value in settings.items() if value is not None} | {
@@ -116,7 +141,7 @@ def _store(
     }
     total = sum(len(layer.source) for layer in layers)
     with (
-        building(connection, settings, replace=replace) as scratch,
+        building(connection, settings, replace=replace, guard=guard) as scratch,
         progress.stage("Writing to Neo4j", total) as advance,
     ):
         side_by_side(*(_write_layer(connection, scratch, layer, advance) for layer in layers))

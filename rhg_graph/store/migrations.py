@@ -5,6 +5,7 @@ is killed leaves the graph as it was.
 """
 
 from collections import defaultdict
+from itertools import chain, count
 
 import numpy as np
 
@@ -42,11 +43,7 @@ def migrate(run: Transaction, graph: str, version: int) -> None:
 
 def _add_polar_coordinates(run: Transaction, graph: str) -> None:
     """Format 2's other additions are optional: a `label` or `attr_NAME` that a user set counts."""
-    if moved := run("migrations/free_new_names", graph=graph)[0]["moved"]:
-        warn(
-            f"{moved:,} words had a total, fit_r, fit_theta or fit_direction of your own. "
-            "Those names are now in use, so yours were renamed to start with attr_."
-        )
+    _free_names(run, graph, ("total", "fit_r", "fit_theta", "fit_direction"))
     by_dimension = defaultdict(list)
     for row in run("read/vectors", graph=graph, property="poincare"):
         # What a user has overwritten with something else stays as it is.
@@ -59,6 +56,22 @@ def _add_polar_coordinates(run: Transaction, graph: str) -> None:
     for rows in by_dimension.values():
         points = np.array([row["vector"] for row in rows], np.float64)
         write_polar(run, graph, [row["word"] for row in rows], from_ball(points))
+
+
+def _free_names(run: Transaction, graph: str, names: tuple[str, ...]) -> None:
+    """Move the user's properties of these names to attributes that no word has."""
+    used = {row["key"] for row in run("migrations/word_properties", graph=graph)}
+    moves = []
+    for old in (name for name in names if name in used):
+        choices = chain([f"attr_{old}"], (f"attr_{old}_{number}" for number in count(2)))
+        new = next(name for name in choices if name not in used)
+        run("migrations/rename_property", graph=graph, old=old, new=new)
+        moves.append(f"{old} to {new}")
+    if moves:
+        warn(
+            "Words had properties of your own whose names are now in use, so yours were renamed "
+            f"to start with attr_: {', '.join(moves)}."
+        )
 
 
 # Each takes the nodes of a graph from the format of its key to the next.

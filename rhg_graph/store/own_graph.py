@@ -1,6 +1,9 @@
-"""Copying a graph from the user's own nodes. Each word remembers its node's labels and key."""
+"""Copying a graph from the user's own nodes. Each word remembers which node it stands for."""
 
+import hashlib
 from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -20,9 +23,11 @@ from rhg_graph.store.connection import Connection
 from rhg_graph.store.driver_errors import WritingQueryError
 
 # The attributes by which a word finds its node again.
-OWN_LABELS, OWN_KEY = "neo4j_labels", "neo4j_key"
+OWN_LABELS, OWN_KEY, OWN_FINGERPRINT = "neo4j_labels", "neo4j_key", "neo4j_fingerprint"
 _ORIGIN = "The query"
 _ENDS = "source", "target"
+# Steps of a plan that can do more than read the graph, even in a read-only transaction.
+_REACHING_OUT = ("LoadCSV", "ProcedureCall", "TerminateTransactions")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,52 @@ def read_own_graph(connection: Connection, own: OwnGraph) -> EdgeTable:
         raise InputError(
             "The query writes to the database, so it was not run. Give one that only reads."
         ) from error
+
+
+def returned_today(connection: Connection, query: str) -> set[str]:
+    """The ids of the nodes that a copy's query returns now, or none if it cannot be run.
+
+    The query may have come in a backup, so it is run only if it does nothing but read the graph.
+    """
+    with suppress(InputError), connection.streaming() as transaction:
+        planned = transaction.run(f"EXPLAIN {query}").consume()
+        steps = _operators(planned.plan or {})
+        if planned.query_type == "r" and not any(x.startswith(_REACHING_OUT) for x in steps):
+            ends = (row.get(end) for row in transaction.run(query) for end in _ENDS)
+            return {node.element_id for node in ends if isinstance(node, neo4j.graph.Node)}
+    return set()
+
+
+def _operators(plan: dict[str, Any]) -> Iterator[str]:
+    yield plan.get("operatorType", "")
+    for child in plan.get("children", ()):
+        yield from _operators(child)
+
+
+def fingerprint(element_id: str, properties: Iterable[Any]) -> str:
+    """Of a node's id and its properties, except for lists of floats, which `write-back` sets.
+
+    The id holds the database's random one, so a backup gives no way to test a guess at a property.
+    """
+    kept = sorted(
+        (name, repr(value))
+        for name, value in properties
+        if not (type(value) is list and all(type(item) is float for item in value))
+    )
+    return hashlib.sha256(ascii((element_id, kept)).encode()).hexdigest()[:16]
+
+
+def node_text(labels: Iterable[str], element_id: str) -> str:
+    """How a message names a user's node. Its properties may be secret."""
+    return f"({''.join(f':{label}' for label in sorted(labels))}) with the elementId {element_id}"
+
+
+def _kind_of(value: Any) -> str:
+    """What a message says in place of a value, which may be or hold a secret."""
+    if isinstance(value, neo4j.graph.Relationship):
+        return "a relationship"
+    names = {str: "text", dict: "a map", int: "a number", float: "a number", bool: "a boolean"}
+    return names.get(type(value), f"a {type(value).__name__.lower()}")
 
 
 def _copied(connection: Connection, own: OwnGraph) -> EdgeTable:
@@ -97,7 +148,7 @@ class _Nodes:
     def number(self, node: Any) -> int:
         if not isinstance(node, neo4j.graph.Node):
             raise InputError(
-                f"`source` and `target` must be nodes, but the query returns {shown(repr(node))}. "
+                f"`source` and `target` must be nodes, but the query returns {_kind_of(node)}. "
                 f"Return the nodes themselves, and name their key with {argument('key')}."
             )
         if node.element_id not in self._numbers:
@@ -125,16 +176,16 @@ class _Nodes:
                 LABEL: next((name for name in names if isinstance(name, str)), None),
                 OWN_LABELS: sorted(node.labels),
                 OWN_KEY: value,
+                OWN_FINGERPRINT: fingerprint(node.element_id, node.items()),
             }
             return
-        labels = "".join(f":{label}" for label in sorted(node.labels))
-        raise InputError(f"The node ({labels} {shown(str(dict(node)))[1:-1]}) {fault}")
+        raise InputError(f"The node {node_text(node.labels, node.element_id)} {fault}")
 
 
 def _weight(value: Any, nodes: _Nodes, pair: list[int]) -> float:
     if not isinstance(value, Real) or isinstance(value, bool) or not np.isfinite(float(value)):
         ends = " and ".join(shown(nodes.words[end]) for end in pair)
-        found = "null" if value is None else shown(str(value))
+        found = "null" if value is None else value if type(value) is float else _kind_of(value)
         raise InputError(
             f"The weight between {ends} is {found}, which is not a finite number. "
             "Return one for each edge, as by coalesce(toFloat(e.weight), 1)."

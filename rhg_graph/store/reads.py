@@ -15,6 +15,7 @@ from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import Lookup, shown
 from rhg_graph.core.nodes import NamedNodes, description_of
 from rhg_graph.core.points import Assignment, Points, coordinates
+from rhg_graph.core.source_marks import SOURCE_MARKS
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.options import CorpusOptions
@@ -27,7 +28,7 @@ from rhg_graph.vectors.options import SVD
 
 # The Graph node's `seed` is the disc's, and its `format` the store's.
 _CORPUS_SETTINGS = {field.name for field in fields(CorpusOptions)} - {"seed", "format"}
-_CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed"}
+_CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed", SOURCE_MARKS}
 _PROPERTIES = {"embed": "vector", "fit": "poincare"}
 # Far above the rounding by which a point's two forms differ.
 _SAME_POINT = 1e-12
@@ -108,7 +109,10 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
 def read_stored_hierarchy(graph: StoredGraph) -> Hierarchy:
     rows = _word_rows(graph, described=True)
     child, ancestor, _ = _read_edges(graph, "read/is_a", _ids(rows), {}, directed=True)
-    return Hierarchy(**_nodes(rows), child=child, ancestor=ancestor)
+    sources = {
+        key: graph.settings[key] for key in ("source", SOURCE_MARKS) if key in graph.settings
+    }
+    return Hierarchy(**_nodes(rows), child=child, ancestor=ancestor, settings=sources)
 
 
 def read_disc(graph: StoredGraph, *, with_edges: bool = True) -> StoredDisc:

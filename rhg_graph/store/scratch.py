@@ -6,6 +6,7 @@ then deletes in batches. A `Scratch` node records who owns each such name, so th
 interrupted command left can be told from another command's work in progress, and swept up.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +18,13 @@ from uuid import uuid4
 from rhg_graph.core import progress
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, StoreError
+from rhg_graph.store.annotations import (
+    Annotation,
+    Guard,
+    annotations_of,
+    check_annotations,
+    warn_of_loss,
+)
 from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, side_by_side, slices_by_weight
 from rhg_graph.store.catalogue import check_format, find_graph
 from rhg_graph.store.connection import Connection, Rows, Transaction, cypher
@@ -27,6 +35,8 @@ from rhg_graph.store.vector_index import drop_index
 _SCRATCH_PREFIX = "\x1fscratch "
 _PUBLISH_ATTEMPTS = 3
 _HEARTBEAT_SECONDS = 5
+# A retired graph's scratch name, and the annotations that go with it.
+_Retired = tuple[str | None, Counter[Annotation]]
 
 
 @dataclass(frozen=True)
@@ -48,13 +58,19 @@ def is_taken(connection: Connection, name: str) -> bool:
     return bool(find_graph(connection, name)) or _has_members(connection.run, name)
 
 
-def check_free(connection: Connection, name: str, *, replace: bool) -> None:
-    if is_taken(connection, name) and not replace:
-        raise _name_taken(name)
+def check_free(
+    connection: Connection, name: str, *, replace: bool, guard: Guard = Guard.ALL
+) -> None:
+    if is_taken(connection, name):
+        if not replace:
+            raise _name_taken(name)
+        check_annotations(connection.run, name, guard)
 
 
 @contextmanager
-def building(connection: Connection, settings: dict[str, Any], *, replace: bool) -> Iterator[str]:
+def building(
+    connection: Connection, settings: dict[str, Any], *, replace: bool, guard: Guard = Guard.ALL
+) -> Iterator[str]:
     """Yield a scratch name to build under; on success, make its nodes the graph of `settings`."""
     _create_schema(connection)
     scratch = _new_scratch()
@@ -63,45 +79,53 @@ def building(connection: Connection, settings: dict[str, Any], *, replace: bool)
         owner.mark(connection.run, scratch)
         try:
             yield scratch
-            replaced = _publish(connection, scratch, owner, settings, replace)
+            replaced, lost = _publish(connection, scratch, owner, settings, replace, guard)
         except InputError:
             _delete(connection, scratch, "Removing the unfinished load")
             raise
         if replaced:
             drop_index(connection, settings["name"])
             _delete(connection, replaced, "Deleting the replaced graph")
+    warn_of_loss(settings["name"], lost)
 
 
-def drop(connection: Connection, name: str) -> bool:
+def drop(connection: Connection, name: str, guard: Guard = Guard.NOTHING) -> bool:
     """Delete the graph and any leftovers; False if there was no such graph."""
     with _ownership(connection) as owner:
         with connection.transaction() as run:
-            dropped = _retire(run, name, owner)
+            dropped, lost = _retire(run, name, owner, guard)
         drop_index(connection, name)
         if dropped:
             _delete(connection, dropped, "Deleting the graph")
         _sweep(connection, owner)
+    warn_of_loss(name, lost)
     return dropped is not None
 
 
 def _publish(
-    connection: Connection, scratch: str, owner: _Owner, settings: dict[str, Any], replace: bool
-) -> str | None:
-    """Give the scratch nodes their real name. Return the scratch name of the graph replaced."""
+    connection: Connection,
+    scratch: str,
+    owner: _Owner,
+    settings: dict[str, Any],
+    replace: bool,
+    guard: Guard,
+) -> _Retired:
+    """Give the scratch nodes their real name, and retire the graph that had it."""
     name = settings["name"]
     # A rival load may take the name between our retiring the old graph and creating the new.
     for _ in range(_PUBLISH_ATTEMPTS if replace else 1):
         with suppress(ConflictError), connection.transaction() as run:
             if not owner.claim(run, scratch, owner.id):
                 raise StoreError(f"The load of {name!r} lost its connection. Run it again.")
-            replaced = _retire(run, name, owner) if replace else None
+            replaced, lost = _retire(run, name, owner, guard) if replace else (None, Counter())
             # The constraint on names holds within one format only.
             if not replace and run("graphs/find", graph=name):
                 break
             run("graphs/create", scratch=scratch, settings=settings)
             run("graphs/rename_members", old=scratch, new=name)
             run("scratch/unmark", scratch=scratch)
-            return replaced
+            # A backup may bring them back.
+            return replaced, lost and lost - annotations_of(run, name)
     raise _name_taken(name)
 
 
@@ -161,18 +185,19 @@ def _has_members(run: Transaction, name: str) -> bool:
     return run("graphs/has_members", graph=name)[0]["found"]
 
 
-def _retire(run: Transaction, name: str, owner: _Owner) -> str | None:
+def _retire(run: Transaction, name: str, owner: _Owner, guard: Guard) -> _Retired:
     """Move the graph's nodes, if it exists, to a new scratch name."""
     rows = run("graphs/lock", graph=name)
     if rows:
         check_format(rows[0]["settings"])
     elif not _has_members(run, name):
-        return None
+        return None, Counter()
+    lost = check_annotations(run, name, guard)
     scratch = _new_scratch()
     owner.mark(run, scratch)
     run("graphs/rename_members", old=name, new=scratch)
     run("graphs/delete", graph=name)
-    return scratch
+    return scratch, lost
 
 
 def _sweep(connection: Connection, owner: _Owner) -> None:

@@ -52,8 +52,8 @@ def build(cli, folder):
     (folder / "text.txt").write_text(TEXT, encoding="utf-8")
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
-    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like", "widespread"
-    text, edges, tree, ball, network, own, topics, like, widespread = names = [
+    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like", "widespread", "copy"
+    text, edges, tree, ball, network, own, topics, like, widespread, copy = names = [
         f"format{FORMAT}-{kind}" for kind in kinds
     ]
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
@@ -74,6 +74,8 @@ def build(cli, folder):
     cli("query", OWN_NODES, "--write")
     try:
         cli("load", "--cypher", OWN_LINKS, "--key", "id", "--name", own, "--directed")
+        cli("load", "--cypher", OWN_LINKS, "--key", "id", "--name", copy, "--directed")
+        cli("load", folder / "tree.tsv", "--name", copy, "--add")
     finally:
         cli("query", "MATCH (n:FormatFixture) DETACH DELETE n", "--write")
     cli("fit", own, "--dim", 3, "--epochs", 5)

@@ -77,6 +77,16 @@ def test_what_a_user_added_in_format_1_is_kept(cli, cypher, old):
     assert "--replace" in cli.error("embed", "format1-text", "--method", "logistic")
 
 
+@pytest.mark.parametrize("key", ["total", "fit_r", "fit_theta", "fit_direction"])
+def test_a_renamed_property_takes_no_name_that_is_in_use(cli, cypher, old, key):
+    edit = "MATCH (w:Word {graph: 'format1-text', word: $word}) SET w += $mine"
+    cypher(edit, word="cat", mine={key: 5, f"attr_{key}": 9})
+    cypher(edit, word="dog", mine={key: 6, f"attr_{key}_2": 7})
+    assert f"{key} to attr_{key}_3" in cli("stats", "format1-text").err
+    cat, dog = (cli.json("show", "format1-text", word)["attributes"] for word in ("cat", "dog"))
+    assert (cat, dog) == ({key: 9, f"{key}_3": 5}, {f"{key}_2": 7, f"{key}_3": 6})
+
+
 def test_an_old_backup_is_migrated_as_it_is_restored(cli, connection, name):
     cli("restore", FOLDER / "format1.rhg", "--name", name)
     assert_migrated(connection, name)

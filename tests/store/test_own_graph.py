@@ -100,10 +100,11 @@ def test_one_property_is_set_and_overwritten_only_on_request(cli, club, people):
 
 def test_nodes_are_found_by_label_and_key_and_those_gone_are_named(cli, club, people, cypher):
     cypher("MATCH (n:Person) WHERE n.id IN [3, 4] DETACH DELETE n")
-    cypher("CREATE (:Person:Member {id: 4})")
+    again = "MATCH (b:Person {id: 0}) CREATE (:Person:Member {id: 4})-[:KNOWS]->(b)"
+    cypher(again)
     assert cli.json("write-back", club, "--property", "p")["gone"] == ["3"]
     assert ["p" in node["own"] for node in people()] == [True] * 33 + [False]
-    cypher("CREATE (:Person:Member {id: 4})")
+    cypher(again)
     assert "Two nodes" in cli.error("write-back", club, "--property", "q")
 
 

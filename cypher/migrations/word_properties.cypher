@@ -1,0 +1,3 @@
+MATCH (w:Rhg:Word {graph: $graph})
+UNWIND keys(w) AS key
+RETURN DISTINCT key
