@@ -47,6 +47,8 @@ def check_size(origin: str, names: int, rows: int) -> None:
             f"{origin} is past the limit of {limits.MAX_WORDS:,} names or "
             f"{limits.MAX_EDGES:,} rows. Use a part of it."
         )
+    # A header can declare millions of nodes in a few bytes.
+    limits.check_memory(500 * names, f"Holding the nodes of {origin}", "Use a part of it.")
 
 
 def whole_bytes(raw: IO[bytes], name: str, growth: int) -> bytes:

@@ -1,5 +1,6 @@
 """Graphs to and from NetworkX, SciPy, pandas and plain lists."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -71,11 +72,8 @@ def to_networkx(network: Network) -> "nx.Graph":
 
 def _node_names(nodes: Iterable[Any], origin: str) -> list[str]:
     names = names_of(nodes, lambda node: f"{origin}, node {node}")
-    seen = set()
-    for name in names:
-        if name in seen:
-            raise InputError(f"{origin} has two nodes that are both {shown(name)}. Rename one.")
-        seen.add(name)
+    if twice := next((name for name, count in Counter(names).items() if count > 1), None):
+        raise InputError(f"{origin} has two nodes that are both {shown(twice)}. Rename one.")
     return names
 
 
@@ -109,18 +107,17 @@ def network_table(
     position = {node: at for at, (node, _) in enumerate(nodes)}
     first, second = (np.array([position[edge[end]] for edge in edges], np.int32) for end in (0, 1))
     samples = {str(key): value for *_, found in edges for key, value in found.items()}
-    title: str | None = next((key for key in ("weight", "pmi") if key in samples), None)
-    weights = [found.get("weight", found.get("pmi", 1)) for *_, found in edges] if title else None
+    titles = [key for key in ("weight", "pmi") if key in samples]
     numeric = [bool(readings(text)) for text in number_texts(list(samples.values()))]
-    if of_file and not title and (at := weight_column(list(samples), numeric)) is not None:
-        title = list(samples)[at]
-        weights = [found.get(title, 1) for *_, found in edges]
+    if of_file and not titles and (at := weight_column(list(samples), numeric)) is not None:
+        titles = [list(samples)[at]]
+    weights = [own.get(titles[0], own.get("pmi", 1)) for *_, own in edges] if titles else None
     names = _node_names((node for node, _ in nodes), origin)
     return replace(
         numbered_table(origin, names, first, second, weights),
         properties={name: own for name, (_, own) in zip(names, nodes, strict=True)},
         directed=directed,
-        remarks=(f"weights from {shown(title)}" if title else "no weights",),
+        remarks=(f"weights from {shown(titles[0])}" if titles else "no weights",),
     )
 
 

@@ -26,6 +26,8 @@ GRAPH_EXTENSIONS = (".graphml", *TABLE_EXTENSIONS)
 
 _ROWS_AT_ONCE = 1 << 15
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Gephi takes a node's key of such a name for its drawing, but makes a column of a key for "all".
+_DRAWN = re.compile("[rgb]|[xyz](pos)?|size|color|(node)?label", re.IGNORECASE)
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in '&<>"\t\n\r'}
 
 
@@ -102,10 +104,14 @@ def _graphml(network: Network) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     nodes, edges = network.nodes, network.edges
+    if "r" in nodes and nodes.keys() & {"theta", "d0"}:  # igraph skips a key for "all".
+        nodes = {ATTRIBUTE_PREFIX * (t == "radius") + t: c for t, c in nodes.items()}
+        nodes |= {"radius": nodes["r"]}
     for element, columns in (("node", nodes), ("edge", edges)):
         for at, (title, column) in enumerate(columns.items()):
+            owner = "all" if title != LABEL and _DRAWN.fullmatch(title) else element
             yield (
-                f'<key id="{element[0]}{at}" for="{element}" '
+                f'<key id="{element[0]}{at}" for="{owner}" '
                 f'attr.name="{_escaped(title)}" attr.type="{_type_of(column)}"/>\n'
             )
     if network.directed:

@@ -1,19 +1,15 @@
-"""The standard formats of networks, other than those in XML.
-
-What stands round a library's call is for files that it would misread without a word.
-"""
+"""The formats of networks, other than those in XML."""
 
 import io
 import json
 import re
 from dataclasses import replace
-from itertools import chain
 from typing import IO, Any
 
 import networkx as nx
 from scipy import sparse
+from scipy.io import mminfo, mmread
 
-from rhg_graph.core.limits import check_memory
 from rhg_graph.core.names import clean_name, shown
 from rhg_graph.core.nodes import LABEL
 from rhg_graph.core.spelling import argument
@@ -28,16 +24,15 @@ from rhg_graph.io.lines import LONGEST_LINE
 from rhg_graph.io.opening import joined, read_as
 
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|\bgraph\s*\[|(?<!\S)[-+]?(?:\d+[eE][-+]?\d+|NaN|Inf)\b')
+_REAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _PAJEK_CELL = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
-_MATRIX_VALUES = {"pattern": "", "integer": r"[-+]?\d+(\.0*)?"}
 
 
 def read_gml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
     text = whole_text(raw, name, options.encoding, growth=25)
     with read_as(name, "GML"):
         graph = nx.parse_gml(_GML_TOKEN.sub(_for_networkx, text).split("\n"), label=None)
-    edges = list(graph.edges(data=True))
-    return _keyed_by_label(name, dict(graph.nodes(data=True)), edges, graph.is_directed())
+    return _keyed_by_label(name, graph.nodes, list(graph.edges(data=True)), graph.is_directed())
 
 
 def _for_networkx(token: re.Match[str]) -> str:
@@ -58,7 +53,7 @@ def read_pajek(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> 
         for title, *body in (section.strip().split("\n") for section in sections):
             kind, *counts = title.lower().split()
             if kind == "vertices" and not vertices:
-                _check_nodes(name, count := int(counts[0]), 0)
+                check_size(name, count := int(counts[0]), 0)
                 listed = dict(map(_pajek_vertex, body))
                 vertices = {str(number): {} for number in range(1, count + 1)} | listed
                 if len(vertices) > count:  # Numbered from 0, or with gaps.
@@ -88,34 +83,32 @@ def _pajek_vertex(line: str) -> tuple[str, dict[str, Any]]:
 
 def _pajek_edges(line: str, is_list: bool) -> list[Edge]:
     first, *rest = line.split()
-    if is_list:
-        return [(first, other, {}) for other in rest]
-    if not rest:
+    if not rest and not is_list:
         raise ValueError(f"{shown(line)} is not an edge")
     # Where the weight is left out, a word such as `c` for the colour may follow.
-    has_weight = rest[1:] and (not rest[1].isalpha() or len(rest) == 2)
-    return [(first, rest[0], {"weight": rest[1]} if has_weight else {})]
+    if is_list or len(rest) == 1 or (rest[1].isalpha() and len(rest) > 2):
+        return [(first, other, {}) for other in (rest if is_list else rest[:1])]
+    return [(first, rest[0], {"weight": rest[1]})]
 
 
 def read_matrix_market(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
     """Nodes are numbered from 1, as in the file. A matrix that is not square has two sides."""
-    from scipy.io import mminfo, mmread
-
     # Network Repository's files begin with one % too few.
     text = re.sub(r"\A\s*%+\s*", "%%", whole_text(raw, name, options.encoding, growth=10))
     data = text.encode() + b"\n"
     with read_as(name, "Matrix Market"):
         height, width, entries, layout, field, symmetry = mminfo(io.BytesIO(data))
         has_sides = height != width or options.bipartite
-        _check_nodes(name, height + width * has_sides, entries)
+        check_size(name, height + width * has_sides, entries)
         if entries > len(data) or b"\0" in data or field == "complex":
             raise ValueError("it is cut short, or its entries are not real numbers")
         # SciPy stops reading a line where it stops making sense, so 2,5 would be 2.
-        value = _MATRIX_VALUES.get(field, r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-        entry = r"\d++[ \t]++\d++[ \t]*+" * (layout == "coordinate") + value
+        value = {"pattern": "", "integer": r"[-+]?\d+(\.0*)?"}.get(field, _REAL)
+        entry = r"\d++[ \t]++\d++(?!\S)[ \t]*+" * (layout == "coordinate") + value
         body = re.sub(r"\A(\s*%.*\n)*+\s*.*", "", text)
         if fault := re.search(rf"^(?![ \t]*+({entry})?[ \t]*$).+", body, re.M):
-            raise ValueError(f"{shown(fault[0])} is not a {field} entry; decimals take a point")
+            hint = "; decimals take a point" * ("," in fault[0])
+            raise ValueError(f"{shown(fault[0])} is not an entry of type {field}{hint}")
         matrix = sparse.coo_array(mmread(io.BytesIO(data)), dtype=float)
     matrix.eliminate_zeros()
     is_mirrored = symmetry != "general" and not has_sides
@@ -150,8 +143,8 @@ def read_node_link(raw: IO[bytes], name: str, options: ReadOptions, rated: bool)
         data = json.loads(text)
         nodes, links = data.get("nodes", []), data.get("links") or data.get("edges")
         if found := data.get("elements"):
-            found = found if isinstance(found, list) else chain(*found.values())
-            found = [element["data"] for element in found]
+            groups = [found] if isinstance(found, list) else found.values()
+            found = [element["data"] for group in groups for element in group]
             links = [own for own in found if "source" in own and "target" in own]
             nodes = [own for own in found if not ("source" in own and "target" in own)]
         if not links or not all("source" in link and "target" in link for link in links):
@@ -194,13 +187,7 @@ def read_konect(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) ->
     return replace(table, directed={"sym": False, "asym": True}.get(shape))
 
 
-def _check_nodes(name: str, nodes: int, edges: int) -> None:
-    """A header can declare millions of nodes in a few bytes."""
-    check_size(name, nodes, edges)
-    check_memory(600 * nodes, f"Reading the {nodes:,} nodes of {name}", "Use a part of it.")
-
-
-def _keyed_by_label(name: str, nodes: dict, edges: list[Edge], directed: bool) -> EdgeTable:
+def _keyed_by_label(name: str, nodes: Any, edges: list[Edge], directed: bool) -> EdgeTable:
     """These formats number their nodes, and keep their names as labels, which may repeat."""
     labels = {node: str(own[LABEL]) for node, own in nodes.items() if LABEL in own}
     if len(set(map(clean_name, labels.values())) - {""}) == len(nodes):

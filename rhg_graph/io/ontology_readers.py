@@ -3,22 +3,21 @@
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO
 
 import networkx as nx
-import numpy as np
 
-from rhg_graph.core.names import clean_name, fold, name_fault, shown
+from rhg_graph.core.names import clean_name, fold, shown
 from rhg_graph.core.nodes import LABEL
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.edge_tables import EdgeTable, check_size, counted, whole_text
+from rhg_graph.io.edge_tables import EdgeTable, counted, whole_text
 from rhg_graph.io.formats import ReadOptions
+from rhg_graph.io.graph_objects import network_table
 from rhg_graph.io.opening import read_as
 
 IS_A = "is_a"
-
 _OBO_IRI = re.compile(r"http://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9]*)_([^/#]+)")
 _STANZA = re.compile(r"^[ \t]*\[(\w+)\].*", re.M)
 _NO_CLAUSE = re.compile(r"^[ \t]*+(?!!|[^\s:]+[ \t]*:).+", re.M)
@@ -32,19 +31,15 @@ _AFTER_NAME = re.compile(rf"(?<!\\)(?=\{{\s*[\w:-]+\s*=){_MODIFIERS}\s*(!.*)?$|\
 
 @dataclass
 class Ontology:
-    """`links[relation]` holds pairs of a term and what it has that relation to.
-
-    `genera` pairs a term with a class that its definition narrows, and `aliases` gives the term
-    for a former id. `conditional` counts the links that hold only in some context.
-    """
+    """`links[relation]` holds pairs of a term and what it has that relation to."""
 
     terms: set[str] = field(default_factory=set)
     obsolete: set[str] = field(default_factory=set)
     labels: dict[str, str] = field(default_factory=dict)
     links: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
-    genera: list[tuple[str, str]] = field(default_factory=list)
-    aliases: dict[str, str] = field(default_factory=dict)
-    conditional: int = 0
+    genera: list[tuple[str, str]] = field(default_factory=list)  # What a definition narrows.
+    aliases: dict[str, str] = field(default_factory=dict)  # The term for a former id.
+    conditional: int = 0  # Links that hold only in some context.
 
 
 def read_obo(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
@@ -105,11 +100,7 @@ def read_obo_graphs(raw: IO[bytes], name: str, options: ReadOptions, rated: bool
 
 
 def id_of(iri: str) -> str:
-    """An OBO term has the same id whichever format it comes in.
-
-    >>> id_of("http://purl.obolibrary.org/obo/HP_0000518")
-    'HP:0000518'
-    """
+    """An OBO term has the same id, such as HP:0000518, whichever format it comes in."""
     obo = _OBO_IRI.fullmatch(iri)
     return f"{obo[1]}:{obo[2]}" if obo else iri
 
@@ -135,29 +126,15 @@ def ontology_table(
         raise InputError(f"{name} has no is_a, subClassOf or broader link between current terms.")
     outside = {parent for _, parent in pairs} - current
     terms = sorted(current | outside if IS_A in usual else {x for pair in pairs for x in pair})
-    check_size(name, len(terms), len(pairs))
-    if fault := next(filter(None, map(name_fault, terms)), None):
-        raise InputError(f"{name}: {fault}")
     remarks = counted(len(found.obsolete & found.terms), "obsolete term", "left out")
     remarks += counted(found.conditional, "conditional link", "(GCI) skipped")
     remarks += counted(len(genera), "parent", "taken from an intersection")
     remarks += counted(len(outside), "parent", "named but not defined here")
     for asked, relation in zip(options.relations or (), added, strict=True):
         remarks += counted(len(usable[relation]), f"{asked} link", "included")
-    row_of = {term: row for row, term in enumerate(terms)}
-    first, second = np.array([[row_of[a], row_of[b]] for a, b in pairs]).T
-    return EdgeTable(
-        origin=name,
-        names=terms,
-        first=first,
-        second=second,
-        numbers=None,
-        place=lambda row: f"{name}: the link from {shown(pairs[row][0])}",
-        properties={term: {LABEL: " ".join(x.split())} for term, x in found.labels.items() if x},
-        directed=True,
-        is_hierarchy=IS_A in usual,
-        remarks=tuple(remarks),
-    )
+    nodes = [(x, {LABEL: " ".join(found.labels.get(x, "").split()) or None}) for x in terms]
+    table = network_table(name, nodes, [(a, b, {}) for a, b in pairs], True, of_file=False)
+    return replace(table, is_hierarchy=IS_A in usual, remarks=tuple(remarks))
 
 
 def _relation(name: str, asked: str, links: dict[str, set], labels: dict[str, str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import IO, Any
 from xml.etree.ElementTree import Element, XMLParser, fromstring
@@ -20,14 +20,15 @@ def read_graphml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -
         data = element.findall("data")
         # yEd keeps a label inside its drawing.
         drawn = (x.text.split() for each in data for x in each.iter("NodeLabel") if x.text)
-        own = keys.values(element.tag, ((x.get("key"), x.text) for x in data if not len(x)))
+        own = decode(element.tag, ((x.get("key"), x.text) for x in data if not len(x)))
         return {LABEL: " ".join(next(filter(None, drawn), ())) or None} | own
 
     with read_as(name, "GraphML"):
         root, top = _parse(raw, name, options)
         if any(element.tag in ("hyperedge", "locator") for element in top.iter()):
             raise ValueError("it has a hyperedge, or a graph that another file holds")
-        keys = _Keys(((x, x.get("for", "all")) for x in root.findall("key")), "attr.name", "attr.")
+        keys = ((key, key.get("for", "all")) for key in root.findall("key"))
+        decode = _decoder(keys, "attr.name", "attr.type")
         nodes = [(node.attrib["id"], described(node)) for node in top.iter("node")]
         links = [(edge, graph) for graph in top.iter("graph") for edge in graph.findall("edge")]
         edges = [(x.attrib["source"], x.attrib["target"], described(x)) for x, _ in links]
@@ -39,13 +40,13 @@ def read_graphml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -
 def read_gexf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
     def described(element: Element, inline: str, unless: str | None = None) -> dict[str, Any]:
         texts = ((x.get("for"), x.get("value")) for x in element.iterfind("attvalues/attvalue"))
-        own, given = keys.values(element.tag, texts), element.get(inline)
+        own, given = decode(element.tag, texts), element.get(inline)
         return own | {inline: given} if given and given != unless else own
 
     with read_as(name, "GEXF"):
         _, graph = _parse(raw, name, options)
         groups, links = graph.findall("attributes"), list(graph.iter("edge"))
-        keys = _Keys(((key, x.get("class", "node")) for x in groups for key in x), "title", "")
+        decode = _decoder(((key, x.attrib["class"]) for x in groups for key in x), "title", "type")
         nodes = [(x.attrib["id"], described(x, LABEL, x.get("id"))) for x in graph.iter("node")]
         edges = [(x.attrib["source"], x.attrib["target"], described(x, "weight")) for x in links]
         kinds = {edge.get("type", graph.get("defaultedgetype")) for edge in links}
@@ -63,27 +64,24 @@ def _parse(raw: IO[bytes], name: str, options: ReadOptions) -> tuple[Element, El
     return root, graphs[0]
 
 
-class _Keys:
-    """The attributes that a file declares, each for its nodes, its edges, or all."""
+def _decoder(keys: Iterable[tuple[Element, str]], titled: str, typed: str) -> Callable[..., dict]:
+    """Gives an element's attributes from their texts. `keys` declares each, for a tag or "all"."""
+    declared, defaults = {}, defaultdict[str, dict](dict)
+    for key, owner in keys:
+        title, kind = key.get(titled, key.attrib["id"]), key.get(typed, "").lower()
+        for tag in ("graph", "node", "edge") if owner == "all" else (owner,):
+            declared[tag, key.attrib["id"]] = title, kind
+            if (default := key.findtext("default", "")).strip():
+                defaults[tag][title] = _value(default, kind)
 
-    def __init__(self, keys: Iterable[tuple[Element, str]], titled: str, prefix: str) -> None:
-        self._declared: dict[tuple[str, str], tuple[str, str]] = {}
-        self._defaults: dict[str, dict[str, Any]] = defaultdict(dict)
-        for key, owner in keys:
-            title, kind = key.get(titled, key.attrib["id"]), key.get(f"{prefix}type", "").lower()
-            for tag in ("graph", "node", "edge") if owner == "all" else (owner,):
-                self._declared[tag, key.attrib["id"]] = title, kind
-                if (default := key.findtext("default", "")).strip():
-                    self._defaults[tag][title] = _value(default, kind)
-
-    def values(self, tag: str, texts: Iterable[tuple[Any, str | None]]) -> dict[str, Any]:
-        """An attribute that changes over time becomes the list of its values."""
-        found = defaultdict(list)
+    def decode(tag: str, texts: Iterable[tuple[str, str | None]]) -> dict[str, Any]:
+        found = defaultdict(list)  # An attribute that changes over time has several values.
         for key, text in texts:
-            title, kind = self._declared.get((tag, key), (key, ""))
-            if text:
-                found[title].append(_value(text, kind))
-        return self._defaults[tag] | {key: x if x[1:] else x[0] for key, x in found.items()}
+            title, kind = declared.get((tag, key), (key, ""))
+            found[title] += [_value(text, kind)] if text else []
+        return defaults[tag] | {key: x if x[1:] else x[0] for key, x in found.items() if x}
+
+    return decode
 
 
 def _value(text: str, kind: str) -> Any:

@@ -33,6 +33,9 @@ NETWORKS = [
     b"%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 0.5\n3 2 1.5\n",
     b'*Vertices 3\n1 "a b" 0 0 box\n2 c\n*Arcs\n1 2 2\n*Edgeslist\n3 1 2\n',
     b'graph [\n node [ id 1 label "a" ]\n node [ id 2 ]\n edge [ source 1 target 2 value 4 ] ]\n',
+    b'<graphml><graph><node id="a"/><edge source="a" target="b"/></graph></graphml>',
+    b"[Term]\nid: a\nname: b ! c\nis_a: d {e=1}\nrelationship: f g\n",
+    b"<x:a> <x:b> <x:c> .\n_:d <x:b> <x:a> .\n",
     b'{"nodes": [{"id": "a", "x": 1}, {"id": 2}], "links": [{"source": "a", "target": 2}]}',
 ]
 VECTORS = [

@@ -1,5 +1,6 @@
 import csv
 import io
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -72,9 +73,25 @@ def test_a_disc_keeps_its_coordinates_and_isolated_points(tmp_path):
     )
     write_graph(as_network(disc), tmp_path / "a.graphml")
     found = nx.read_graphml(tmp_path / "a.graphml", node_type=int)
+    assert found.nodes[2].pop("radius") == 5
     for graph in (found, to_networkx(as_network(disc))):
         assert graph.nodes[2] == {"r": 5, "theta": 2, "degree": 0}
         assert list(graph.edges(data="distance")) == [(0, 1, pytest.approx(2))]
+
+
+def test_no_column_is_a_key_that_gephi_would_draw_with(tmp_path):
+    """Gephi's ImporterGraphML looks these up, in any case, among the keys for="node" alone."""
+    drawn = ["g", "B", "x", "y", "z", "xpos", "Size", "color", "nodelabel"]
+    own = dict.fromkeys(drawn, "text") | {"label": "Ash", "radius": 9}
+    graph = from_edges([("a", "b")], nodes={"a": own})
+    points = {"r": np.array([1.5, 2]), "theta": np.array([0.0, 1])}
+    write_graph(as_network(graph, nodes=points), path := tmp_path / "a.graphml")
+    keys = ElementTree.parse(path).findall("{*}key[@for='node']")
+    titles = {key.get("attr.name") for key in keys}
+    assert titles == {"label", "degree", "theta", "radius", "attr_radius"}
+    found = nx.read_graphml(path).nodes["a"]
+    assert found == own | {"degree": 1, "theta": 0, "r": 1.5, "radius": 1.5, "attr_radius": 9}
+    assert from_edges(path).attributes["Size"] == ["text", None]
 
 
 def test_a_hierarchy_keeps_its_direction(tmp_path):
