@@ -99,7 +99,7 @@ def network_table(
     In a file, `name` stands in for the label, and any weight's title for `weight` or `pmi`.
     """
     for node, own in nodes if of_file else ():
-        offered = (own.get(title) for title in (LABEL, "Label", "name", "Name"))
+        offered = (own[title] for title in (LABEL, "Label", "name", "Name") if title in own)
         if label := next((x for x in offered if storable(x) and str(x) != str(node)), None):
             own[LABEL] = label
     implied = {end for edge in edges for end in edge[:2]} - {node for node, _ in nodes}

@@ -48,22 +48,24 @@ def read_pajek(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> 
     lines = map(str.strip, whole_text(raw, name, options.encoding, growth=60).split("\n"))
     sections = re.split(r"^\*", "\n".join(x for x in lines if x and x[0] != "%"), flags=re.M)[1:]
     vertices: dict[str, dict[str, Any]] = {}
-    edges, kinds = [], set()
+    edges, kinds, count = [], set(), 0
     with read_as(name, "Pajek"):
         for title, *body in (section.strip().split("\n") for section in sections):
             kind, *counts = title.lower().split()
-            if kind == "vertices" and not vertices:
+            if kind == "vertices" and not count:
                 check_size(name, count := int(counts[0]), 0)
-                listed = dict(map(_pajek_vertex, body))
-                vertices = {str(number): {} for number in range(1, count + 1)} | listed
-                if len(vertices) > count:  # Numbered from 0, or with gaps.
-                    vertices = listed
+                vertices = dict(map(_pajek_vertex, body))
             elif kind in ("edges", "arcs", "edgeslist", "arcslist"):
                 kinds |= {kind[:4]} if body else set()
                 edges += [x for line in body for x in _pajek_edges(line, kind.endswith("list"))]
             elif kind != "network":
                 raise ValueError(f"the section *{kind} is not supported here")
-        if strays := {end for edge in edges for end in edge[:2]} - vertices.keys():
+        if not edges:
+            raise ValueError("it has no edges")
+        # Vertices need not be listed, unless they are numbered from 0 or with gaps.
+        if len(vertices) < count and all(0 < int(number) <= count for number in vertices):
+            vertices = {str(number): {} for number in range(1, count + 1)} | vertices
+        if strays := {end for edge in edges for end in edge[:2] if end not in vertices}:
             raise ValueError(f"an edge names the vertex {min(strays)}, which is not declared")
     return _keyed_by_label(name, vertices, edges, kinds == {"arcs"})
 

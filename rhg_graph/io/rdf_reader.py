@@ -30,7 +30,7 @@ _BASE, _BLANK = "file:///", "_:"
 
 def read_rdf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
     """OWL and SKOS are hierarchies. Triples that give no term a parent are a network."""
-    text = whole_text(raw, name, options.encoding, growth=8).lstrip()
+    text = whole_text(raw, name, options.encoding, growth=10).lstrip()
     if re.match(r"(Prefix|Ontology)[(:]|(<\?.*?\?>|<!.*?>|\s)*+<Ontology\b", text, re.S):
         raise InputError(f"{name} is OWL in another syntax. Save it as RDF/XML or Turtle.")
     # Files of every syntax are called .owl. Turtle includes N-Triples.

@@ -56,7 +56,7 @@ def read_gexf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> E
 def _parse(raw: IO[bytes], name: str, options: ReadOptions) -> tuple[Element, Element]:
     """The root and its graph, without namespaces."""
     parser = XMLParser(encoding=options.encoding if "encoding" in options.changed() else None)
-    root = fromstring(whole_bytes(raw, name, growth=20).lstrip(), parser)
+    root = fromstring(whole_bytes(raw, name, growth=25).lstrip(), parser)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     if len(graphs := root.findall("graph")) != 1:

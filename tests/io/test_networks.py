@@ -220,6 +220,7 @@ def test_a_symmetric_matrix_that_lists_both_triangles_keeps_its_weights(read):
         ("a.mtx", matrix("array real general", "2 2", "0", "2,5", "1", "0"), "'2,5' is not"),
         ("a.mtx", matrix("coordinate real general", "2000000 1900000 1", "1 1 1"), "the limit"),
         ("a.net", "*Vertices 3900000 2000000\n*Edges\n1 2", "the limit"),
+        ("a.net", "*Vertices 2000000\n*Edges\n", "has no edges"),
         ("a.net", "*Vertices 2\n*Edges\n1 2 NaN", "'NaN' is not a number"),
         ("a.graphml", graphml(AB + "<hyperedge/>"), "hyperedge"),
         ("a.graphml", graphml(AB + "</graph><graph>"), "holds 2 graphs"),
@@ -227,7 +228,7 @@ def test_a_symmetric_matrix_that_lists_both_triangles_keeps_its_weights(read):
         ("a.json", '{"nodes": [{"id": "a"}], "links": [{"source": "a", "target": "b"}]}', "ids"),
         ("a.json", '{"nodes": [{"id": "a"}]}', "needs links or edges"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_would_be_misread_is_refused(read, name, text, cause):
     with pytest.raises(rg.InputError, match=cause):
