@@ -107,7 +107,7 @@ def network_table(
     position = {node: at for at, (node, _) in enumerate(nodes)}
     first, second = (np.array([position[edge[end]] for edge in edges], np.int32) for end in (0, 1))
     samples = {str(key): value for *_, found in edges for key, value in found.items()}
-    titles = [key for key in ("weight", "pmi") if key in samples]
+    titles: list[str] = [key for key in ("weight", "pmi") if key in samples]
     numeric = [bool(readings(text)) for text in number_texts(list(samples.values()))]
     if of_file and not titles and (at := weight_column(list(samples), numeric)) is not None:
         titles = [list(samples)[at]]

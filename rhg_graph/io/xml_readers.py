@@ -75,7 +75,7 @@ def _decoder(keys: Iterable[tuple[Element, str]], titled: str, typed: str) -> Ca
                 defaults[tag][title] = _value(default, kind)
 
     def decode(tag: str, texts: Iterable[tuple[str, str | None]]) -> dict[str, Any]:
-        found = defaultdict(list)  # An attribute that changes over time has several values.
+        found = defaultdict[str, list](list)  # A value that changes over time is given often.
         for key, text in texts:
             title, kind = declared.get((tag, key), (key, ""))
             found[title] += [_value(text, kind)] if text else []

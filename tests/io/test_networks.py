@@ -12,15 +12,6 @@ from rhg_graph.errors import TooLargeError
 from rhg_graph.io.formats import is_network
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, text, **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return rg.from_edges(tmp_path / name, **options)
-
-    return read
-
-
 def weights(graph):
     return {"-".join(sorted((a, b))): w for a, b, w in rg.to_networkx(graph).edges(data="pmi")}
 
