@@ -211,7 +211,13 @@ def _print_pairs(scores: list[dict[str, Any]]) -> None:
     for score in scores:
         if score["spearman"] is None:
             print_line(f"{score['pairs']}: too few known pairs, or no variation, for a score.")
-        if (gap := score.get("against")) and gap["difference"] is not None:
+        elif score["low"] is None:
+            print_line(f"{score['pairs']}: too few known pairs for an interval, or to rely on.")
+        if (gap := score.get("against")) and gap["difference"] is None:
+            print_line(
+                f"{score['pairs']}: no difference is tested on {gap['used']:,} shared pairs."
+            )
+        elif gap:
             print_line(
                 f"{score['pairs']}: {gap['first']:.3f} against {gap['second']:.3f} on "
                 f"{gap['used']:,} shared pairs; the difference is {gap['difference']:+.3f}, "
@@ -270,6 +276,6 @@ def _compared(rows: list[dict[str, Any]]) -> list[Any]:
 
 def _reproduced(row: dict[str, Any]) -> str:
     if row["spearman"] is None:
-        return "omitted" if row["omitted"] else "-"
+        return "omitted" if row["omitted"] else "not tested"
     spread = " " * 8 if row["spread"] is None else f" ± {row['spread']:.3f}"
     return f"{row['spearman']:z.3f}{spread}"

@@ -30,12 +30,16 @@ TEXT8_MIN_COUNT = 500
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Corpus:
-    """The tokens of `source` and their vocabulary. `ranks` renumbers what `spool` holds."""
+    """The tokens of `source` and their vocabulary. `ranks` renumbers what `spool` holds.
+
+    `census` gives every word of the text and its count, kept or not. A shard has none.
+    """
 
     source: str
     vocabulary: Vocabulary
     spool: Spool
     ranks: Integers
+    census: Callable[[], tuple[list[str], Integers]] | None = None
 
     def batches(self, size: int) -> Iterator[Integers]:
         """The tokens in order: an index into the vocabulary, RARE, or BREAK at a line's end."""
@@ -114,7 +118,9 @@ def _corpus(
             spread = count_spread(of_words(vocabulary, kept).batches(BATCH_TOKENS), len(kept), ends)
         vocabulary, left = widespread(vocabulary, spread)
         kept = kept[left]
-    return of_words(vocabulary, kept)
+    return replace(
+        of_words(vocabulary, kept), census=lambda: (spell(np.arange(len(counts))), counts)
+    )
 
 
 def ranked_corpus(

@@ -23,6 +23,8 @@ from rhg_graph.vectors.neighbours import unit_rows
 Similarity = Callable[[Floats, Floats], Floats]
 
 PERMUTATIONS = 999
+# With fewer pairs, a percentile bootstrap is too sure of itself: two give −1 to −1.
+LEAST_PAIRS = 20
 _LARGEST_COSINE_TABLE = 4_000
 # Cosines that differ by rounding alone, as those of words with themselves do, must tie.
 _COSINE_DECIMALS = 12
@@ -35,7 +37,8 @@ class Score:
     `low` and `high` bound its 95% bootstrap interval. `chance` is its mean, and `chance_low` to
     `chance_high` its 95% range, when the same vectors are dealt to the words at random; `p_value`
     is how often that does as well. `zero_vectors` counts the words used whose vector is zero.
-    A figure that is undefined, as with fewer than two pairs, is None.
+    A figure that is undefined, as with fewer than two pairs, is None. So is the interval
+    of fewer than LEAST_PAIRS.
     """
 
     pairs: str
@@ -55,7 +58,8 @@ class Score:
 class Difference:
     """Two Spearman correlations over the pairs that both vectors cover, and `first` − `second`.
 
-    `low` and `high` bound the difference's 95% interval; `p_value` is two-sided.
+    `low` and `high` bound the difference's 95% interval; `p_value` is two-sided. With fewer than
+    LEAST_PAIRS there is no difference.
     """
 
     pairs: str
@@ -115,7 +119,8 @@ def score(
     observed = _correlation(values, ratings)
     if observed is None:
         return Score(pairs=pairs.name, used=len(rows), total=len(pairs), zero_vectors=zero_vectors)
-    low, high = middle(bootstrap([values], ratings, seed=seed))
+    is_enough = len(rows) >= LEAST_PAIRS
+    low, high = middle(bootstrap([values], ratings, seed=seed)) if is_enough else (None, None)
     null = _shuffled_scores(vectors, rows, ratings, similarity, shuffling) if chance else None
     chance_low, chance_high = (None, None) if null is None else middle(null)
     return Score(
@@ -136,14 +141,14 @@ def score(
 def mean_score(
     runs: Sequence[WordVectors], pairs: PairSet, *, seed: int = 0, method: str = ""
 ) -> MeanScore | None:
-    """The score of a method's runs on one vocabulary; None unless every run has a score.
+    """The score of a method's runs on one vocabulary; None unless each has one, on enough pairs.
 
     A resample draws pairs, the same for every method, and runs, the same on every set.
     """
     rows, ratings = _covered(_rows(runs[0], pairs), pairs)
     values = [_similarities(run, rows, cosine) for run in runs]
     observed = [found for each in values if (found := _correlation(each, ratings)) is not None]
-    if len(observed) < len(runs):
+    if len(observed) < len(runs) or len(rows) < LEAST_PAIRS:
         return None
     resampled = bootstrap(values, ratings, seed=seed)
     drawn = np.random.default_rng([seed, *method.encode()]).integers(
@@ -178,7 +183,7 @@ def difference(
     ours = _similarities(first, rows[:, :2], similarities[0])
     theirs = _similarities(second, rows[:, 2:], similarities[1])
     one, other = _correlation(ours, ratings), _correlation(theirs, ratings)
-    if one is None or other is None:
+    if one is None or other is None or len(rows) < LEAST_PAIRS:
         return Difference(
             pairs=pairs.name, first=one, second=other, used=len(rows), total=len(pairs)
         )

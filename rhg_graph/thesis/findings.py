@@ -11,12 +11,16 @@ from rhg_graph.hyperbolic.model import DiscModel
 
 @dataclass(frozen=True, kw_only=True)
 class Benchmark:
-    """A set of rated pairs. `known_as` names the published set with exactly these rows, if any."""
+    """A set of rated pairs. `known_as` names the published set with exactly these rows, if any.
+
+    If too few pairs are `used` for a score, `untested` says so, and what to try.
+    """
 
     name: str
     known_as: str | None
     used: int
     total: int
+    untested: str | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

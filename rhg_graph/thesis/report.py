@@ -13,12 +13,13 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
+from rhg_graph.evaluation.scores import LEAST_PAIRS
 from rhg_graph.plotting.style import families_for, new_figure
 from rhg_graph.thesis import published, result_figures, theory_figures
 from rhg_graph.thesis.findings import Findings
 from rhg_graph.thesis.rows import GROUPS, JUDGED_BALL, ROWS, SPACE_SEEDS
 from rhg_graph.thesis.summary import plain_summary
-from rhg_graph.thesis.verdicts import LEAST_PAIRS, all_verdicts
+from rhg_graph.thesis.verdicts import all_verdicts
 
 PAGE, RESULTS, QUALITY = "index.html", "results.json", "quality-by-discs.png"
 BY_DIMENSION = "quality-by-dimension.png"
@@ -90,6 +91,9 @@ def summary(findings: Findings, seconds: dict[str, float]) -> dict[str, Any]:
         "seeds": findings.seeds,
         "missing_sets": findings.missing_sets,
         "omissions": findings.omissions,
+        "untested_sets": {
+            each.name: each.untested for each in findings.benchmarks if each.untested
+        },
         "verdicts": {
             key: asdict(verdict)
             for section in all_verdicts(findings).values()

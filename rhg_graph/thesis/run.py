@@ -14,6 +14,7 @@ from typing import Any
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.names import Lookup
 from rhg_graph.core.reuse import reusing
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -25,7 +26,7 @@ from rhg_graph.corpus.pmi import extreme_pairs, observed_pmi
 from rhg_graph.corpus.sources import Source, as_sources, default_name
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation.pair_sets import PairSet
-from rhg_graph.evaluation.scores import MeanScore, covered_pairs, mean_score
+from rhg_graph.evaluation.scores import LEAST_PAIRS, MeanScore, covered_pairs, mean_score
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
@@ -35,7 +36,6 @@ from rhg_graph.thesis.findings import Ball, Benchmark, ExtremePairs, Findings
 from rhg_graph.thesis.folder import check_folder, write_report
 from rhg_graph.thesis.published import gather_sets, known_as
 from rhg_graph.thesis.rows import ROWS, SGNS, Material
-from rhg_graph.thesis.verdicts import LEAST_PAIRS
 from rhg_graph.vectors.options import DEFAULT_DIM, EmbedOptions
 from rhg_graph.vectors.sgns import sgns_vectors
 
@@ -96,19 +96,12 @@ def _investigate(
         corpus = read_corpus(sources, options)
         counts = count_pairs(corpus, options)
         graph = bpmi_graph(counts)
-    benchmarks = [
-        Benchmark(
-            name=s.name, known_as=known_as(s), used=covered_pairs(graph.words, s), total=len(s)
-        )
-        for s in sets
-    ]
+    benchmarks = [_benchmark(each, corpus, options) for each in sets]
     with parts.required("hyperbolic graphs"):
         discs = [disc_for(graph, DiscOptions(), seed=seed) for seed in seeds]
-    if all(each.used < LEAST_PAIRS for each in benchmarks):
-        warn(
-            f"No set has {LEAST_PAIRS} pairs within the vocabulary, so no claim about vectors can "
-            f"be tested. Lower {argument('min_count')}, or give {argument('pairs')} that suit it."
-        )
+    for each in benchmarks:
+        if each.untested:
+            warn(f"Not tested on {each.name}. {each.untested}")
     scores: dict[str, dict[str, MeanScore]] = {}
 
     def add_row(method: str, runs: list[Floats]) -> None:
@@ -148,6 +141,37 @@ def _investigate(
         omissions=parts.omissions,
         balls={dim: _summed_up(drawn, graph.mean_degree) for dim, drawn in material.balls.items()},
     )
+
+
+def _benchmark(pairs: PairSet, corpus: Corpus, options: CorpusOptions) -> Benchmark:
+    used, untested = covered_pairs(corpus.vocabulary.words, pairs), None
+    if used < LEAST_PAIRS:
+        untested = (
+            f"A score needs {LEAST_PAIRS} pairs, and the vocabulary holds {used:,}. "
+            + _more_pairs(pairs, corpus, options)
+        )
+    return Benchmark(
+        name=pairs.name, known_as=known_as(pairs), used=used, total=len(pairs), untested=untested
+    )
+
+
+def _more_pairs(pairs: PairSet, corpus: Corpus, options: CorpusOptions) -> str:
+    """The highest minimum count that keeps enough of them."""
+    assert corpus.census is not None
+    words, counts = corpus.census()
+    find = Lookup(words).find
+    rows = [(find(a), find(b)) for a, b in zip(pairs.first, pairs.second, strict=True)]
+    rarer = sorted(min(counts[a], counts[b]) for a, b in rows if a is not None and b is not None)
+    if len(rarer) < LEAST_PAIRS:
+        return (
+            f"No minimum count would do, as the whole text holds {len(rarer):,}. Use more text, "
+            f"or give other {argument('pairs')}."
+        )
+    least = int(rarer[-LEAST_PAIRS])
+    narrowing = [argument(key) for key in ("max_words", "widespread") if getattr(options, key)]
+    without = f" without {' or '.join(narrowing)}" if narrowing else ""
+    kept = (counts >= least).sum()
+    return f"Try {argument('min_count', least)}{without}, which keeps {kept:,} words."
 
 
 def _summed_up(balls: list[HyperbolicGraph], wanted: float) -> Ball:

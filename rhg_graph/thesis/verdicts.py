@@ -1,4 +1,7 @@
-"""A verdict on each claim. Every one is a stated rule applied to the run's own numbers."""
+"""A verdict on each claim. Every one is a stated rule applied to the run's own numbers.
+
+None judges a quantity that the run has fitted, such as the fitted RHG's clustering.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -6,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from rhg_graph.evaluation.bootstrap import middle
+from rhg_graph.evaluation.scores import LEAST_PAIRS
 from rhg_graph.thesis.findings import Benchmark, Curve, Findings, Tail
 from rhg_graph.thesis.published import RELATEDNESS, SIMILARITY, WS353, published
 from rhg_graph.thesis.rows import JUDGED_BALL, JUDGED_SPHERE, MOST_DISCS, MOST_PLANES
@@ -20,10 +24,6 @@ EXPONENTS = (2.0, 3.5)
 SIGNIFICANCE = 0.05
 CLUSTERING_RATIO = 1.25
 CLUSTERING_GAP = 0.03
-
-
-# With fewer pairs, a percentile bootstrap is too sure of itself to decide anything.
-LEAST_PAIRS = 20
 
 
 @dataclass(frozen=True)
@@ -136,8 +136,7 @@ def _on_premise(findings: Findings) -> dict[str, Verdict]:
             words, evidence=f"{words.evidence} The same test on the RHG: {rhg.outcome}."
         ),
         "clustered": _clustered(findings),
-        "clustered-like-rhg": _clustered_like(findings, "rhg", "the thesis's RHG"),
-        "clustered-like-fitted": _clustered_like(findings, "fitted", "a fitted RHG"),
+        "clustered-like-rhg": _clustered_like_rhg(findings),
         "pmi-like-distance": Verdict(
             "PMI is distributed like R − X, apart from a shift.",
             _holds(pmi.gap <= DISTRIBUTION_GAP),
@@ -186,13 +185,10 @@ def _clustered(findings: Findings) -> Verdict:
     )
 
 
-def _clustered_like(findings: Findings, key: str, title: str) -> Verdict:
-    claim = f"It is clustered like {title}."
-    if key not in findings.networks:
-        return Verdict(claim, "not tested", _why_untested(findings, key))
-    words, other = (findings.networks[each].mean_clustering for each in ("words", key))
+def _clustered_like_rhg(findings: Findings) -> Verdict:
+    words, other = (findings.networks[key].mean_clustering for key in ("words", "rhg"))
     return Verdict(
-        claim,
+        "It is clustered like the thesis's RHG.",
         _holds(abs(words - other) <= CLUSTERING_GAP),
         f"Mean clustering is {words:.3f} against {other:.3f}; the claim allows a gap of "
         f"{CLUSTERING_GAP}.",

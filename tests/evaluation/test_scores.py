@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+import rhg_graph as rg
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation import bootstrap
@@ -149,3 +150,13 @@ def test_vectors_do_not_differ_from_themselves():
     result = difference(vectors, vectors, pair_set(*rows))
     assert (result.difference, result.low, result.high, result.p_value) == (0, 0, 0, 1)
     assert difference(vectors, FAN, pair_set(*rows)).difference is None
+
+
+@pytest.mark.parametrize("size", [2, 3, 19, 20])
+def test_a_few_pairs_have_no_interval_and_no_difference(size):
+    random, words = np.random.default_rng(size), [f"w{number}" for number in range(2 * size)]
+    ours, theirs = (dict(zip(words, random.normal(size=(2 * size, 3)), strict=True)) for _ in "ab")
+    rated = list(zip(words[::2], words[1::2], range(size), strict=True))
+    [row] = rg.evaluate(ours, rated, against=theirs, as_frame=False)
+    figures = [row["low"], row["high"], *map(row["against"].get, ("low", "high", "p_value"))]
+    assert [figure is None for figure in figures] == [size < 20] * 5

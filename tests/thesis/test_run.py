@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -116,10 +117,33 @@ def test_a_tiny_corpus_and_a_lack_of_memory_give_named_omissions(
     results = json.loads((tmp_path / "results.json").read_text())
     assert {row["spearman"] for row in results} == {None}
     assert all("GB of memory" in row["omitted"] for row in results if row["method"] == "umeyama")
-    assert "Omitted umeyama" in outcome.err and "No set has 20 pairs" in outcome.err
+    assert "Omitted umeyama" in outcome.err and "No minimum count would do" in outcome.err
     assert "not tested  It is clustered like" in outcome.out
     assert "GB of memory" in (tmp_path / "index.html").read_text()
     assert not list(tmp_path.glob("quality-by-*.png"))
+
+
+def test_a_few_pairs_get_no_score_but_the_minimum_count_that_gives_one(
+    cli, offline, topic_corpus, topic_pairs, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(run, "SEEDS", 2)
+    monkeypatch.setattr(run, "ROWS", {"ppmi": ROWS["ppmi"]})
+    words = [line.split()[:2] for line in topic_pairs.read_text().splitlines()[1::40]]
+    common = "".join(f"\n{a} {b}" for a, b in words)
+    (tmp_path / "a.txt").write_text(topic_corpus.read_text() + common * 1_000)
+
+    def reproduced(least):
+        asked = tmp_path / "a.txt", "-o", tmp_path / "report", "--pairs", topic_pairs
+        rows = cli.json("reproduce", *asked, "--min-count", least)
+        [row] = [x for x in rows if (x["method"], x["pairs"]) == ("ppmi", topic_pairs.stem)]
+        return row, (tmp_path / "report" / "index.html").read_text()
+
+    row, page = reproduced(1_000)
+    assert 2 <= row["used"] < 20 and row["spearman"] is row["low"] is None
+    assert not re.search(r"<b>−?\d", page) and "like a fitted" not in page
+    [least] = re.findall(rf"Not tested on {topic_pairs.stem}\..* --min-count (\d+)", page)
+    row, _ = reproduced(least)
+    assert row["used"] >= 20 and row["low"] < row["high"]
 
 
 def test_a_bad_folder_is_refused_before_the_corpus_is_read(cli, offline, tmp_path):

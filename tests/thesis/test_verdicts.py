@@ -75,6 +75,13 @@ def test_every_claim_can_be_contradicted(agreeing):
     assert set(outcomes(opposing).values()) == {"contradicted"}
 
 
+@pytest.mark.parametrize("clustering", [0.1, 0.7])
+def test_no_verdict_follows_from_what_was_fitted(agreeing, clustering):
+    unfitted = {key: each for key, each in agreeing.networks.items() if key != "fitted"}
+    refitted = replace(agreeing, networks=unfitted | {"fitted": network(clustering)})
+    assert all_verdicts(refitted) == all_verdicts(replace(agreeing, networks=unfitted))
+
+
 def test_a_lead_within_the_interval_is_no_win(agreeing):
     scores = {"a": {"copy": near(0.505)}, "b": {"copy": near(0.5)}}
     assert beats(replace(agreeing, scores=scores), "a", "b", "").outcome == "undecided"
