@@ -279,7 +279,7 @@ class Database:
         return table(rows, as_frame, None if rows else COLUMNS)
 
     def geometry(self, name: str, *, copies: int | None = None, seed: int = 0) -> dict[str, Any]:
-        """As `rhg_graph.geometry`: is the network more geometric than its degrees explain?
+        """As `rhg_graph.geometry`: has the network more structure than its degrees explain?
 
         Args:
             name: A stored graph. Its fit is neither used nor changed.

@@ -17,11 +17,12 @@ _MAX_COPIES = 1_000
 def geometry(
     graph: WordGraph | Hierarchy, *, copies: int | None = None, seed: int = 0
 ) -> dict[str, Any]:
-    """Whether a network is more geometric than rewired copies with its degrees.
+    """Whether a network has more structure than its degrees explain, of any kind that a map shows.
 
-    It is `geometric` if its likelihood map's log-loss lies below the copies' by a `gain` of 5% or
-    more, with a `p_value` under 0.01. Each row of `evidence` has a `measure`, its value for the
-    `network`, and its mean and standard deviation over the copies, `rewired` and `spread`.
+    If so, `geometric` is true: its likelihood map's log-loss lies below that of copies rewired
+    within components, by a `gain` of 5% or more, with a `p_value` under 0.01. Each row of
+    `evidence` has a `measure`, its value for the `network`, and its mean and standard deviation
+    over the copies, `rewired` and `spread`.
 
     Args:
         graph: The network. Directions and weights are ignored.

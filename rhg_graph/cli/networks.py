@@ -49,7 +49,7 @@ def geometry(
     seed: Seed = 0,
     output: Output,
 ) -> None:
-    """Test whether a network is more geometric than its degrees explain.
+    """Test whether a network has more structure than its degrees explain.
 
     With --csv, only the evidence is printed.
 
@@ -91,11 +91,12 @@ def print_prediction(scores: dict[str, Any]) -> None:
 
 
 def _print_geometry(found: dict[str, Any]) -> None:
-    verdict = "more geometric" if found["geometric"] else "not shown to be more geometric"
+    verdict = "has" if found["geometric"] else "is not shown to have"
     side = "below" if found["gain"] >= 0 else "above"
-    print_line(f"{found['name']!r} is {verdict} than rewired copies with its degrees.")
+    print_line(f"{found['name']!r} {verdict} more structure than its degrees explain.")
     print_line(
-        f"Its map's log-loss is {abs(found['gain']):.1%} {side} theirs, p = {found['p_value']:.2g}."
+        f"Its map's log-loss is {abs(found['gain']):.1%} {side} that of rewired copies, "
+        f"p = {found['p_value']:.2g}."
     )
     print_table(
         ["", "network", f"{found['copies']:,} copies", "s.d."],

@@ -1,4 +1,4 @@
-"""Whether a network is more geometric than its degrees explain.
+"""Whether a network has more structure than its degrees and its components explain.
 
 A map has two free numbers a node, so it makes even a random graph look somewhat geometric. The
 network and rewired copies of it are therefore mapped alike, and their log-losses compared.

@@ -61,7 +61,7 @@ def by_likelihood(
     if math.isclose(annealer.temperature, MAX_TEMPERATURE, rel_tol=1e-3):
         warn(
             f"The temperature reached its cap of {MAX_TEMPERATURE:g}, so the angles say little. "
-            "`geometry` tests whether the network is geometric."
+            "`geometry` tests whether they show more than the degrees do."
         )
     placed = annealer.polar()
     r = np.full(len(graph), placed[0].max())

@@ -88,7 +88,7 @@ def test_a_holdout_is_scored_beside_the_baselines(cli, network, method):
 def test_geometry_prints_its_evidence_and_stores_nothing(cli, database, network):
     before = database.describe(network)
     printed = cli("geometry", network, "--copies", 4).out
-    assert "is more geometric" in printed
+    assert "has more structure than its degrees explain" in printed
     assert f"{rg.geometry(GRAPH, copies=2)['evidence'][0]['network']:.3f}" in printed
     assert database.describe(network) == before
 
