@@ -161,8 +161,12 @@ def _fitted(
 
 
 def maps_networks(method: object) -> bool:
-    """Such a fit is judged as a map, and on word pairs only if they are asked for."""
     return method == "likelihood"
+
+
+def is_of_words(graph: WordGraph | Hierarchy, method: object) -> bool:
+    """Any other fit is judged as a map, and on word pairs only if they are asked for."""
+    return isinstance(graph, WordGraph) and graph.counts is not None and not maps_networks(method)
 
 
 def is_hyperbolic(result: Fit) -> bool:

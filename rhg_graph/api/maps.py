@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.core.points import Points
+from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation.benchmarks import Benchmarks, Results
 from rhg_graph.evaluation.maps import among, measures
@@ -36,7 +38,7 @@ def evaluate_map(
 ) -> Results:
     """The last row measures the map. `with_pairs` scores WS353 if no pairs were asked for."""
     points = Points(placed.points.r * placed.zeta, placed.points.bearing)
-    asked = with_pairs or benchmarks.sets or benchmarks.questions or benchmarks.rival
+    asked = with_pairs or benchmarks.is_asked
     scores = benchmarks.score_points(placed.words, points) if asked else []
     if graph.words != placed.words:
         graph, points = _in_common(graph, placed.words, points)
@@ -45,6 +47,15 @@ def evaluate_map(
         row |= asdict(shape(graph, points, seed=benchmarks.seed))
     row |= asdict(measures(graph, points, seed=benchmarks.seed))
     row["radius"] = row["radius"] and row["radius"] / placed.zeta
+    return [*scores, {"task": "reconstruction", **row}]
+
+
+def evaluate_flat(graph: WordGraph | Hierarchy, places: Floats, benchmarks: Benchmarks) -> Results:
+    """The same for Euclidean points, with the measures that they have."""
+    scores = benchmarks.score(WordVectors(graph.words, places)) if benchmarks.is_asked else []
+    row = asdict(reconstruction(graph, places, euclidean=True, seed=benchmarks.seed))
+    if isinstance(graph, Hierarchy):
+        row |= asdict(shape(graph, places, seed=benchmarks.seed))
     return [*scores, {"task": "reconstruction", **row}]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rhg_graph.api.fit import Fit, fitted_graph, fitted_points, is_hyperbolic, maps_networks
-from rhg_graph.api.maps import NamedPoints, evaluate_map
+from rhg_graph.api.fit import Fit, fitted_graph, fitted_points, is_hyperbolic, is_of_words
+from rhg_graph.api.maps import NamedPoints, evaluate_flat, evaluate_map
 from rhg_graph.api.results import in_memory, table
 from rhg_graph.api.signatures import takes
 from rhg_graph.api.topics import with_other_map
@@ -100,8 +100,8 @@ def evaluate(
     """Scores with their 95% intervals: a row for each set of pairs, and each section of analogies.
 
     A map gets a last row, with its `greedy_success`, `stretch`, `map` and `log_loss`, and is scored
-    on pairs only if they are asked for. A map is a Matching, a likelihood Fit, or any hyperbolic
-    coordinates with their `graph`.
+    on pairs only if they are asked for. A map is a Matching, a Fit of a network or a hierarchy, a
+    likelihood Fit, or any hyperbolic coordinates with their `graph`.
 
     Args:
         vectors: KeyedVectors, a DataFrame, a dictionary, a Fit, a Matching, or a file's path.
@@ -120,7 +120,7 @@ def evaluate(
     vectors = in_memory(vectors)
     if graph is None and isinstance(vectors, Matching):
         graph = vectors.words
-    elif graph is None and isinstance(vectors, Fit) and maps_networks(vectors.settings["method"]):
+    elif graph is None and isinstance(vectors, Fit) and _is_map(vectors):
         graph = fitted_graph(vectors)
     pairs = None if graph is not None and isinstance(pairs, _Unasked) else pairs
     benchmarks = Benchmarks.read(
@@ -128,7 +128,10 @@ def evaluate(
     )
     if graph is not None:
         check_kind(graph, WordGraph, Hierarchy)
-        rows = evaluate_map(graph, _placed(vectors, encoding), benchmarks, with_pairs=False)
+        if isinstance(vectors, Fit) and not is_hyperbolic(vectors) and graph.words == vectors.words:
+            rows = evaluate_flat(graph, vectors.coordinates, benchmarks)
+        else:
+            rows = evaluate_map(graph, _placed(vectors, encoding), benchmarks, with_pairs=False)
     elif not isinstance(vectors, Fit):
         rows = benchmarks.score(vectors_from(vectors, encoding=encoding), hyperbolic=hyperbolic)
     elif is_hyperbolic(vectors):
@@ -136,6 +139,10 @@ def evaluate(
     else:
         rows = benchmarks.score(WordVectors(vectors.words, vectors.coordinates))
     return table(rows, as_frame)
+
+
+def _is_map(result: Fit) -> bool:
+    return result.graph is not None and not is_of_words(result.graph, result.settings["method"])
 
 
 def _placed(given: Any, encoding: str) -> NamedPoints:

@@ -15,6 +15,7 @@ from rhg_graph.api.fit import (
     fit_new,
     fitted_points,
     is_hyperbolic,
+    is_of_words,
     link_weights,
     maps_networks,
     options_of,
@@ -32,7 +33,7 @@ from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, TooLargeError, warn
 from rhg_graph.evaluation.benchmarks import Benchmarks, Results
 from rhg_graph.evaluation.pair_sets import PairSet
-from rhg_graph.evaluation.scores import point_score
+from rhg_graph.evaluation.scores import LEAST_PAIRS, covered_pairs, point_score
 from rhg_graph.fitting.links import transitive_closure
 from rhg_graph.fitting.options import FIT_METHODS, FitOptions
 from rhg_graph.hyperbolic.geometry import in_ball
@@ -237,7 +238,7 @@ def evaluate_stored(
         links, placed = read_fitted_map(graph)
         if held_out := graph.setting("fit_holdout", 0):
             progress.note(f"Reconstruction ranks every edge; {held_out:.0%} were not trained on.")
-        of_words = not graph.is_hierarchy and not maps_networks(graph.settings.get("fit_method"))
+        of_words = is_of_words(links, graph.settings.get("fit_method"))
         return evaluate_map(links, placed, benchmarks, with_pairs=of_words)
     if not given:
         graph.require("match")
@@ -268,6 +269,11 @@ def compare_stored(
     asked = [MatchOptions(method=method) for method in dict.fromkeys(methods or MATCHERS)]
     dim = EmbedOptions(dim=dim).dim or DEFAULT_DIM
     words, disc, _ = _read_both(graph)
+    if few := [each.name for each in sets if covered_pairs(words.words, each) < LEAST_PAIRS]:
+        warn(
+            f"Not tested on {', '.join(few)}: fewer than {LEAST_PAIRS} pairs are known. "
+            f"Load more words, or give {argument('pairs')} that suit them."
+        )
     embedding, rows = EmbedOptions(dim=min(dim, len(words))), []
     for options in asked:
         name = getattr(options.method, "__name__", options.method_name)
@@ -318,12 +324,13 @@ def _trial(
     seeds: list[int],
 ) -> Results:
     figures, scores = [], []
+    is_enough = {x.name: covered_pairs(words.words, x) >= LEAST_PAIRS for x in sets}
     for seed in seeds:
         start = time.perf_counter()
         matching = match_words(words, disc, options, seed=seed)
         figures.append(overlap_of(matching) | {"seconds": time.perf_counter() - start})
         vectors = WordVectors(words.words, embed_matching(matching, embedding))
-        scores.append([point_score(vectors, pairs) for pairs in sets])
+        scores.append([point_score(vectors, x) if is_enough[x.name] else None for x in sets])
     means = {key: _mean([run[key] for run in figures]) for key in figures[0]}
     return [
         {

@@ -48,6 +48,10 @@ class Benchmarks:
             None if against is None else vectors_from(against, encoding=encoding),
         )
 
+    @property
+    def is_asked(self) -> bool:
+        return bool(self.sets or self.questions or self.rival)
+
     def score(self, vectors: WordVectors, *, hyperbolic: bool = False) -> Results:
         if hyperbolic and (np.linalg.norm(vectors.matrix, axis=1) > 1).any():
             raise InputError("Hyperbolic distance needs points inside the unit ball.")
