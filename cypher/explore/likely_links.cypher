@@ -6,8 +6,9 @@ WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word  // $word
 MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.fit_id IS NOT NULL
 WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH (a:Rhg:Word {graph: g.name, word: word})
-MATCH (b:Rhg:Word {graph: g.name}) WHERE b <> a AND NOT (b)-[:BPMI|IS_A]-(a)
+MATCH (a:Rhg:Word {graph: g.name, word: word}) WHERE EXISTS { (a)-[:BPMI|IS_A]-() }
+MATCH (b:Rhg:Word {graph: g.name})
+WHERE b <> a AND NOT (b)-[:BPMI|IS_A]-(a) AND EXISTS { (b)-[:BPMI|IS_A]-() }
 WITH *, [r IN [(a.fit_r - b.fit_r) / 2, a.fit_r, b.fit_r] | (exp(r) - exp(-r)) / 2] AS sinhs,
      coalesce(sin((a.fit_theta - b.fit_theta) / 2) ^ 2,
               reduce(sum = 0.0, k IN range(0, size(a.fit_direction) - 1) |

@@ -5,9 +5,9 @@ WITH '' AS graph,  // $graph ('' is the latest that suits)
      'king' AS word  // $word
 MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.embed_id IS NOT NULL
 WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH (centre:Rhg:Word {graph: g.name, word: word})
+MATCH (centre:Rhg:Word {graph: g.name, word: word}) WHERE EXISTS { (centre)-[:BPMI|IS_A]-() }
 MATCH (other:Rhg:Word {graph: g.name})
-WHERE other <> centre AND size(other.vector) = size(centre.vector)
+WHERE other <> centre AND size(other.vector) = size(centre.vector) AND EXISTS { (other)-[:BPMI|IS_A]-() }
 RETURN g.name AS graph,  // Browser only
        other.word AS neighbour,
        CASE WHEN any(x IN centre.vector WHERE x <> 0) AND any(x IN other.vector WHERE x <> 0)

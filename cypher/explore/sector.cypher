@@ -7,7 +7,8 @@ WITH '' AS graph,  // $graph ('' is the latest that suits)
      0.2 AS width  // $width
 MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
 WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH (:Rhg:Word {graph: g.name})-[:ASSIGNED_TO]->(point:Rhg:Point)
+MATCH (w:Rhg:Word {graph: g.name})-[:ASSIGNED_TO]->(point:Rhg:Point)
+WHERE EXISTS { (w)-[:BPMI|IS_A]-() }
 WITH *, coalesce(point.theta, pi() - atan2(point.direction[1], -point.direction[0])) AS angle
 WHERE acos(cos(angle - theta)) <= width / 2
 WITH g, point, angle ORDER BY point.r

@@ -10,7 +10,7 @@ from rhg_graph.api.results import in_memory, table
 from rhg_graph.api.stored_steps import read_fitted_map, stored_fit_options
 from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Hierarchy, WordGraph, isolated_error
 from rhg_graph.core.names import Lookup
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
@@ -60,7 +60,10 @@ def predict_stored(graph: StoredGraph, *, word: str | None, top: int) -> list[di
 def _node(graph: WordGraph | Hierarchy, lookup: Lookup, word: str | None) -> int | None:
     if word is None and isinstance(graph, Hierarchy):
         raise InputError(f"Name the term whose parents are wanted, with {argument('word')}.")
-    return None if word is None else lookup.require(word)
+    node = None if word is None else lookup.require(word)
+    if node is not None and not graph.degrees()[node]:
+        raise isolated_error(graph.words[node])
+    return node
 
 
 def _stored_weights(graph: StoredGraph, links: WordGraph | Hierarchy) -> Floats:

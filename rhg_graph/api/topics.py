@@ -26,7 +26,7 @@ def topics(
     as_frame: bool = True,
 ) -> Any:
     """The disc's sectors, cut where the words change. Each has a `name`, the angles `start` and
-    `stop`, and all its `words`, the most typical first.
+    `stop`, and all its `words`, the most typical first. A node without edges is in none.
 
     Args:
         result: What `match` returns, or a hyperbolic Fit, in two dimensions.
@@ -62,7 +62,8 @@ def with_other_map(options: MatchOptions) -> MatchOptions:
         raise InputError(f"{named} names a stored graph, so it needs a database.")
     graph, theta = _angles(options.like)
     angles = dict(zip(graph.words, theta.tolist(), strict=True))
-    return replace(options, like=OtherMap(CUSTOM, angles, find_cuts(graph, theta, None).tolist()))
+    starts = find_cuts(graph, theta, None).tolist() if graph.edge_count else []
+    return replace(options, like=OtherMap(CUSTOM, angles, starts))
 
 
 def _angles(result: Any) -> tuple[WordGraph | Hierarchy, Floats]:

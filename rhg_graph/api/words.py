@@ -7,6 +7,7 @@ import numpy as np
 
 from rhg_graph.api.options import METRICS
 from rhg_graph.core import limits, progress
+from rhg_graph.core.graphs import isolated_error
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
@@ -43,8 +44,10 @@ def similar(graph: StoredGraph, word: str, *, top: int, metric: str | None) -> l
             words = read_words(graph)
             points, zeta = matched_points(graph, words)
     row = lookup_in(graph, words).require(word)
+    isolated = _isolated_besides(graph, [words[row]])
+    without = {row, *(at for at, each in enumerate(words) if each in isolated)}
     lengths = distances(points[row], points, zeta=zeta)
-    nearest = neighbours.best_words(words, -lengths, top=top, without=[row])
+    nearest = neighbours.best_words(words, -lengths, top=top, without=without)
     return labelled(graph, [{**asdict(found), "distance": -found.score} for found in nearest])
 
 
@@ -70,6 +73,13 @@ def _note_if_coarse(graph: StoredGraph) -> None:
         )
 
 
+def _isolated_besides(graph: StoredGraph, asked: list[str]) -> set[str]:
+    isolated = reads.read_isolated(graph)
+    for word in isolated.intersection(asked):
+        raise isolated_error(word)
+    return isolated
+
+
 def _check_top(top: int) -> None:
     limits.check_integer(argument("top"), top, 1, limits.MAX_WORDS)
 
@@ -83,11 +93,12 @@ def _shortlist(
         graph.warn_if_edited("embed")
         words = read_words(graph)
         asked = [words[row] for row in map(lookup_in(graph, words).require, typed)]
+        isolated = _isolated_besides(graph, asked)
         known = reads.read_vectors_of(graph, asked)
         if missing := set(asked) - set(known.words):
             raise InputError(f"{missing.pop()!r} has no vector. Run {graph.rerun('embed')}.")
         rows = [known.words.index(word) for word in asked]
         direction = np.array(signs) @ neighbours.unit_rows(known.matrix[rows])
-        count = top + len(asked) + _SHORTLIST_MARGIN
+        count = top + len(asked) + len(isolated) + _SHORTLIST_MARGIN
         likely = reads.words_towards(graph, direction, count) if direction.any() else []
-        return asked, reads.read_vectors_of(graph, asked + likely)
+        return asked, reads.read_vectors_of(graph, asked + [x for x in likely if x not in isolated])

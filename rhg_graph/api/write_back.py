@@ -14,7 +14,7 @@ from rhg_graph.hyperbolic.nearest import nearest_others
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import check_token
 from rhg_graph.store.own_nodes import OwnNodes, find_own_nodes
-from rhg_graph.store.reads import read_fitted_points, read_nodes
+from rhg_graph.store.reads import read_fitted_points, read_isolated, read_nodes
 from rhg_graph.store.write_back import link_nodes, set_property
 
 _MAX_NEIGHBOURS = 1_000
@@ -37,19 +37,21 @@ def write_property(
 
 
 def write_neighbours(graph: StoredGraph, count: Any, kind: Any, replace: bool) -> dict[str, Any]:
-    """A node that has gone is nobody's neighbour."""
+    """A node that has gone, or that has no edges, is nobody's neighbour and gets none."""
     check_token("relationship", kind, "the type of the relationships to write")
     count = limits.check_integer(argument("neighbours"), count, 1, _MAX_NEIGHBOURS)
     _key_of(graph)
     words, points = read_fitted_points(graph)
-    own, rows = _found(graph, words)
+    isolated = read_isolated(graph)
+    [linked] = np.nonzero([word not in isolated for word in words])
+    own, rows = _found(graph, [words[row] for row in linked])
     if count >= len(rows):
         raise InputError(
             f"{len(rows):,} nodes cannot each have {count:,} neighbours. Ask for fewer."
         )
     job = f"Finding {count:,} neighbours of {len(rows):,} nodes"
     limits.check_memory(16 * count * len(rows), job, "Ask for fewer.")
-    written = link_nodes(own, kind, *nearest_others(points[rows], count), replace=replace)
+    written = link_nodes(own, kind, *nearest_others(points[linked[rows]], count), replace=replace)
     return _summary(own, written, neighbours=count, relationship=kind)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import NamedNodes
 from rhg_graph.errors import InputError
 
@@ -110,6 +111,12 @@ def trusted_weights(graph: WordGraph) -> Floats:
         # PMI overrates pairs seen once or twice (Pantel and Lin 2002).
         weights *= graph.pair_counts / (graph.pair_counts + 1)
     return (weights / weights.max()).astype(np.float32)
+
+
+def isolated_error(word: str) -> InputError:
+    return InputError(
+        f"{shown(word)} has no edges, so nothing says what lies near it. Ask about another."
+    )
 
 
 def check_kind(given: object, *kinds: type) -> None:

@@ -12,7 +12,7 @@ from rhg_graph.core.arrays import Floats, Integers
 class Topic:
     """The angles from `start` anticlockwise up to `stop`, which is the less if they pass 0.
 
-    `words` are the keys of all the nodes there, the most typical first.
+    `words` are the keys of all the nodes there that have an edge, the most typical first.
     """
 
     name: str

@@ -41,10 +41,11 @@ class Candidates:
         self._parents = direct_links(above).matrix()
         self._children = self._parents.T.tocsr()
         self._child_counts = np.diff(self._children.indptr)
+        self._is_isolated = hierarchy.degrees() == 0
         self._tokens = _weighted_tokens(hierarchy)
 
     def of(self, term: int) -> tuple[Integers, Floats]:
-        """The nodes that are neither above nor below `term`, and a column for each of SIGNALS."""
+        """The linked nodes neither above nor below `term`, and a column for each of SIGNALS."""
         is_parent, is_above, is_below = (
             rows[[term]].toarray()[0] > 0 for rows in (self._parents, self._above, self._below)
         )
@@ -70,7 +71,7 @@ class Candidates:
         }
         is_related = is_above | is_below
         is_related[term] = True
-        [nodes] = np.nonzero(~is_related)
+        [nodes] = np.nonzero(~(is_related | self._is_isolated))
         return nodes, np.column_stack([columns[name][nodes] for name in SIGNALS])
 
 

@@ -72,11 +72,15 @@ def learn_weights(graph: WordGraph, options: FitOptions) -> Floats:
 def likely_links(
     graph: WordGraph, points: Points, weights: Floats, *, node: int | None, top: int
 ) -> tuple[Integers, Integers, Floats]:
-    """The ends and probabilities of the `top` unlinked pairs, or of those of one `node`."""
+    """The ends and probabilities of the `top` unlinked pairs, or of those of one `node`.
+
+    A node without edges is in none.
+    """
     random = np.random.default_rng(0)
     signals = Signals(graph, points, random)
 
     def best(pairs: Pairs) -> Floats:
+        pairs = pairs[(signals.degrees[pairs.first] > 0) & (signals.degrees[pairs.second] > 0)]
         ends = np.array([pairs.first, pairs.second])
         ends = np.sort(ends, axis=0) if node is None else ends
         return _best(np.vstack([ends, _log_odds(signals, pairs, weights)]), top)

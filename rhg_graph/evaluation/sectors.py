@@ -16,6 +16,7 @@ from scipy import sparse
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Hierarchy, WordGraph, trusted_weights
 from rhg_graph.core.topics import Topic, sector_of
+from rhg_graph.errors import InputError
 from rhg_graph.fitting.links import transitive_closure
 
 # More names than this do not fit round a rim, unless they are asked for.
@@ -23,18 +24,23 @@ _MOST_UNASKED = 16
 _SLICES = 360
 _SIDE_BY_SIDE = 1 / 72
 _NO_CHANGE = 0.8
+# Few terms of a real ontology have more. Without a bound, a chain would cost its square.
+_MOST_ANCESTORS = 64
 _NAME_WORDS = 3
 _NAME_LENGTH = 44
 
 
 def find_cuts(graph: WordGraph | Hierarchy, theta: Floats, count: int | None) -> Floats:
     """Where each sector starts, in ascending order."""
-    theta = theta % (2 * np.pi)
+    [linked] = np.nonzero(graph.degrees())
+    if not len(linked):
+        raise InputError("The graph has no edges, so it has no topics. Use one that has some.")
+    theta = theta[linked] % (2 * np.pi)
     angles, rank = np.unique(theta, return_inverse=True)
     slices = min(_SLICES, len(angles))
     slice_of = rank * slices // len(angles)
     members = sparse.csr_array((np.ones(len(theta)), (slice_of, np.arange(len(theta)))))
-    links = _links(graph).astype(np.float64)
+    links = _links(graph)[linked][:, linked].astype(np.float64)
     between = (members @ links @ members.T).toarray()
     between /= between.sum() or 1
     chance = np.outer(between.sum(axis=1), between.sum(axis=1))
@@ -102,7 +108,7 @@ def _best(gains: Floats, counts: Sequence[int], places: Integers, least: int = 1
 def name_sectors(
     graph: WordGraph | Hierarchy, theta: Floats, starts: Sequence[float] | Floats
 ) -> list[Topic]:
-    """A topic for each sector.
+    """A topic for each sector. A node without edges is in none, since its angle says nothing.
 
     A word's typicality is the share of its edges' weight that stays in the sector, less the share
     that would by chance, times the logarithm of its count. A hub's edges lead everywhere, so it
@@ -116,6 +122,7 @@ def name_sectors(
     counts = getattr(graph, "counts", None)
     sizes = np.bincount(links.row, minlength=len(graph)) if counts is None else counts
     order = np.lexsort((-sizes, -((share - chance) * np.log1p(sizes)).round(9)))
+    order = order[graph.degrees()[order] > 0]
     labels: list[Any] = graph.labels or graph.words
     # Labels that most nodes share are classes, which would give several sectors one name.
     labels = labels if len(set(labels)) > len(graph) / 2 else graph.words
@@ -156,7 +163,7 @@ def _links(graph: WordGraph | Hierarchy) -> sparse.csr_array:
     if isinstance(graph, WordGraph):
         return graph.adjacency(trusted_weights(graph))
     # With all its descendants as neighbours, the top of a branch is its most typical term.
-    closed = transitive_closure(graph)
+    closed = transitive_closure(graph, _MOST_ANCESTORS)
     upper = sparse.csr_array(
         (np.ones(closed.edge_count), (closed.child, closed.ancestor)), shape=(len(graph),) * 2
     )

@@ -84,18 +84,22 @@ def deepest_parents(hierarchy: Hierarchy) -> tuple[Integers, Integers]:
     return np.array(parent), np.array(depth)
 
 
-def transitive_closure(hierarchy: Hierarchy) -> Hierarchy:
-    """The hierarchy with an edge from each node to every ancestor, however remote."""
+def transitive_closure(hierarchy: Hierarchy, most: int | None = None) -> Hierarchy:
+    """The hierarchy with an edge from each node to every ancestor, or to the `most` deepest."""
     _, depth = deepest_parents(hierarchy)
     above = _lists(links_of(hierarchy))
     ancestors: list[set[int]] = [set() for _ in above]
     total = checked = 0
-    _check_room(int(depth.sum()))
-    for node in np.argsort(depth).tolist():
+    _check_room(int(depth.clip(max=most).sum()))
+    order = np.argsort(depth)
+    rank = np.argsort(order).tolist()
+    for node in order.tolist():
         for parent in above[node]:
             if parent not in ancestors[node]:
                 ancestors[node] |= ancestors[parent]
                 ancestors[node].add(parent)
+        if most and len(ancestors[node]) > most:
+            ancestors[node] = set(sorted(ancestors[node], key=rank.__getitem__)[-most:])
         total += len(ancestors[node])
         if total > 2 * checked:
             _check_room(checked := total)

@@ -77,7 +77,8 @@ def by_angle(theta: Floats) -> Colouring:
 
 
 def by_sector(topics: Sequence[Topic], sectors: Integers) -> Colouring:
-    return Colouring(palette=sector_colours(topics), shades=sectors)
+    palette = np.vstack([sector_colours(topics), to_rgba_array(_MISSING)[:, :3]])
+    return Colouring(palette=palette, shades=sectors, first_grey=len(topics))
 
 
 def sector_colours(topics: Sequence[Topic]) -> Floats:

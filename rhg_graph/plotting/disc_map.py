@@ -58,8 +58,9 @@ class DiscMap:
 
     @cached_property
     def sectors(self) -> Integers:
-        """Each word's topic, as a position in `topics`."""
-        return sector_of(self.theta, [topic.start for topic in self.topics])
+        """Each word's topic, as a position in `topics`; one past them if it has no edges."""
+        found = sector_of(self.theta, [topic.start for topic in self.topics])
+        return np.where(self.degrees > 0, found, len(self.topics))
 
     @cached_property
     def typical(self) -> list[list[int]]:
@@ -84,7 +85,7 @@ class DiscMap:
     def order(self) -> Integers:
         """Every word, in the order of its claim to a label. Topics take turns, if there are any."""
         if self.topics:
-            turns = np.empty(len(self.words))
+            turns = np.full(len(self.words), np.inf)
             for words in self.typical:
                 turns[words] = np.arange(len(words)) / max(len(words), 1) ** 0.5
             return np.argsort(turns, kind="stable")

@@ -46,6 +46,11 @@ def read_words(graph: StoredGraph) -> list[str]:
     return [row["word"] for row in _word_rows(graph)]
 
 
+def read_isolated(graph: StoredGraph) -> set[str]:
+    """The words without an edge, whose points and vectors say nothing."""
+    return {row["word"] for row in graph.run("read/isolated") if type(row["word"]) is str}
+
+
 def lookup_in(graph: StoredGraph, words: list[str]) -> Lookup:
     least = graph.settings.get("min_count")
     labels = partial(read_labels, graph, words)
@@ -404,7 +409,9 @@ def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
         "clustering": measured["clustering"],
         "point": found["point"]
         and {k: found["point"][k] for k in ("index", *coordinates(graph.space_dim), "degree")},
-        **({"topic": found["topic"]} if graph.has("topics") else {}),
+        **(
+            {"topic": found["topic"] if measured["degree"] else None} if graph.has("topics") else {}
+        ),
         "poincare": found["poincare"],
         "polar": _shown_polar(graph, found["polar"]),
         "neighbours": labelled(graph, found["neighbours"]),

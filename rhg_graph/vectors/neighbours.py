@@ -1,6 +1,6 @@
 """Nearest words and analogies, by cosine."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +29,7 @@ def analogy(vectors: WordVectors, a: str, b: str, c: str, *, top: int = 10) -> l
 
 
 def best_words(
-    words: Sequence[str], scores: Floats, *, top: int, without: Sequence[int]
+    words: Sequence[str], scores: Floats, *, top: int, without: Collection[int]
 ) -> list[Neighbour]:
     """The `top` highest of one score a word, but for the rows `without`. Ties keep their order."""
     top = check_integer("The number of words", top, 1, MAX_WORDS)

@@ -35,7 +35,7 @@ def test_similar_and_analogy_agree_with_gensim(cli, loaded, exported):
 
 
 def test_a_zero_vector_has_cosine_zero(cli, cypher, loaded):
-    cypher("MATCH ({graph: $g, word: 'cat'})-[e:BPMI]-() DELETE e", g=loaded)
+    cypher("MATCH ({graph: $g, word: 'cat'})-[e:BPMI]-() SET e.pmi = 0.0", g=loaded)
     assert cli.json("embed", loaded, "--method", "ppmi", "--dim", 8)["zero_vectors"] == 1
     assert {"word": "cat", "score": 0} in cli.json("similar", loaded, "dog", "--top", 59)
     assert "zero vector" in cli.error("similar", loaded, "cat")

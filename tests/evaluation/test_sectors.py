@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations
 
 import networkx as nx
@@ -71,11 +72,31 @@ def test_a_hierarchys_sectors_are_named_by_the_tops_of_its_branches():
 
 
 @pytest.mark.parametrize("theta", [[0, 0, 0], [0, 1, 1], [1, 2, 3]])
-def test_a_graph_without_edges_or_with_shared_angles_loses_no_node(theta):
-    graph, theta = word_graph_of(nx.empty_graph(3)), np.array(theta, float)
+def test_a_graph_with_shared_angles_loses_no_node(theta):
+    graph, theta = word_graph_of(nx.path_graph(3)), np.array(theta, float)
     for count in (None, 60):
         found = name_sectors(graph, theta, find_cuts(graph, theta, count))
         assert sorted(word for topic in found for word in topic.words) == graph.words
+
+
+def test_a_graph_without_edges_has_no_topics():
+    with pytest.raises(rg.InputError, match="no edges"):
+        find_cuts(word_graph_of(nx.empty_graph(3)), np.arange(3.0), None)
+
+
+@pytest.mark.parametrize("parents", [1, 2])
+def test_the_topics_of_a_deep_hierarchy_take_memory_in_step_with_its_size(parents):
+    def peak(size):
+        links = [(n, n - up) for n in range(size) for up in range(1, parents + 1) if up <= n]
+        chain, theta = rg.from_edges(nx.DiGraph(links)), np.linspace(0, 6, size)
+        tracemalloc.start()
+        found = name_sectors(chain, theta, find_cuts(chain, theta, None))
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert sum(len(topic.words) for topic in found) == size
+        return most
+
+    assert peak(3_000) < 4 * peak(1_000)
 
 
 def test_labels_that_are_classes_name_no_sector():

@@ -28,7 +28,7 @@ function facts(word) {
   return [
     names[word] !== data.words[word] && data.words[word],
     values && `${attribute}: ${values[word] ?? "no value"}`,
-    data.topics.length && `topic: ${topics.of(word)?.name}`,
+    data.topics.length && data.degrees[word] && `topic: ${topics.of(word)?.name}`,
     place,
     `degree ${grouped(data.degrees[word])}${count}`,
   ].filter(Boolean);
