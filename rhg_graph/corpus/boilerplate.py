@@ -27,6 +27,7 @@ _HEADER = rf"(?:{_TITLE}{_SOME})?(?:{_START}|{_SMALL_PRINT})(?:{_CREDIT})?"
 # The footer ends with its row, unless it starts one: then each line or paragraph is a row.
 _FOOTER = rf"{_END}(?:(?<=\0\n+.*){_SOME}(?:{_LAST_WORDS})|{_SOME}(?:(?=\0)|{_LAST_WORDS})|{_REST})"
 _LICENCE = regex.compile(f"{_HEADER}|{_FOOTER}", regex.IGNORECASE)
+_BOOK_MARK = regex.compile(f"{_START}|{_SMALL_PRINT}|{_END}", regex.IGNORECASE)
 
 _TIME = r"(?:\d+:)?\d\d?:\d\d[,.]\d+"
 _TIMES = rf"{_TIME} *--> *{_TIME}{_REST}"
@@ -45,7 +46,10 @@ _NOISE = [
     (sign, regex.compile(pattern))
     for sign, pattern in [
         ("<", rf"</?[a-zA-Z][\w.-]*+(?:{_ATTRIBUTE})*+ */?>|<(?:v|lang)[. ][^<>\n]*>|<{_TIME}>"),
-        ("", rf"(?i)\b(?:https?:/|www\.){_ADDRESS}|\bh(?:t|tt|ttps?:?)?…"),
+        (":/", rf"(?i)https?:/{_ADDRESS}"),
+        ("www.", rf"\bwww\.{_ADDRESS}"),
+        ("WWW.", rf"\bWWW\.{_ADDRESS}"),
+        ("…", r"\bh(?:t|tt|ttps?:?)?…"),
         ("/", rf"(?<![\w.-])(?:[\w-]++\.)+(?:com?|org|net|edu|gov|io|ly|be|gl|me)/{_ADDRESS}"),
         ("@", r"(?a)(?:\b(?:RT|MT|via):? ?@|(?<![\w.+-])[\w.+-]++@(?=[\w-]+\.\w)|\B@)[\w.@-]*\w"),
     ]
@@ -75,12 +79,13 @@ def has_cues(text: str) -> bool:
 
 
 def _cleaned(text: str) -> str:
-    if "Gutenberg" in text or "GUTENBERG" in text:
+    # A catalogue has many titles, after each of which a header's end would be sought.
+    if ("Gutenberg" in text or "GUTENBERG" in text) and _BOOK_MARK.search(text):
         text = _LICENCE.sub(lambda x: f" {DOCUMENT_END * (DOCUMENT_END in x[0])}\n\n", text)
     if has_cues(text):
         text = _CUE.sub("", _WEBVTT_BLOCK.sub("", text) if "WEBVTT" in text else text)
     text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
     for sign, pattern in _NOISE:
         if sign in text:
-            text = pattern.sub(" ", text)
+            text = "\n".join(pattern.sub(" ", x) if sign in x else x for x in text.split("\n"))
     return text

@@ -142,7 +142,7 @@ def _language_of(words: list[str], counts: Integers) -> str:
     if is_common and best in LANGUAGES:
         return best
     cause = (
-        f"This text looks {best.title()}, and there is no sound list of its function words"
+        f"This text is most like {best.title()}, for whose function words there is no sound list"
         if is_common
         else "No language's function words are common in this text"
     )

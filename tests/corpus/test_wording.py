@@ -94,7 +94,7 @@ def test_a_language_without_a_sound_list_is_not_offered(tmp_path):
     for language in ("greek", "ro", "hungarian", "czech", ["arabic", "cat"]):
         with pytest.raises(rg.InputError, match=r"no sound list for .* takes a file"):
             read(lines=text, stop_words=language)
-    with pytest.warns(rg.RhgWarning, match="looks Czech"):
+    with pytest.warns(rg.RhgWarning, match="most like Czech"):
         assert read(lines=text, stop_words="auto") == read(lines=text)
     (path := tmp_path / "czech").write_text("jsou")
     assert "jsou" not in dict(read(lines=text, stop_words=path)[0])
