@@ -6,15 +6,18 @@ import threading
 import zipfile
 from typing import IO
 
+import mammoth
+import pypdfium2 as pdfium
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
+
 from rhg_graph.errors import InputError
-from rhg_graph.io.opening import codec_for, read_as, read_errors_named
+from rhg_graph.io.opening import as_text, codec_for, read_as, read_errors_named
 
 _MARKUP_BYTES, _FILE_BYTES = 1 << 26, 1 << 30
 _NOT_PROSE = "script,style,noscript,svg,math,iframe,nav,select,button,textarea,rt,pre>code"
-_BLOCKS = (
-    "title,h1,h2,h3,h4,h5,h6,p,div,pre,blockquote,li,dt,dd,td,th,caption,figcaption,hr,ul,ol,"
-    "table,main,article,section,aside,header,footer,address,summary,center"
-)
+_BLOCKS = "title,h1,h2,h3,h4,h5,h6,p,div,pre,blockquote,li,dt,dd,td,th,caption,figcaption,hr,ul,ol"
+_SECTIONS = "table,main,article,section,aside,header,footer,address,summary,center"
 _OTHER_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?+(?!utf)", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\s*\n(#.*\n)*[\w-]+ *[:=](?s:.*?)\n(\1|\.\.\.)\s*?\n")
 # PDFium is not safe in threads, and a dask worker has several.
@@ -29,16 +32,12 @@ def read_html(raw: IO[bytes], name: str, encoding: str) -> str:
 
 
 def read_markdown(raw: IO[bytes], name: str, encoding: str) -> str:
-    from markdown_it import MarkdownIt
-
-    with read_errors_named(name, encoding=encoding):
-        text = _whole(raw, name, _MARKUP_BYTES).decode(codec_for(encoding))
-    return _text_of(MarkdownIt("js-default", {"html": True}).render(_FRONT_MATTER.sub("", text)))
+    with as_text(io.BytesIO(_whole(raw, name, _MARKUP_BYTES)), name, encoding=encoding) as file:
+        text = _FRONT_MATTER.sub("", file.read())
+    return _text_of(MarkdownIt("js-default", {"html": True}).render(text))
 
 
 def read_docx(raw: IO[bytes], name: str, encoding: str) -> str:
-    import mammoth
-
     file = io.BytesIO(_whole(raw, name, _FILE_BYTES))
     with read_as(name, "a Word document without a password"):
         parts = [x for x in zipfile.ZipFile(file).infolist() if "/media/" not in x.filename]
@@ -48,15 +47,19 @@ def read_docx(raw: IO[bytes], name: str, encoding: str) -> str:
 
 
 def read_pdf(raw: IO[bytes], name: str, encoding: str) -> str:
-    import pypdfium2 as pdfium
-
     file, pages, scans = _whole(raw, name, _FILE_BYTES), [], 0
-    with _PDFIUM, read_as(name, "a PDF without a password"), pdfium.PdfDocument(file) as document:
+    with _PDFIUM, read_as(name, "a PDF"):
+        try:
+            document = pdfium.PdfDocument(file)
+        except pdfium.PdfiumError as error:
+            locked = InputError(f"{name} is an encrypted PDF. Save a copy without its password.")
+            raise (locked if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD else error) from None
         for page in document:
             pages.append(page.get_textpage().get_text_bounded())
             # A scanner may stamp a few words on each page.
             scans += len(pages[-1]) < 40 and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
             page.close()
+        document.close()
     if scans > len(pages) / 2 or not "".join(pages).strip():
         raise InputError(f"{name} is a scanned PDF, or has no text. Run OCR on it first.")
     # PDFium writes a hyphen at the end of a line, and that end, as \x02.
@@ -64,17 +67,14 @@ def read_pdf(raw: IO[bytes], name: str, encoding: str) -> str:
 
 
 def _text_of(html: str | bytes) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
     page = LexborHTMLParser(html, encoding=True)
     addresses = [x for x in page.css("a[href]") if x.text() and x.text() == x.attributes["href"]]
     for node in addresses + page.css(_NOT_PROSE):
         node.decompose(recursive=False)
-    for node in page.css(f"br,{_BLOCKS}"):
+    for node in page.css(f"br,{_BLOCKS},{_SECTIONS}"):
         node.insert_before("\u2028")
         node.insert_after("" if node.tag == "br" else "\u2028")
-    lines = page.root.text().split("\u2028") if page.root else []
-    return "\n".join(" ".join(line.split()) for line in lines)
+    return "\n".join(" ".join(line.split()) for line in page.text().split("\u2028"))
 
 
 def _whole(raw: IO[bytes], name: str, most: int) -> bytes:

@@ -64,6 +64,7 @@ FILES = {
     "b.HTM": HTML.replace("<head>", '<head><meta charset="windows-1252">').encode("cp1252"),
     "a.md": MARKDOWN.encode(),
     "b.md": MARKDOWN.replace("---", "+++").replace("\n", "\r\n").encode("utf-8-sig"),
+    "c.md": MARKDOWN.replace("\n", "\r").encode(),
     "a.docx": zipped({"word/document.xml": WORD}),
 }
 
@@ -147,7 +148,7 @@ UNREAD = {
     "letter.doc": (b"\xd0\xcf\x11\xe0\0", "Office format"),
     "work.ipynb": (b'{"cells": [], "text": "cows"}', "Jupyter"),
     "scan.pdf": (drawn([]), "scanned PDF.*OCR"),
-    "locked.pdf": (drawn(LINES).replace(b"/Root", LOCK + b" /Root"), "Incorrect password"),
+    "locked.pdf": (drawn(LINES).replace(b"/Root", LOCK + b" /Root"), "encrypted PDF"),
     "cut.pdf": (drawn(LINES)[:200], "cannot be read as a PDF"),
     "cut.docx": (FILES["a.docx"][:-30], "cannot be read as a Word"),
 }
