@@ -1,11 +1,14 @@
 """Random copies of a graph in which every node keeps its degree (Maslov and Sneppen, 2002)."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from rhg_graph.core import limits
+from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import UndirectedGraph
 from rhg_graph.evaluation._rewire_kernels import mark_edges, swap_ends
 
@@ -23,8 +26,8 @@ class RewiredGraph(UndirectedGraph):
 def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph:
     """Swap the ends of random pairs of edges, wherever that makes no loop or double edge.
 
-    Both edges are of one component. A copy that joined the components would differ from any graph
-    that has several, however random each is.
+    The copy has the graph's components. One that joined or split them would differ from the graph,
+    however random that is.
     """
     size, slots = len(graph), 4 << graph.edge_count.bit_length()
     width = size // 64 + 1
@@ -36,7 +39,8 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph
         "Use a smaller graph.",
     )
     edges = np.column_stack([graph.source, graph.target]).astype(np.int64)
-    component = connected_components(graph.adjacency(), directed=False)[1][graph.source]
+    count, labels = connected_components(graph.adjacency(), directed=False)
+    component = labels[graph.source]
     edges, sizes = edges[np.argsort(component, kind="stable")], np.bincount(component)
     stop = 2 * np.cumsum(sizes).repeat(sizes)
     start = stop - 2 * sizes.repeat(sizes)
@@ -44,5 +48,36 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph
     mark_edges(table, width, edges)
     for _ in range(_OFFERS_PER_EDGE):
         swap_ends(table, width, edges, random.integers(start, stop))
+    links = sparse.csr_array((random.permutation(len(edges)) + 1.0, edges.T), shape=(size, size))
+    pieces, piece_of = connected_components(links, directed=False)
+    if pieces > count:
+        # The weights are all different, so they tell which edges a random forest has taken.
+        is_spare = ~np.isin(links[edges[:, 0], edges[:, 1]], minimum_spanning_tree(links).data)
+        _rejoin(edges, labels[edges[:, 0]], piece_of[edges[:, 0]], is_spare, random)
     ends = np.sort(edges, axis=1).astype(np.int32)
     return RewiredGraph(source=ends[:, 0], target=ends[:, 1], size=size)
+
+
+def _rejoin(
+    edges: Integers,
+    component: Integers,
+    piece: Integers,
+    is_spare: np.ndarray,
+    random: np.random.Generator,
+) -> None:
+    """Join each component's pieces again. The other arrays have an entry for each edge.
+
+    An edge `is_spare` if it closes a cycle. Swapping one with a needed edge of another piece joins
+    the two. Pieces with spare edges go first, so those never run out.
+    """
+    spares: dict[int, list[int]] = defaultdict(list)
+    for edge in np.flatnonzero(is_spare).tolist():
+        spares[piece[edge]].append(edge)
+    needed = random.permutation(np.flatnonzero(~is_spare))
+    one_each = needed[np.unique(piece[needed], return_index=True)[1]].tolist()
+    pools: dict[int, list[int]] = {}
+    for edge in sorted(one_each, key=lambda edge: piece[edge] not in spares):
+        if pool := pools.get(component[edge]):
+            other = pool.pop(random.integers(len(pool)))
+            edges[[edge, other], 1] = edges[[other, edge], 1]
+        pools.setdefault(component[edge], []).extend(spares[piece[edge]])

@@ -101,6 +101,8 @@ def test_in_a_bipartite_network_the_predicted_links_cross():
         [nx.gnp_random_graph(size, 6 / size, seed=size) for size in (15, 30, 50, 90)],
         [nx.random_regular_graph(4, 60, seed=seed) for seed in range(3)],
         [nx.complete_graph(6)] * 10,
+        [nx.gnm_random_graph(400, 300, seed=2)],
+        [nx.random_labeled_tree(size, seed=size) for size in (2, 5, 40, 150)],
     ],
 )
 def test_separate_random_graphs_have_nothing_that_their_degrees_do_not_explain(parts):
@@ -108,7 +110,7 @@ def test_separate_random_graphs_have_nothing_that_their_degrees_do_not_explain(p
     assert not rg.geometry(graph, copies=4)["geometric"]
     network, copy = networkx_of(graph), networkx_of(rewired(graph, np.random.default_rng(0)))
     assert dict(copy.degree) == dict(network.degree)
-    assert all(nx.has_path(network, *edge) for edge in copy.edges)
+    assert list(nx.connected_components(copy)) == list(nx.connected_components(network))
 
 
 @pytest.mark.parametrize("directed", [False, True])
