@@ -44,7 +44,7 @@ def gather(
         if tokens[REACH + i] < 0:
             continue
         context = _context(tokens, REACH + i)
-        for word in (np.int64(tokens[REACH + i]), len(latest) - 1):
+        for word in (int(np.int64(tokens[REACH + i])), len(latest) - 1):
             if latest[word, DOCUMENT] != document:
                 _close(word, latest, by_context, squares)
                 latest[word, DOCUMENT] = document

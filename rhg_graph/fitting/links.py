@@ -90,7 +90,7 @@ def transitive_closure(hierarchy: Hierarchy, most: int | None = None) -> Hierarc
     above = _lists(links_of(hierarchy))
     ancestors: list[set[int]] = [set() for _ in above]
     total = checked = 0
-    _check_room(int(depth.clip(max=most).sum()))
+    _check_room(int(np.minimum(depth, most or len(depth)).sum()))
     order = np.argsort(depth)
     rank = np.argsort(order).tolist()
     for node in order.tolist():
