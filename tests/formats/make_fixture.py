@@ -85,7 +85,15 @@ def build(cli, folder):
     mapped = folder / "rows.json", "--text-field", "text", "--preset", "map", "--dim", 4
     cli("run", *mapped, "--name", topics, "--paragraphs")
     cli("run", *mapped, "--name", like, "--where", "kind=t", "--like", topics)
-    cli("load", folder / "text.txt", "--name", widespread, "--widespread", "--no-disc")
+    cli(
+        "load",
+        folder / "text.txt",
+        "--name",
+        widespread,
+        "--widespread",
+        "--only-prose",
+        "--no-disc",
+    )
     return names
 
 
