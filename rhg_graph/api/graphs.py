@@ -85,9 +85,7 @@ def from_edges(
     >>> from_edges([("cat", "dog", 2.0), ("dog", "wolf", 1.0)]).words
     ['cat', 'dog', 'wolf']
     """
-    graph = graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
-    graph.settings.update(as_setting(marks_of([edges, nodes])))
-    return graph
+    return graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
 
 
 def to_networkx(graph: WordGraph | Hierarchy | HyperbolicGraph) -> "nx.Graph":

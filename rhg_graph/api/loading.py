@@ -2,24 +2,26 @@
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rhg_graph.api.graphs import from_edges, word_graph
+from rhg_graph.api.graphs import word_graph
 from rhg_graph.api.options import LoadOptions
+from rhg_graph.core import progress
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import SAMPLE, TEXT8, Source, as_sources, default_name
-from rhg_graph.errors import InputError, warn
+from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
-from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT, document_format
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.edge_tables import graph_from_table
 from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
+from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.store.additions import add_to_hierarchy
 from rhg_graph.store.annotations import Guard
@@ -28,10 +30,13 @@ from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import store_graphs, store_hierarchy, store_words
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.own_graph import OwnGraph, read_own_graph
+from rhg_graph.store.reads import read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
 from rhg_graph.store.sources import remember_sources
 
 Loadable = WordGraph | Hierarchy | OwnGraph | list[Source]
+
+_OF_ANY_FILE = "encoding", "format", "sheet"
 
 
 def what_to_load(words: Any, cypher: Any, key: Any) -> Loadable:
@@ -94,10 +99,15 @@ def load_more(
     if not isinstance(given, Hierarchy):
         options = dataclasses.replace(options, directed=True, edges=options.edges or is_file)
     check_load(name, given, options)
+    with graph.reading(), progress.stage("Reading the stored hierarchy"):
+        old = read_stored_hierarchy(graph)
+    if isinstance(given, list):
+        labels = dict(zip(old.words, old.labels or [None] * len(old), strict=True))
+        given = read_sources(given, options, labels)
     more = _read(connection, given, options)
     assert isinstance(more, Hierarchy)
     remember_sources(graph, marks_in(more.settings))
-    words, edges = add_to_hierarchy(graph, more)
+    words, edges = add_to_hierarchy(graph, old, more)
     return open_graph(connection, name).describe() | {"added_words": words, "added_edges": edges}
 
 
@@ -120,10 +130,10 @@ def check_sources(name: str | None, sources: Sequence[Source], options: LoadOpti
         raise InputError("A graph is read from one file. Join the lists, or load each by itself.")
     for key in options.changed():
         is_counting = key == "scheduler" or key in options.changed(CorpusOptions)
-        if is_graph and is_counting and key not in ("encoding", "seed", "format"):
+        if is_graph and is_counting and key not in (*_OF_ANY_FILE, "seed"):
             raise InputError(f"Counting options apply to text. Leave out {argument(key)}.")
         is_of_edges = key in ("directed", "nodes", *options.changed(ReadOptions))
-        if not is_graph and is_of_edges and key not in ("encoding", "format"):
+        if not is_graph and is_of_edges and key not in _OF_ANY_FILE:
             raise InputError(
                 f"{argument(key)} describes an edge list. Add {argument('edges', True)}."
             )
@@ -164,23 +174,18 @@ def _check_source(source: Source, options: LoadOptions) -> None:
     path = os.fspath(source)
     if options.edges or source not in (TEXT8, SAMPLE):
         _check_exists(path)
-    extension = unpacked_name(path).suffix.lower()
-    remedies = {".rhg": "Use `restore`.", ".xlsx": "Save it as .csv or .tsv."}
-    if extension in remedies and not options.format:
-        raise InputError(f"`load` cannot read {path} as it is. {remedies[extension]}")
+    if unpacked_name(path).suffix.lower() == ".rhg" and not options.format:
+        raise InputError(f"`load` cannot read {path} as it is. Use `restore`.")
 
 
-def read_sources(sources: list[Source], options: LoadOptions) -> WordGraph | Hierarchy:
+def read_sources(
+    sources: list[Source], options: LoadOptions, stored: Mapping[str, str | None] | None = None
+) -> WordGraph | Hierarchy:
     if holds_graph(sources, options):
-        reading = vars(options.part(ReadOptions))
-        return from_edges(
-            sources[0], directed=options.directed or None, nodes=options.nodes, **reading
+        reading, directed = options.part(ReadOptions), options.directed or None
+        return graph_from(
+            sources[0], reading, directed=directed, nodes=options.nodes, stored=stored
         )
-    for path in (os.fspath(source) for source in sources):
-        is_of_rows = document_format(unpacked_name(path).name, "", None) != TEXT
-        if format_by_extension(path) and not (options.format or is_of_rows):
-            add = argument("edges", True)
-            warn(f"{path} is read as running text. If it is an edge list, add {add}.")
     return word_graph(sources, scheduler=options.scheduler, **vars(options.part(CorpusOptions)))
 
 

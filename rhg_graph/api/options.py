@@ -10,8 +10,8 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.options import DiscOptions
-from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT
-from rhg_graph.io.formats import FORMATS, ReadOptions
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS
+from rhg_graph.io.formats import FORMATS, TEXT, ReadOptions
 
 WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent")
 EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes")

@@ -2,15 +2,31 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from numbers import Number
 from typing import Any
 
-from rhg_graph.core.names import clean_name
+from rhg_graph.core.names import clean_name, shown
+from rhg_graph.corpus.options import CONDITION
 from rhg_graph.errors import InputError
+from rhg_graph.io.cells import (
+    CODE,
+    COMMA,
+    DATES,
+    MISSING,
+    POINT,
+    TRUTH,
+    TYPES,
+    column_readings,
+    doubt,
+)
+from rhg_graph.io.tables import Table
 
-_CONDITION = re.compile(r"(.+?)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
+# For each of the conditions' fields, the items in each row's cell.
+Fields = dict[str, list[list[str]]]
+
+_ISO_START = re.compile(r"\d{4}(-\d\d(-\d\d([ T][\d:]+)?)?)?")
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -19,77 +35,97 @@ _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Condition:
+    """`kinds` are the types that fit both the value and every cell that has been seen."""
+
     field: str
     sign: str
     value: str
+    kinds: dict[str, Any]
+    is_typed: bool
 
     @classmethod
     def parse(cls, text: str) -> "Condition":
-        found = _CONDITION.fullmatch(text)
+        found = CONDITION.fullmatch(text)
         assert found, "The options have checked it."
-        return cls(clean_name(found[1]), found[2].replace("==", "="), clean_name(found[3]))
+        value = clean_name(found[3])
+        kinds = {kind: TYPES[kind](value) for kind in (TRUTH, POINT, COMMA)}
+        number = kinds[COMMA] if kinds[POINT] is None else kinds[POINT]
+        kinds |= {POINT: number, COMMA: number}
+        if _ISO_START.fullmatch(value):
+            kinds |= dict.fromkeys(DATES, value.replace(" ", "T"))
+        elif found[2] in _ORDERS and any(TYPES[kind](value) for kind in DATES):
+            raise InputError(f"Write the date in {shown(text)} as in 2020-12-31.")
+        kinds = {kind: each for kind, each in kinds.items() if each is not None}
+        return cls(clean_name(found[1]), found[2].replace("==", "="), value, kinds, bool(kinds))
 
-    def holds(self, cell: Any) -> bool:
-        """A list is equal to each of its items. Numbers are ordered as numbers, the rest as text.
+    def learn(self, table: Table, cells: list[list[str]]) -> None:
+        """Narrow the column's type. Only text may be put in order by its spelling."""
+        texts = dict.fromkeys(text for cell in cells for text in cell)
+        kinds = self.kinds if self.is_typed else TYPES
+        found = column_readings(texts, kinds, table.separator)
+        if self.sign in _ORDERS and (not found if self.is_typed else any(found.values())):
+            odd = (x for x in texts if bool(column_readings([x], kinds)) != self.is_typed)
+            text = next(odd, next(iter(texts)))
+            row = next(row for row, cell in enumerate(cells) if text in cell)
+            raise InputError(
+                f"{table.place(row)}: {shown(text)} in {shown(self.field)} cannot be compared with "
+                f"{shown(self.value)}. Give the column one type, and the condition the same."
+            )
+        has_codes = self.sign not in _ORDERS and any(map(CODE.fullmatch, [*texts, self.value]))
+        self.kinds = {kind: x for kind, x in self.kinds.items() if kind in found and not has_codes}
 
-        >>> Condition.parse("year<1000").holds("987"), Condition.parse("tag=b").holds(["a", "b"])
-        (True, True)
-        """
-        items = cell if isinstance(cell, list) else [cell]
-        if self.sign in _ORDERS:
-            return any(map(self._is_in_order, items))
-        return any(map(self._equals, items)) == (self.sign == "=")
-
-    def _equals(self, cell: Any) -> bool:
-        if isinstance(cell, bool):
-            return self.value.lower() == str(cell).lower()
-        if isinstance(cell, Number) and not (isinstance(cell, int) and self.value.isdigit()):
-            return _number(cell) == _number(self.value)
-        return written(cell) == self.value
-
-    def _is_in_order(self, cell: Any) -> bool:
-        left, right = _number(cell), _number(self.value)
-        if left is not None and right is not None:
-            return _ORDERS[self.sign](left, right)
-        # A date is compared as far as it was given, so that date<=2020 takes in all of that year.
-        return bool(text := written(cell)) and _ORDERS[self.sign](
-            text[: len(self.value)], self.value
-        )
+    def holds(self, cells: list[list[str]]) -> list[list[bool]]:
+        """The verdicts under each type that the column may have. A list equals each item."""
+        texts, verdicts = {text for cell in cells for text in cell}, []
+        compare = _ORDERS.get(self.sign, operator.eq)
+        for kind, wanted in self.kinds.items() or [("", self.value)]:
+            values = {x: TYPES[kind](x) if kind else x for x in texts}
+            if kind in DATES or (not kind and self.sign in _ORDERS):
+                # As far as it was given, so that date<=2020 takes in all of that year.
+                values = {
+                    x: (value and value[: len(wanted)]) or None for x, value in values.items()
+                }
+            met = {x for x, value in values.items() if value is not None and compare(value, wanted)}
+            met -= {x for x in texts if x.lower() in MISSING and kind}
+            verdicts.append([met.isdisjoint(cell) == (self.sign == "!=") for cell in cells])
+        return verdicts
 
 
-def all_hold(conditions: list[Condition], cells: Mapping[str, Any]) -> bool:
+def judged(
+    parts: Iterable[tuple[Table, Fields]], conditions: list[Condition]
+) -> Iterator[tuple[Table, Fields, list[bool]]]:
+    """Whether each row is kept, given its cells in the conditions' fields.
+
+    A part waits while its verdicts depend on a type that later rows may settle, as 1/2/2020 does.
+    """
+    waiting: deque[tuple[Table, Fields]] = deque()
+    unsure = ""
+    for table, cells in parts:
+        for each in conditions:
+            each.learn(table, cells[each.field])
+        waiting.append((table, cells))
+        while waiting and not (unsure := _doubt(*waiting[0], conditions)):
+            table, cells = waiting.popleft()
+            yield table, cells, _kept(len(table), cells, conditions)
+    if waiting:
+        raise InputError(unsure)
+
+
+def _doubt(table: Table, cells: Fields, conditions: list[Condition]) -> str:
+    for each in conditions:
+        for row, verdicts in enumerate(zip(*each.holds(cells[each.field]), strict=True)):
+            if len(set(verdicts)) > 1:
+                found = doubt(column_readings(cells[each.field][row], each.kinds))
+                return f"{table.place(row)}: {found[1] if found else 'its type is unclear.'}"
+    return ""
+
+
+def _kept(size: int, cells: Fields, conditions: list[Condition]) -> list[bool]:
     """Several values for one field are alternatives."""
-    equal = [each for each in conditions if each.sign == "="]
-    met = {each.field for each in equal if each.holds(cells[each.field])}
-    others = (each.holds(cells[each.field]) for each in conditions if each.sign != "=")
-    return met == {each.field for each in equal} and all(others)
-
-
-def written(cell: Any) -> str:
-    return "" if cell is None else clean_name(str(cell))
-
-
-def check_conditions(name: str, given: Any) -> tuple[str, ...] | None:
-    """
-    >>> check_conditions("where", {"year": [1990, 1991]}), check_conditions("where", "a>1")
-    (('year=1990', 'year=1991'), ('a>1',))
-    """
-    if isinstance(given, Mapping):
-        given = [f"{key}={each}" for key, value in given.items() for each in _listed(value)]
-    for each in (listed := _listed(given)):
-        if not isinstance(each, str) or not _CONDITION.fullmatch(each):
-            raise InputError(f"{name} takes FIELD=VALUE, such as party=Green, not {each!r}.")
-    return tuple(listed) or None
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-def _number(value: Any) -> float | None:
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
+    groups: dict[Any, list[list[bool]]] = {}
+    for at, each in enumerate(conditions):
+        key = each.field if each.sign == "=" else at
+        groups.setdefault(key, []).append(each.holds(cells[each.field])[0])
+    return [all(any(x[row] for x in group) for group in groups.values()) for row in range(size)]

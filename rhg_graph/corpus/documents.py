@@ -19,7 +19,7 @@ from rhg_graph.core.progress import Advance
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import remote, web
 from rhg_graph.corpus.boilerplate import LICENCE_REACH, LICENCE_SIGN, has_cues, only_prose
-from rhg_graph.corpus.fields import texts_of, wanted_fields
+from rhg_graph.corpus.fields import reading_for, texts_of
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.tokens import BROKEN, Passage, is_turkish, passages, rules_for
@@ -33,11 +33,10 @@ from rhg_graph.errors import InputError
 from rhg_graph.io.document_formats import (
     DOCUMENT_FORMATS,
     PROSE_FORMATS,
-    TEXT,
     document_format,
     unread_format,
 )
-from rhg_graph.io.formats import FORMATS, format_by_extension, format_by_start
+from rhg_graph.io.formats import FORMATS, TABLE_FORMATS, TEXT, format_by_extension, format_by_start
 from rhg_graph.io.opening import (
     DECOMPRESSORS,
     STANDARD_INPUT,
@@ -177,7 +176,7 @@ def _format(name: str, start: bytes, options: CorpusOptions) -> str:
     if kind in PROSE_FORMATS or document_format(name, "", None) != TEXT:
         return kind
     graph = format_by_extension(name) or format_by_start(text)
-    if kind == TEXT and graph and not FORMATS[graph].has_columns:
+    if kind == TEXT and graph and graph not in TABLE_FORMATS:
         return FORMATS[graph].summary
     return unread_format(name, start) or kind
 
@@ -209,7 +208,7 @@ def _streamed(
 ) -> Iterator[str]:
     if kind == TEXT:
         return _decode(title, _blocks(stream), options.encoding)
-    rows = DOCUMENT_FORMATS[kind].run(stream, title, options.encoding, wanted_fields(options))
+    rows = DOCUMENT_FORMATS[kind].run(stream, title, reading_for(options))
     return evened(texts_of(title, rows, options, remarks, "form" if kind == "conllu" else TEXT))
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.documents import evened, running_text
-from rhg_graph.corpus.fields import texts_of
+from rhg_graph.corpus.fields import reading_for, texts_of
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.tokens import LISTED, Passage, passages, text_ending
 from rhg_graph.errors import InputError
-from rhg_graph.io.document_formats import Row
+from rhg_graph.io.table_readers import record_tables
 
 DOCUMENT = "the text"
 
@@ -36,7 +36,7 @@ def read_lines(lines: Any, options: CorpusOptions, remarks: Remarks) -> Iterator
         first = next(run)
         numbered = chain([first], run)  # noqa: B031 (the rest of the same run)
         if kind is Mapping:
-            rows = (Row(f"row {number:,}", fields) for number, fields in numbered)
+            rows = record_tables(numbered, "The table", reading_for(options), "row")
             texts = texts_of("the table", rows, options, remarks)
         elif options.text_field or options.where:
             raise InputError(

@@ -2,21 +2,23 @@
 
 import math
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from rhg_graph.core import limits
 from rhg_graph.core.options import Options, above, option, seed_option, switch, whole
 from rhg_graph.core.spelling import argument
-from rhg_graph.corpus.conditions import check_conditions
 from rhg_graph.errors import InputError
-from rhg_graph.io.document_formats import DOCUMENT_FORMATS, TEXT
+from rhg_graph.io.document_formats import DOCUMENT_FORMATS
+from rhg_graph.io.formats import TEXT, sheet_option
 from rhg_graph.io.opening import codec_for
 
 AUTO = "auto"
 WEIGHTINGS = ("flat", "linear", "harmonic")
 MAX_COUNT = 2**63 - 1
+CONDITION = re.compile(r"(.+?)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
 
 # Harmonic weights are multiples of 1/lcm(1 … window), which soon outgrows 64 bits.
 _MAX_HARMONIC_WINDOW = 20
@@ -30,6 +32,23 @@ def _field(name: str, value: object) -> str:
     if not isinstance(value, str | int) or isinstance(value, bool) or not str(value).strip():
         raise InputError(f"{name} must be a field's name or a column's number, not {value!r}.")
     return str(value).strip()
+
+
+def _conditions(name: str, given: Any) -> tuple[str, ...] | None:
+    """
+    >>> _conditions("where", {"year": [1990, 1991]}), _conditions("where", "a>1")
+    (('year=1990', 'year=1991'), ('a>1',))
+    """
+    if isinstance(given, Mapping):
+        given = [f"{key}={each}" for key, value in given.items() for each in _listed(value)]
+    for each in (listed := _listed(given)):
+        if not isinstance(each, str) or not CONDITION.fullmatch(each):
+            raise InputError(f"{name} takes FIELD=VALUE, such as party=Green, not {each!r}.")
+    return tuple(listed) or None
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _size(name: str, value: Any) -> int | str:
@@ -62,10 +81,11 @@ class CorpusOptions(Options):
         "The field or column that holds each row's text; in CoNLL-U, form or lemma.",
         _field,
     )
+    sheet: str | None = sheet_option()
     where: Any = option(
         None,
         "Read only the rows with FIELD=VALUE; also !=, <, <=, > and >=. May be repeated.",
-        check_conditions,
+        _conditions,
     )
     only_prose: bool = option(
         False,

@@ -13,11 +13,11 @@ from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
-from rhg_graph.corpus.conditions import written
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.document_formats import PROSE_FORMATS, TEXT, UNREAD_DOCUMENTS
+from rhg_graph.io.document_formats import PROSE_FORMATS, UNREAD_DOCUMENTS
+from rhg_graph.io.formats import TEXT
 
 _VALUES_SHOWN = 12
 _SAMPLE_TOKENS = 1_000
@@ -58,9 +58,9 @@ class Remarks:
         else:
             self.left_out[name] = kind
 
-    def pass_over(self, cells: Mapping[str, Any]) -> None:
+    def pass_over(self, cells: Mapping[str, list[str]]) -> None:
         if len(self.other_values) <= _VALUES_SHOWN:
-            self.other_values |= {(key, written(cell)): None for key, cell in cells.items()}
+            self.other_values |= {(key, x): None for key, cell in cells.items() for x in cell}
 
     def look_at(self, name: str, start: str, options: CorpusOptions, *, may_wrap: bool) -> None:
         if options.format in PROSE_FORMATS:

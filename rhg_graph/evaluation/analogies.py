@@ -1,5 +1,6 @@
 """Analogy questions (Mikolov et al. 2013), answered by the word nearest to b − a + c."""
 
+import re
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -13,7 +14,6 @@ from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.bootstrap import middle, resamples
 from rhg_graph.evaluation.pair_sets import bundled_file
-from rhg_graph.io.lines import split_evenly
 from rhg_graph.io.opening import label, open_text, unpacked_name
 from rhg_graph.vectors.neighbours import unit_rows
 
@@ -61,8 +61,9 @@ def read_questions(source: str | Path = GOOGLE, *, encoding: str = "utf-8") -> Q
             if text.startswith(":"):
                 section = text.strip(":,; \t")
             elif text.strip(",; \t") and not text.startswith("#"):
-                row = split_evenly(text, 4)
-                if row is None:
+                ways = (re.split(mark, text.replace('"', "")) for mark in (r"[\t,;|]", r"\s"))
+                words = ([word.strip() for word in way if word.strip()] for way in ways)
+                if (row := next((each for each in words if len(each) == 4), None)) is None:
                     raise InputError(
                         f"{label(source)}, line {number}: expected four words, but found "
                         f"{shown(text)}. Correct the line, or start it with '# '."

@@ -1,15 +1,28 @@
-"""What one cell of a table means: a name, or a number in either decimal convention."""
+"""What cells mean: names, numbers, truth values or dates. A column has one type."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
+from functools import partial
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.names import shown
+from rhg_graph.core.names import clean_name, name_fault, shown
 from rhg_graph.errors import InputError
+
+TRUTH, POINT, COMMA = "truth values", "decimal points", "decimal commas"
+MONTH_FIRST, DAY_FIRST = "the month first", "the day first"
+NUMBERS, DATES = (POINT, COMMA), (MONTH_FIRST, DAY_FIRST)
+# How spreadsheets, R, pandas and databases write a missing value, in small letters.
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n", "-"}
+# Digits that would not come back from a number, as in a postcode.
+CODE = re.compile(r"0\d+|\+\d+|\d{19,}")
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SPELLINGS = {
@@ -19,12 +32,10 @@ _SPELLINGS = {
     )
     for decimal, group in (".,", ",.")
 }
-
-_TYPES: list[tuple[re.Pattern[str], Callable[[str], Any]]] = [
-    (re.compile(r"0|-?[1-9][0-9]{0,17}"), int),
-    (re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?"), float),
-    (re.compile("true|false", re.IGNORECASE), lambda cell: cell.lower() == "true"),
-]
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,30})(\.0+)?|-?\d\.\d{15,}e\+(0\d|1[0-4])")
+_DECIMAL = re.compile(r"-?\d+\.\d+")
+_MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([AP])M)?\S*(?: \S+)?)?")
+_PLAIN_DATES = "%Y %m %d", "%Y %m", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"
 
 
 def escape_formula(text: str) -> str:
@@ -37,68 +48,167 @@ def escape_formula(text: str) -> str:
 
 
 def unescape_formula(text: str) -> str:
-    return text.removeprefix("'") if _FORMULA.match(text) else text
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
+
+
+def text_of(value: Any) -> str:
+    """The cell as a text file would hold it. 7.0 is `7`, and a missing value is empty."""
+    if isinstance(value, str):
+        return clean_name(value)
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        number = float(value)
+        return "" if np.isnan(number) else str(int(number) if number.is_integer() else number)
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
+
+
+def names_of(values: Iterable[Any], place: Callable[[int], str]) -> list[str]:
+    """Each value as a clean name. `place` locates a value, in an error."""
+    names = []
+    for at, value in enumerate(values):
+        name = text_of(value)
+        if type(value) is not str and (not name or isinstance(value, bytes | list | dict)):
+            raise InputError(
+                f"{place(at)}: a name is {value!r:.60}, not text. If pandas made it from a word "
+                "such as null, read the file with keep_default_na=False."
+            )
+        if fault := name_fault(name):
+            raise InputError(f"{place(at)}: {fault}")
+        names.append(name)
+    return names
+
+
+def whole_ids(*columns: list[str]) -> list[list[str]]:
+    """pandas and NumPy write the id 2 as 2.0, once its column has had a gap or a fraction.
+
+    >>> whole_ids(["1", "a"], ["2.0", "1.0"]), whole_ids(["1.5"], ["2.0"])
+    ([['1', 'a'], ['2', '1']], [['1.5'], ['2.0']])
+    """
+    whole = [x for x in columns if all(_WHOLE.fullmatch(y) or y.lower() in MISSING for y in x)]
+    others = (name for column in columns if column not in whole for name in column)
+    if not whole or any(map(_DECIMAL.fullmatch, others)):
+        return list(columns)
+    values = {x: Decimal(x) for column in whole for x in column if "." in x}
+    plain = {name: str(int(value)) for name, value in values.items() if value == int(value)}
+    return [[plain.get(name, name) for name in column] for column in columns]
+
+
+def _number(decimal: str, text: str) -> int | float | None:
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if not _SPELLINGS[decimal].fullmatch(text):
+        return None
+    plain = re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", ".")
+    return int(plain) if re.fullmatch(r"[+-]?\d{1,30}", plain) else float(plain)
+
+
+def _date(order: str, text: str) -> str | None:
+    """In ISO's form, which sorts as text. A time's zone is left as it was written."""
+    found = _MOMENT.fullmatch(text)
+    if not found or readings(text):
+        return None
+    hour, minute, second = (int(part or 0) for part in found.group(2, 3, 4))
+    hour = hour % 12 + 12 * (found[5] == "P") if found[5] else hour
+    for form in (*_PLAIN_DATES, order):
+        with suppress(ValueError):
+            day = datetime.strptime(re.sub(r"[-/., ]+", " ", found[1]), form)
+            return day.replace(hour=hour, minute=minute, second=second).isoformat()
+    return None
+
+
+# Each gives a cell's value, or None if the cell is not of that type.
+TYPES: dict[str, Callable[[str], Any]] = {
+    TRUTH: lambda text: {"true": True, "false": False}.get(text.lower()),
+    POINT: partial(_number, "."),
+    COMMA: partial(_number, ","),
+    MONTH_FIRST: partial(_date, "%m %d %Y"),
+    DAY_FIRST: partial(_date, "%d %m %Y"),
+}
 
 
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark that can explain it.
 
     >>> readings("7,35"), readings("1,234"), readings("nan")
-    ({',': 7.35}, {'.': 1234.0, ',': 1.234}, {})
+    ({',': 7.35}, {'.': 1234, ',': 1.234}, {})
     """
-    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
-    return {
-        decimal: float(re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", "."))
-        for decimal, spelling in _SPELLINGS.items()
-        if spelling.fullmatch(text)
-    }
+    values = {mark: _number(mark, text.strip()) for mark in _SPELLINGS}
+    return {mark: value for mark, value in values.items() if value is not None}
 
 
-def parse_numbers(cells: Sequence[str], place: Callable[[int], str]) -> Floats:
+def is_mostly(kinds: Iterable[str], cells: Sequence[Any]) -> bool:
+    """Whether one of the types explains most of the filled cells, so that a faulty one is named."""
+    filled = [text for text in map(text_of, cells) if text.lower() not in MISSING]
+    return any(2 * sum(TYPES[kind](x) is not None for x in filled) > len(filled) for kind in kinds)
+
+
+def column_readings(
+    texts: Collection[str], kinds: Iterable[str], separator: str | None = None
+) -> dict[str, dict[str, Any]]:
+    """For each type that explains all the filled cells, their values.
+
+    >>> list(column_readings(["1/2/2020", "NA", "13/2/2020"], TYPES))
+    ['the day first']
+    """
+    filled, found = [text for text in texts if text.lower() not in MISSING], {}
+    for kind in kinds:
+        values = {}
+        for text in filled:
+            if (value := TYPES[kind](text)) is None:
+                break
+            values[text] = value
+        else:
+            found[kind] = values
+    # 1.234 has a decimal point unless other cells say no. Where commas part the cells, 1,234
+    # among whole numbers is one too.
+    has_commas = any("," in text for text in filled)
+    is_plain = not has_commas or (separator == "," and any(map(str.isdigit, filled)))
+    if is_plain and POINT in found and found[POINT] != found.get(COMMA):
+        found.pop(COMMA, None)
+    return found
+
+
+def doubt(found: dict[str, dict[str, Any]]) -> tuple[str, str] | None:
+    """A cell that the `column_readings` give two values, and what to tell the user."""
+    first, *others = found.values()
+    for text, other in ((x, each[x]) for each in others for x in first if each[x] != first[x]):
+        both = " or ".join(str(value).removesuffix("T00:00:00") for value in (other, first[text]))
+        form = "with decimal points and no thousands marks" if POINT in found else "as 2020-12-31"
+        return text, f"{shown(text)} may mean {both}. Write the column {form}."
+    return None
+
+
+def parse_numbers(
+    cells: Sequence[Any], place: Callable[[int], str], separator: str | None = None
+) -> Floats:
     """Read a whole column, whose plain cases settle what `1,234` means. `place` names a row."""
-    try:
+    with suppress(ValueError, TypeError, OverflowError):
         values: Floats = np.fromiter(map(float, cells), np.float64, len(cells))
-    except ValueError:
-        values = _parse_local_numbers(cells, place)
-    if not np.isfinite(values).all():
-        row = int(np.argmin(np.isfinite(values)))
-        cell = cells[row].strip()
-        cause = f"{shown(cell)} is not a number" if cell else "the number is missing"
-        raise InputError(f"{place(row)}: {cause}. Correct it, or delete the row.")
-    return values
+        if np.isfinite(values).all():
+            return values
+    texts = list(map(text_of, cells))
+    for row, text in enumerate(texts):
+        if not any(abs(value) < np.inf for value in readings(text).values()):
+            cause = f"{shown(text)} is not a number" if text else "the number is missing"
+            raise InputError(f"{place(row)}: {cause}. Correct it, or delete the row.")
+    found = column_readings(dict.fromkeys(texts), NUMBERS, separator)
+    if not found:
+        row = next(row for row, text in enumerate(texts) if "." not in readings(text))
+        raise InputError(f"{place(row)} has a decimal comma, and other rows points. Use one.")
+    if unsure := doubt(found):
+        raise InputError(f"{place(texts.index(unsure[0]))}: {unsure[1]}")
+    return np.fromiter(map(next(iter(found.values())).get, texts), np.float64, len(texts))
 
 
-def _parse_local_numbers(cells: Sequence[str], place: Callable[[int], str]) -> Floats:
-    options = {cell: readings(cell) for cell in dict.fromkeys(cells)}
-    marks = {mark for found in options.values() if len(found) == 1 for mark in found}
-    if not any("," in cell for cell, found in options.items() if found):
-        marks = {"."}
-    values = {}
-    for cell, found in options.items():
-        if len(set(found.values())) > 1:
-            if len(marks) != 1:
-                raise InputError(
-                    f"{place(cells.index(cell))}: {shown(cell.strip())} may mean {found[',']:g} or "
-                    f"{found['.']:g}. Write the column with decimal points and no thousands marks."
-                )
-            found = {mark: found[mark] for mark in marks}
-        values[cell] = next(iter(found.values()), np.nan)
-    return np.fromiter(map(values.__getitem__, cells), np.float64, len(cells))
+def typed(texts: Sequence[str], separator: str | None = None) -> list[Any]:
+    """The column as numbers or truth values, if it leaves no doubt. Otherwise it stays text.
 
-
-def typed(column: Sequence[Any]) -> list[Any]:
-    """A column of text as numbers or truth values, if every filled cell plainly is one.
-
-    >>> typed(["7", ""]), typed(["7", "007"]), typed(["1", "2.5"]), typed(["TRUE", "false"])
-    ([7, None], ['7', '007'], [1.0, 2.5], [True, False])
+    >>> typed(["7", "NA"]), typed(["7", "007"]), typed(["1", "2,5"]), typed(["NA", "EU", ""])
+    ([7, None], ['7', '007'], [1.0, 2.5], ['NA', 'EU', None])
     """
-    filled = [cell for cell in column if cell != ""]
-    for spelling, convert in _TYPES:
-        if all(isinstance(cell, str) and spelling.fullmatch(cell) for cell in filled):
-            return [convert(cell) if cell else None for cell in column]
-    # Decimal commas, and marks between thousands, where they leave no doubt.
-    if any("," in str(cell) for cell in filled):
-        values = {cell: set(readings(cell).values()) for cell in filled if isinstance(cell, str)}
-        if all(isinstance(cell, str) and len(values[cell]) == 1 for cell in filled):
-            return [min(values[cell]) if cell else None for cell in column]
-    return [None if cell == "" else cell for cell in column]
+    distinct = set(texts)
+    found = column_readings(distinct, (TRUTH, *NUMBERS), separator)
+    values = next(iter(found.values()), None)
+    if not values or doubt(found) or any(map(CODE.fullmatch, distinct)):
+        return [text or None for text in texts]
+    if any(isinstance(value, float) for value in values.values()):
+        values = {text: float(value) for text, value in values.items()}
+    return list(map(values.get, texts))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,11 @@ from rhg_graph.core.arrays import Floats
 from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import shown
 from rhg_graph.core.points import Points
-from rhg_graph.errors import InputError, warn
-from rhg_graph.io import cells
-from rhg_graph.io.lines import SEPARATORS, SPACES, Line, numbered_lines, split, whole_records
-from rhg_graph.io.opening import label, open_bytes, open_text, unpacked_name
-from rhg_graph.io.record_readers import Records, parquet
-from rhg_graph.io.rows import frame_columns, names_of, number_texts
+from rhg_graph.errors import InputError
+from rhg_graph.io.cells import NUMBERS, is_mostly, readings
+from rhg_graph.io.opening import label, unpacked_name
+from rhg_graph.io.table_readers import read_table
+from rhg_graph.io.tables import Reading, Table, no_rows
 from rhg_graph.io.vector_readers import vectors_from
 
 # Titles, among them those of Mercator and of D-Mercator.
@@ -30,76 +30,52 @@ _VECTOR_FILES = (".vec", ".bin", ".npy", ".npz")
 
 def coordinates_from(given: Any, *, encoding: str = "utf-8") -> tuple[list[str], Points | Floats]:
     """The names in a file or a DataFrame, with their polar points or rows of the Poincaré ball."""
-    if hasattr(given, "columns"):
-        is_keyed = given.index.name is not None or given.index.dtype.kind not in "iu"
-        frame = given.reset_index(allow_duplicates=True) if is_keyed else given
-        records = Records(*frame_columns(frame), lambda row: f"The DataFrame, row {row}")
-        return _interpreted("The DataFrame", records)
     is_path = isinstance(given, str | os.PathLike)
     origin = label(given) if is_path else f"The {type(given).__name__}"
     extension = unpacked_name(given).suffix.lower() if is_path else None
-    if extension is None or extension in _VECTOR_FILES:
+    if extension in _VECTOR_FILES or not (is_path or hasattr(given, "columns")):
         vectors = vectors_from(given, encoding=encoding)
         return vectors.words, _in_ball(origin, vectors.matrix.astype(np.float64))
-    if extension == ".parquet":
-        with open_bytes(given) as raw:
-            return _interpreted(origin, parquet(raw, origin))
-    with open_text(given, encoding=encoding) as file:
-        every = whole_records(numbered_lines(file, origin))
-        lines = [line for line in every if line.text.strip().strip(SEPARATORS)]
-    return _interpreted(origin, _table(origin, lines))
+    separator = " " if extension == ".inf_coord" else None
+    reading = Reading(encoding=encoding, separator=separator, usual_sheet="points", least=3)
+    is_keyed = not is_path and (given.index.name is not None or given.index.dtype.kind not in "iu")
+    return _interpreted(_with_titles(read_table(given, reading, origin, keyed=is_keyed)))
 
 
-def _table(origin: str, lines: list[Line]) -> Records:
+def _with_titles(table: Table) -> Table:
     """The titles may stand in the last comment above the rows, as Mercator's do."""
-    rows = [line for line in lines if not line.text.startswith("#")]
-    if not rows:
-        raise InputError(f"{origin} has no coordinates. Check that it is the right file.")
-    comment = lines[: lines.index(rows[0])][-1:]
-    heading = comment[0].text.lstrip("#") if comment else ""
-    is_mercator = "Inf.Kappa" in heading
-    marks = "" if is_mercator else SEPARATORS
-    separator = next((mark for mark in marks if len(split(rows[0].text, mark)) > 2), SPACES)
-    table = [split(line.text, separator, quoted=not is_mercator) for line in rows]
-    titles = split(heading, separator) if heading.strip() else []
+    if table.titles is not None:
+        return table
+    top = table.row(0)
     # pandas numbers the columns of a frame that has no titles.
-    is_numbered = table[0] == ["word", *map(str, range(len(table[0]) - 1))]
-    if is_numbered or not cells.readings(table[0][-1]):
-        titles, table, rows = table[0], table[1:], rows[1:]
-    elif len(titles) != len(table[0]) or not _titled(titles, _RADIUS):
-        if len(table[0]) != len(_UNTITLED):
-            raise _no_columns(origin)
-        titles = _UNTITLED
-    for line, row in zip(rows, table, strict=True):
-        if len(row) != len(titles):
-            raise InputError(
-                f"{origin}, line {line.number}: expected {len(titles)} cells, but found "
-                f"{shown(line.text.strip())}. Correct it, or delete the row."
-            )
-    columns: list[Any] = [list(column) for column in zip(*table, strict=True)]
-    if columns and not is_mercator:
-        at = _name_column(titles)
-        columns[at] = list(map(cells.unescape_formula, columns[at]))
-    return Records(titles, columns, lambda row: f"{origin}, line {rows[row].number}")
+    if top == ["word", *map(str, range(len(top) - 1))] or not readings(top[-1]):
+        return table.with_header()
+    if _titled(table.commented_titles(), _RADIUS):
+        return table.without_header(table.commented_titles())
+    return table.without_header(_UNTITLED if len(top) == len(_UNTITLED) else None)
 
 
-def _interpreted(origin: str, records: Records) -> tuple[list[str], Points | Floats]:
-    titles, columns, place = records
+def _interpreted(table: Table) -> tuple[list[str], Points | Floats]:
+    origin, titles, place = table.origin, table.titles or [], table.place
     radius, angle, axes = (_titled(titles, kind) for kind in (_RADIUS, _ANGLE, _AXIS))
-    key = _name_column(titles)
+    # An untitled first column of whole numbers before one of text is pandas' index.
+    text = (at for at in range(len(titles)) if not is_mostly(NUMBERS, table.sample(at)))
+    key = next(chain(_titled(titles, _NAME), text if not any(titles[:1]) else ()), 0)
     if not ((radius and angle) or axes) or key in radius + angle + axes:
-        raise _no_columns(origin)
-    if not columns or not len(columns[0]):
-        raise InputError(f"{origin} has no coordinates. Check that it is the right file.")
-    names = names_of(columns[key], place)
+        raise InputError(
+            f"{origin} is not a table of coordinates. {table.start()} Title its columns word, r, "
+            "and either theta or a direction's d0, d1, …"
+        )
+    if not len(table):
+        raise no_rows(origin)
+    names = table.names(key)
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
         again = names.index(name, names.index(name) + 1)
         raise InputError(f"{place(again)}: {shown(name)} was placed above. Keep one row.")
 
     def numbers(chosen: list[int]) -> Floats:
-        parsed = [cells.parse_numbers(number_texts(columns[at]), place) for at in chosen]
-        return np.column_stack(parsed)
+        return np.column_stack([table.numbers(at) for at in chosen])
 
     if not radius:
         return names, _in_ball(origin, numbers(axes))
@@ -112,7 +88,10 @@ def _interpreted(origin: str, records: Records) -> tuple[list[str], Points | Flo
     if angle:
         theta = numbers(angle[:1])[:, 0]
         if np.ptp(theta) > 4 * np.pi:
-            warn(f"{origin} has angles up to {theta.max():g}. They are read as radians.")
+            raise InputError(
+                f"{origin} has angles up to {theta.max():g}, which may be degrees. Give radians, "
+                "within two turns."
+            )
         return names, Points(np.abs(r), theta + np.pi * (r < 0))
     direction = numbers(axes) * np.where(r < 0, -1, 1)[:, None]
     if len(axes) == 2:
@@ -135,14 +114,3 @@ def _in_ball(origin: str, rows: Floats) -> Floats:
 
 def _titled(titles: list[str], pattern: str) -> list[int]:
     return [at for at, title in enumerate(titles) if re.fullmatch(pattern, title, re.IGNORECASE)]
-
-
-def _name_column(titles: list[str]) -> int:
-    return next(iter(_titled(titles, _NAME)), 0)
-
-
-def _no_columns(origin: str) -> InputError:
-    return InputError(
-        f"{origin} is not a table of coordinates. Title its columns word, r, and either theta "
-        "or a direction's d0, d1, …"
-    )

@@ -1,224 +1,212 @@
-"""Reading delimited text whose rows are two names and perhaps a number: edges and rated pairs."""
+"""Delimited text becomes columns. What the columns mean is not decided here.
+
+pyarrow parses each block of regular rows. It cannot skip a comment or tell of a stray quote, so a
+block that may hold one is read record by record, which also gives a faulty row's line.
+"""
 
 import re
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice
-from typing import IO
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
+from statistics import mode
+from typing import IO, Any
 
 import numpy as np
+import pyarrow
+from pyarrow import csv
 
-from rhg_graph.core.arrays import Integers
-from rhg_graph.core.names import shown
+from rhg_graph.core.names import fold, plain_spaces, shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import readings, unescape_formula
-from rhg_graph.io.columns import name_columns
-from rhg_graph.io.comments import MarkedLines, before_comment, is_marked, without_comment
-from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
-from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.layout import check_header, find_layout, find_separator, no_rows
-from rhg_graph.io.lines import (
-    SPACES,
-    Line,
-    has_stray_quote,
-    numbered_lines,
-    split,
-    split_all,
-    whole_records,
-)
-from rhg_graph.io.opening import as_text
-from rhg_graph.io.rows import Column, table_from_columns
+from rhg_graph.io.cells import readings
+from rhg_graph.io.formats import SEPARATORS
+from rhg_graph.io.opening import text_blocks, unpacked_name
+from rhg_graph.io.records import BLANK, MARKED, SPACES, UNPARTED, Lines, Record
+from rhg_graph.io.tables import SAMPLE_ROWS, Reading, Table
 
-_SAMPLE_LINES = 200
-_BATCH_LINES = 256
-# Marked lines above the sample that are held back, in case they are rows.
-_MOST_HELD = 10_000
-_BLANK = re.compile(r'[\s,;|\x1a]*$|\s*""(\s*[\t,;|]\s*"")*\s*$')
-_NEEDS_CARE = re.compile(r'["#%`\x1a]')
-_MARK_IN_SECOND_NAME = re.compile(r"\s*[#%]+[^\s#%,;|][^\s,;|]*[\t ,;|]+[#%]+\w")
-_PLAIN_COMMENT = re.compile(r"\s*[#%]+(\s|$)")
+PATH_STEP = re.compile(r" > |(?<=\w)>(?=\w)")
+
+_MOST_TITLE_LINES = 10
+_IRREGULAR = re.compile(r"\n[\s,;|#%`\x1a]")
 # networkx.write_edgelist ends each row with a dictionary.
-_DICTIONARY = re.compile(r"([\t ,;|])\{((?:'[^']*'|\d+): .*|)\}\s*$")
+_DICTIONARY = re.compile(r"(?<=[\t ,;|])\{((?:'[^'\n]*'|\d+): .*|)\} *$", re.MULTILINE)
 _WEIGHT = re.compile(r"(?:^|, )'weight': (?:np\.\w+\()?([^,)]+)")
-_SEPARATOR_NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", SPACES: "spaces"}
 
 
-def read_delimited(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    with as_text(raw, name, encoding=options.encoding) as file:
-        lines = numbered_lines(file, name)
-        rows = _Rows(name, lines, options, rated)
-        lines = chain(rows.head, lines)
-        if rows.layout.header and rows.layout.separator != SPACES:
-            lines = whole_records(lines)
-        while batch := list(islice(lines, _BATCH_LINES)):
-            rows.add(batch)
-    table = rows.table()
-    check_header(table, rows.layout, options, rated=rated)
-    return table
+def read_delimited(raw: IO[bytes], name: str, reading: Reading) -> Iterator[Table]:
+    blocks = text_blocks(raw, name, reading.encoding)
+    return iter(_Reader(name, blocks if reading.prose else map(_plain, blocks), reading))
 
 
-class _Codes(dict[str, int]):
-    """Numbers spellings as they come."""
+def _plain(block: str) -> str:
+    """With ordinary spaces, and a weight in place of each of NetworkX's dictionaries."""
+    if "{" in block and re.search(r"^[^{\n]+[\t ,;|]\S+[\t ,;|]\{('|\}$)", block, re.MULTILINE):
+        block = re.sub(r"(?m)^([#%])(?= .*\}$)", r'"\1"', block)  # No comment ends in one.
+        block = _DICTIONARY.sub(lambda row: x[1] if (x := _WEIGHT.search(row[1])) else "1", block)
+    return block if block.isascii() else plain_spaces(block)
 
-    def __missing__(self, spelling: str) -> int:
-        self[spelling] = len(self)
-        return self[spelling]
 
+class _Reader:
+    def __init__(self, name: str, blocks: Iterator[str], reading: Reading) -> None:
+        self._name, self._reading, self._lines = name, reading, Lines(blocks, reading)
+        self._separator, self._width = reading.separator or "", 0
+        self._skipped: Counter[str] = Counter()
+        self._marked: dict[int, str] = {}
+        self._comment = self._heading = ""
 
-class _Rows:
-    """Finds the layout from the first lines, then collects rows, at a few bytes for each."""
+    def __iter__(self) -> Iterator[Table]:
+        if not (sample := self._sample()):
+            return
+        self._separator = self._separator or self._find_separator(sample)
+        self._pass_titles(self._rows_of(sample, self._separator))
+        about = self._comment, self._heading, self._marked, self._skipped
+        while block := self._lines.take_block():
+            rows, columns = self._regular(block) or self._careful(block)
+            if len(rows):
+                yield Table(self._name, None, columns, rows, "line", self._separator, None, *about)
 
-    def __init__(self, name: str, lines: Iterator[Line], options: ReadOptions, rated: bool) -> None:
-        self._name, self._options = name, options
-        self.head, sample, dropped = self._read_head(lines)
-        if not sample:
-            raise no_rows(name, has_comments=bool(self.head))
-        ends = [found for line in sample if (found := _dictionary_of(line.text))]
-        self._has_dictionaries = 2 * len(ends) > len(sample)
-        if self._has_dictionaries:
-            options = replace(options, separator=options.separator or ends[0][1], header=False)
-        plain = list(map(before_comment, sample))
-        self._separator = options.separator or find_separator(name, plain, rated=rated)
-        comments = {number: text for number, text in self.head if is_marked(text)}
-        sample = list(map(self._plain, sample))
-        self.layout = find_layout(
-            name, sample, self._separator, options, rated=rated, comments=comments
-        )
-        roles = self.layout.roles
-        body = [self._fit(line) for line in sample if line.number >= self.layout.start]
-        names = [row[roles.first] + row[roles.second] for row in body if row]
-        self._has_number_names = all(map(str.isdigit, names))
-        self._marked = MarkedLines(name, self.layout, self._has_dictionaries, dropped)
-        self._codes = {at: _Codes() for at in (*roles.used, *roles.described)}
-        self._batches: list[Integers] = []
-        self._count = 0
-
-    def add(self, lines: list[Line]) -> None:
-        layout, texts = self.layout, [line.text for line in lines]
-        is_plain = not self._has_dictionaries and not _NEEDS_CARE.search("".join(texts))
-        if is_plain and lines[0].number >= layout.start:
-            rows = split_all(texts, layout.separator)
-            if set(map(len, rows)) == {len(layout.titles)} and all(map(all, rows)):
-                self._keep([line.number for line in lines], rows)
-                return
-        kept = [(line.number, row) for line in lines if (row := self._row(line))]
-        if kept:
-            self._keep(*zip(*kept, strict=True))
-
-    def table(self) -> EdgeTable:
-        layout, name, roles = self.layout, self._name, self.layout.roles
-        names = {name.strip() for at in (roles.first, roles.second) for name in self._codes[at]}
-        first_row = int(self._batches[0][0, 0]) if self._batches else 0
-        first_row = layout.header.number if layout.header else first_row
-        if marked := [(line.number, row) for line, row in self._marked.rows(names, first_row)]:
-            self._keep(*zip(*marked, strict=True))
-        if not self._batches:
-            raise no_rows(name, has_comments=bool(self._marked.comments))
-        found = np.concatenate(self._batches, axis=1)
-        lines, *codes = found[:, np.argsort(found[0], kind="stable")] if marked else found
-        # Our own exports have a header, and guard names against spreadsheets.
-        clean = unescape_formula if layout.header else str
-        columns = {
-            at: Column([clean(spelling.strip()) for spelling in spellings], column)
-            for (at, spellings), column in zip(self._codes.items(), codes, strict=True)
-        }
-        table = table_from_columns(
-            name, layout.titles, columns, roles, lambda row: f"{name}, line {lines[row]}"
-        )
-        separator = _SEPARATOR_NAMES.get(layout.separator, repr(layout.separator))
-        header = f"a header on line {layout.header.number}" if layout.header else "no header"
-        skipped = counted(layout.skipped, "title line", "skipped")
-        skipped += counted(self._marked.comments, "comment", "skipped")
-        return replace(table, remarks=(f"split at {separator}", header, *table.remarks, *skipped))
-
-    def _read_head(self, lines: Iterator[Line]) -> tuple[list[Line], list[Line], int]:
-        """The first lines, those of them that must be rows, and the number of comments let go."""
-        held: deque[Line] = deque(maxlen=_MOST_HELD)
-        sample, marked, comments = [], 0, self._options.comments
-        for line in lines:
-            if _BLANK.match(line.text):
-                continue
-            is_row = comments is False or not is_marked(line.text)
-            if is_row or (not comments and _MARK_IN_SECOND_NAME.match(line.text)):
-                sample.append(line)
-                if len(sample) == _SAMPLE_LINES:
-                    break
-                continue
-            is_full = len(held) == _MOST_HELD
-            if is_full and not comments and not _PLAIN_COMMENT.match(held[0].text):
-                raise InputError(
-                    f"{self._name} starts with more than {_MOST_HELD:,} lines such as "
-                    f"{shown(held[0].text)}, which may be comments or rows. "
-                    f"Pass {argument('comments', True)} or {argument('comments', False)}."
-                )
-            held.append(line)
-            marked += 1
-        return sorted([*held, *sample]), sample, marked - len(held)
-
-    def _plain(self, line: Line) -> Line:
-        """The line without a trailing comment, and with a weight in place of a dictionary."""
-        if self._has_dictionaries and (found := _dictionary_of(line.text)):
-            weight = _WEIGHT.search(found[2])
-            return Line(line.number, f"{line.text[: found.end(1)]}{weight[1] if weight else 1}")
-        return without_comment(self._name, line, self._separator, self._options.comments)
-
-    def _fit(self, line: Line) -> list[str] | None:
-        return self.layout.fit(split(line.text, self._separator, quoted=not self._has_dictionaries))
-
-    def _row(self, line: Line) -> list[str] | None:
-        layout, comments = self.layout, self._options.comments
-        if _BLANK.match(line.text):
-            return None
-        if comments is not False and is_marked(line.text):
-            if comments:
-                self._marked.comments += 1
+    def _sample(self) -> list[str]:
+        """Pass the comments above the table, and give its first lines without taking them."""
+        lines = self._lines
+        while (text := lines.take()) is not None:
+            if declared := re.fullmatch(r'"?sep=([^"])"?', text):
+                self._separator = self._separator or declared[1]
+            elif lines.is_comment(text) or BLANK.match(text):
+                self._pass(text)
             else:
-                self._marked.add(line, self._marked_row(line))
-            return None
-        if line.number < layout.start:
-            return None
-        plain = self._plain(line)
-        self._marked.comments += len(plain.text) < len(line.text) and not self._has_dictionaries
-        row = self._fit(plain)
-        is_quoted = not self._has_dictionaries
-        if row is None or (is_quoted and has_stray_quote(plain.text, self._separator)):
-            raise self._misfit(line)
-        return row
+                size = SAMPLE_ROWS // 4 if self._reading.prose else SAMPLE_ROWS
+                lines.give_back(sample := [text, *islice(iter(lines.take, None), size)])
+                return sample
+        return []
 
-    def _misfit(self, line: Line) -> InputError:
-        width = len(self.layout.titles)
-        expected = f"{width} cells"
-        if not self.layout.positional:
-            expected = {2: "two names", 3: "two names and a number"}.get(width, expected)
+    def _pass(self, text: str) -> None:
+        if not BLANK.match(text):
+            self._skipped["comment" if MARKED.match(text) else "title line"] += 1
+            self._comment = text if MARKED.match(text) else self._comment
+
+    def _rows_of(self, sample: list[str], separator: str) -> list[Record]:
+        """The records up to any stray quote, which may be only where the sample was cut."""
+        lines = Lines(iter(["\n".join([*sample, ""])]), self._reading, self._lines.number)
+        records = iter(lambda: lines.record(separator), None)
+        return [x for x in takewhile(lambda x: not x.is_broken, records) if x.cells]
+
+    def _usual(self, rows: list[Record], separator: str) -> tuple[int, float]:
+        """The commonest width above 1, and the share of the rows that have it."""
+        widths = [len(row.cells) for row in rows]
+        if self._is_ragged(separator, first := next((x for x in widths if x > 3), 0)):
+            widths = [first if width > 3 else width for width in widths]
+        usual = mode([width for width in widths if width > 1] or [1])
+        return usual, widths.count(usual) / max(len(widths), 1)
+
+    def _is_ragged(self, separator: str, width: int) -> bool:
+        return self._reading.ragged and separator in "\t " and width > 4
+
+    def _find_separator(self, sample: list[str]) -> str:
+        """The mark that gives the most rows one width."""
+        reading, bare = self._reading, re.sub(r'"[^"\n]*"', "x", "\n".join(sample))
+        has_paths = 2 * sum(bool(PATH_STEP.search(line)) for line in sample) >= len(sample)
+        # Names hold spaces, and commas before a space.
+        trust = dict.fromkeys(SEPARATORS, 1.0) | {SPACES: 0.5 * (not (reading.prose or has_paths))}
+        trust[","] = 1 if re.search(r",\S", bare) else 0.75 * (not has_paths)
+        rows = {x: self._rows_of(sample, x) for x in trust if trust[x] and x in bare + SPACES}
+        usual = {mark: self._usual(each, mark) for mark, each in rows.items()}
+        share = {mark: x for mark, (width, x) in usual.items() if width >= max(reading.least, 2)}
+        if not share or fold(sample[0].strip('"')) in map(fold, reading.wanted):
+            return UNPARTED
+        best = max(share, key=lambda mark: share[mark] * trust[mark])
+        widths = [len(row.cells) for row in rows[best]]
+        is_even = share[best] > 0.5 and len({*widths[widths.index(usual[best][0]) :]}) == 1
+        if reading.least == 1 and best not in sample[0] and not is_even:
+            return UNPARTED
+        # Tabs that line the columns up, or that part only some rows, are blanks.
+        are_mixed = any(SPACES in x and ("\t" in x or usual[best][0] == 2) for x in sample)
+        if best == "\t" and share[best] < share.get(SPACES, 0) == 1 and sample[1] and not are_mixed:
+            return SPACES
+        # With two columns, another mark may be in the names, or this one in a decimal comma.
+        is_named = unpacked_name(self._name).suffix.lower() in (".csv", ".tsv")
+        for rival in share if reading.has_flags and usual[best][0] == 2 else ():
+            cells = [row.cells for row in rows[rival]]
+            has_weights = all(row[2:] and readings(row[2]) and row[1] != best for row in cells)
+            is_mark = trust[rival] == 1 and best != "\t"
+            is_likely = is_mark or (has_weights and rival == SPACES and not is_named)
+            if rival != best != SPACES and share[rival] >= share[best] and is_likely:
+                both = (argument("separator", SEPARATORS[mark]) for mark in (best, rival))
+                raise InputError(
+                    f"{self._name}, line {rows[best][0].line}: {shown(rows[best][0].text)} can be "
+                    f"parted in two ways. Pass {' or '.join(both)}."
+                )
+        return best
+
+    def _pass_titles(self, rows: list[Record]) -> None:
+        """Find the width, and pass the lines above the first row that has it."""
+        lines, widths = self._lines, [len(row.cells) for row in rows]
+        # R gives the rows' names no title. Nor can pandas, where spaces part the cells.
+        may_lack_one = rows[1:] and re.match(r'"| +[^\W\d]', rows[0].text)
+        if may_lack_one and {*widths[1:]} == {widths[0] + 1} != {2}:
+            self._width = widths[1]
+            lines.give_back([f'""{self._separator}{lines.take()}'])
+            return
+        usual, _ = self._usual(rows, self._separator)
+        # Spreadsheets may end every row with empty cells.
+        filled = (at for x in rows for at, cell in enumerate(x.cells[:usual], 1) if cell.strip())
+        self._width = max(filled, default=1)
+        for row, below in pairwise(rows[: _MOST_TITLE_LINES + 1]):
+            is_one_cell = self._width > 1 and not "".join(row.cells[1:]).strip()
+            if not is_one_cell and self._fit(row):
+                return
+            is_apart = below.line > row.line + 1 and (is_one_cell or self._separator == SPACES)
+            if not (is_apart or MARKED.match(row.text)):
+                self._heading = self._heading or str(self._misfit(row))
+            while lines.number < below.line:
+                self._pass(lines.take() or "")
+
+    def _regular(self, block: str) -> tuple[Any, list[Any]] | None:
+        mark, bare = re.escape(self._separator), "\n" + block
+        if '"' in block:
+            bare = re.sub(rf'(?<=[{mark}\n])"(?:[^"\n]|"")++"(?=[{mark}\n])', "x", bare)
+        odd = '"' + "#" * (not self._reading.prose) + "\t" * (self._separator == SPACES)
+        if any(each in bare for each in odd) or _IRREGULAR.search(bare):
+            return None
+        data, titles = block.encode(), list(map(str, range(self._width)))
+        try:
+            table = csv.read_csv(
+                pyarrow.BufferReader(data),
+                csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=titles),
+                csv.ParseOptions(delimiter=self._separator),
+                csv.ConvertOptions(column_types=dict.fromkeys(titles, pyarrow.string())),
+            )
+        except ValueError:
+            return None
+        return np.arange(self._lines.number - len(table), self._lines.number), table.columns
+
+    def _careful(self, block: str) -> tuple[Any, list[Any]]:
+        lines, end, numbers, rows = self._lines, self._lines.number, [], []
+        lines.give_back(block[:-1].split("\n"))
+        while lines.number < end and (record := lines.record(self._separator, self._width)):
+            is_marked = self._reading.comments is None and MARKED.match(record.text)
+            if cells := self._fit(record):
+                numbers.append(record.line)
+                rows.append(cells)
+                if is_marked or (" # " in cells[-1] and not record.text.endswith('"')):
+                    self._marked[record.line] = record.text
+            elif not (record.cells or record.is_broken) or (is_marked and not record.cells[1:]):
+                self._skipped["comment"] += 1
+            else:
+                raise self._misfit(record)
+        columns = [pyarrow.chunked_array([x], pyarrow.string()) for x in zip(*rows, strict=True)]
+        return np.array(numbers), columns
+
+    def _fit(self, record: Record) -> list[str] | None:
+        """The record's cells, if it is a row of this table."""
+        cells, width = record.cells, self._width
+        if self._is_ragged(self._separator, width) and len(cells) > 3:
+            return (cells + [""] * width)[:width]
+        return cells[:width] if len(cells) >= width and not "".join(cells[width:]).strip() else None
+
+    def _misfit(self, record: Record) -> InputError:
+        fault = "a stray quote" if record.is_broken else f"{len(record.cells):,}"
         return InputError(
-            f"{self._name}, line {line.number}: expected {expected}, but found "
-            f"{shown(line.text)}. Correct the row, quoting any name that holds the separator, "
-            "or start it with '# '."
+            f"{self._name}, line {record.line}: expected {self._width:,} cells, but found {fault} "
+            f"in {shown(record.text)}. Quote any cell that holds the separator or a quote, or "
+            "start the line with '# '."
         )
-
-    def _marked_row(self, line: Line) -> list[str] | None:
-        """The cells of a line that starts with a mark, if it could be a row."""
-        roles = self.layout.roles
-        if line.number < self.layout.start or self._has_number_names:
-            return None
-        if self._separator not in SPACES + line.text:
-            return None
-        row = self._fit(self._plain(line) if self._has_dictionaries else line)
-        if not row or not row[roles.second] or name_columns(row):
-            return None
-        return row if roles.number is None or readings(row[roles.number]) else None
-
-    def _keep(self, numbers: Sequence[int], rows: Sequence[Sequence[str]]) -> None:
-        cells = list(zip(*rows, strict=True))
-        codes = [list(map(known.__getitem__, cells[at])) for at, known in self._codes.items()]
-        self._batches.append(np.array([numbers, *codes], np.int32))
-        self._count += len(numbers)
-        check_size(self._name, len(self._codes[self.layout.roles.first]), self._count)
-
-
-def _dictionary_of(text: str) -> re.Match[str] | None:
-    """The dictionary after a row's two names."""
-    found = _DICTIONARY.search(text) if text.rstrip().endswith("}") else None
-    return found if found and found[1] in text[: found.start()] else None

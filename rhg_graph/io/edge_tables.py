@@ -1,9 +1,9 @@
 """What every reader of edges gives, and the one way in which that becomes a graph."""
 
-import io
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,10 +12,13 @@ from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.names import path_text, shown
-from rhg_graph.core.nodes import description_of
+from rhg_graph.core.nodes import LABEL, description_of, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.opening import as_text
+from rhg_graph.io.cells import names_of, parse_numbers, readings, text_of
+from rhg_graph.io.columns import weight_columns
+
+Edge = tuple[Any, Any, dict[Any, Any]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,17 +54,55 @@ def check_size(origin: str, names: int, rows: int) -> None:
     limits.check_memory(500 * names, f"Holding the nodes of {origin}", "Use a part of it.")
 
 
-def whole_bytes(raw: IO[bytes], name: str, growth: int) -> bytes:
-    """A file that is parsed in one piece, which takes `growth` times its size in memory."""
-    data, remedy = io.BytesIO(), "Use a part of it, or a table of its edges."
-    while data.write(raw.read(1 << 24)):
-        limits.check_memory(growth * data.tell(), f"Reading even the start of {name}", remedy)
-    return data.getvalue()
+def node_names(nodes: Iterable[Any], origin: str) -> list[str]:
+    names = names_of(nodes, lambda node: f"{origin}, node {node}")
+    if twice := next((name for name, count in Counter(names).items() if count > 1), None):
+        raise InputError(f"{origin} has two nodes that are both {shown(twice)}. Rename one.")
+    return names
 
 
-def whole_text(raw: IO[bytes], name: str, encoding: str, growth: int) -> str:
-    with as_text(io.BytesIO(whole_bytes(raw, name, growth)), name, encoding=encoding) as file:
-        return file.read()
+def numbered_table(
+    origin: str, names: list[str], first: Any, second: Any, weights: Any
+) -> EdgeTable:
+    def place(edge: int) -> str:
+        return f"{origin}, from {shown(names[first[edge]])} to {shown(names[second[edge]])}"
+
+    check_size(origin, len(names), len(first))
+    if weights is not None and not (isinstance(weights, np.ndarray) and np.isfinite(weights).all()):
+        weights = parse_numbers(weights, place)
+    return EdgeTable(
+        origin=origin, names=names, first=first, second=second, numbers=weights, place=place
+    )
+
+
+def network_table(
+    origin: str, nodes: Any, edges: list[Edge], directed: bool | None, *, of_file: bool = True
+) -> EdgeTable:
+    """`nodes` are pairs of an id and its attributes. An edge may name a node that they lack.
+
+    In a file, `name` stands in for the label, and any weight's title for `weight` or `pmi`.
+    """
+    for node, own in nodes if of_file else ():
+        offered = (own[title] for title in (LABEL, "Label", "name", "Name") if title in own)
+        if label := next((x for x in offered if storable(x) and str(x) != str(node)), None):
+            own[LABEL] = label
+    implied = {end for edge in edges for end in edge[:2]} - {node for node, _ in nodes}
+    nodes = [*nodes, *((node, {}) for node in implied)]
+    position = {node: at for at, (node, _) in enumerate(nodes)}
+    first, second = (np.array([position[edge[end]] for edge in edges], np.int32) for end in (0, 1))
+    samples = {str(key): value for *_, found in edges for key, value in found.items()}
+    titles: list[str] = [key for key in ("weight", "pmi") if key in samples]
+    if of_file and not titles:
+        numeric = [bool(readings(text_of(value))) for value in samples.values()]
+        titles = [list(samples)[at] for at in weight_columns(list(samples), numeric)]
+    weights = [own.get(titles[0], own.get("pmi", 1)) for *_, own in edges] if titles else None
+    names = node_names((node for node, _ in nodes), origin)
+    return replace(
+        numbered_table(origin, names, first, second, weights),
+        properties={name: own for name, (_, own) in zip(names, nodes, strict=True)},
+        directed=directed,
+        remarks=(f"weights from {shown(titles[0])}" if titles else "no weights",),
+    )
 
 
 def counted(count: int, noun: str, fate: str) -> list[str]:
@@ -108,11 +149,8 @@ def graph_from_table(
         remarks.append(f"directions ignored, as {argument('directed')} is not set")
     if directed:
         _refuse_cycles(table, rows)
-    report(
-        table.remarking(
-            *remarks, f"{len(words):,} nodes and {len(rows):,} edge{'s' * (len(rows) > 1)}"
-        )
-    )
+    remarks.append(f"{len(words):,} nodes and {len(rows):,} edge{'s' * (len(rows) > 1)}")
+    report(table.remarking(*remarks))
     if directed:
         return Hierarchy(**fields, child=first[rows], ancestor=second[rows], settings=settings)
     weights = np.ones(len(rows)) if table.numbers is None else table.numbers[rows]

@@ -1,15 +1,15 @@
 """The formats that graphs come in, how a file's format is known, and the options of reading.
 
-A reader is a function of the open file, its name, the options, and whether the rows are rated
-pairs. It returns an `EdgeTable`.
+A reader of a format that `has_columns` is one of `table_readers`. Any other is a function of the
+open file, its name and the options, and returns an `EdgeTable`.
 """
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ijson
 
@@ -19,13 +19,11 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.opening import label, open_with_start, unpacked_name
 
-if TYPE_CHECKING:
-    from rhg_graph.io.edge_tables import EdgeTable
+TABLE, TEXT = "table", "text"
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
-TABLE = "table"
-
-_OF_COLUMNS = ("columns", "bipartite")
-_OF_TEXT = ("separator", "header", "comments")
+_OF_COLUMNS = ("columns", "bipartite", "header")
+_OF_TEXT, _OF_SHEETS = (*_OF_COLUMNS, "separator", "comments"), (*_OF_COLUMNS, "sheet")
 
 
 @dataclass(frozen=True)
@@ -38,17 +36,13 @@ class Format(Method):
     has_columns: bool = False
 
 
-def _network(reader: str, title: str, start: str | None, *extensions: str, **more: Any) -> Format:
-    code = reader if ":" in reader else f"network_readers:{reader}"
+def reader(code: str, title: str, start: str | None, *extensions: str, **more: Any) -> Format:
     return Format(f"io.{code}", title, extensions=extensions, start=start, **more)
 
 
-def _table(code: str, title: str, start: str | None, *extensions: str) -> Format:
-    takes = _OF_COLUMNS + _OF_TEXT * code.startswith("delimited")
-    return Format(f"io.{code}", title, takes, extensions=extensions, start=start, has_columns=True)
-
-
-_ontology = partial(_network, takes=("relations",))
+_table = partial(reader, takes=_OF_COLUMNS, has_columns=True)
+_delimited = partial(_table, "delimited:read_delimited", takes=_OF_TEXT)
+_ontology = partial(reader, takes=("relations",))
 
 _XML = r"(?:<\?.*?\?>|<!.*?>|\s)*+"
 _GML = r'((creator|version|#)[^\n]*\n\s*)*graph\s*\[\s+\w+\s*["\d\[]'
@@ -57,39 +51,41 @@ _PYTHON_ROW = r"[(\[]('[^'\n]*'|\d+), [^][()\t\n]*[])],?\s*\n"
 _TRIPLE = r'(<\w+:[^\s>]*>|_:\S+)\s+<\w+:[^\s>]*>\s*[<"_][^\n]*\.\s*(\n|\Z)'
 _TURTLE = rf"(#[^\n]*\n\s*)*+(@?(prefix\s+\S*:|base\s)\s*<\S*>|{_TRIPLE})"
 _OBO = r"(![^\n]*\n\s*)*+(format-version:|\[Term\]\s*\n)"
-_NODE_LINK = r"^(nodes\.item|(links|edges)\.item\.source|multigraph|elements\.(\w+\.)?item\.data)$"
+_LINKS = r"^(nodes\.item|(links|edges)\.item\.source|multigraph|elements\.(\w+\.)?item\.data)$"
 
+_OBJECT = r'\{\s*"[^"\n]*"\s*:'
+_JSON_LINES = rf'({_OBJECT}[^\n]*\}}|\[("|\d+,)[^\n]*\])[ \r]*\n\s*[{{[]["\d ]'
+_JSON = rf'(\[\s*)?{_OBJECT}|\[\s*\[\s*("[^"]*"|\d+),'
+_WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
+_PAJEK = r"((%|\*network\b)[^\n]*\n\s*)*\*vertices\s+\d"
+_MTX, _XLSX = r"%+\s*MatrixMarket\b", r"(?s)PK\x03\x04.*xl/(_rels/)?work"
+# Three rows on one branch.
+_STEPS = r"(?:[^\n\t,;|]|, )*\n"
+_PATHS = rf"(#[^\n]*\n)*({_STEPS}){{0,2}}(\d+ - )?([^\n\t>]+ > ){_STEPS}((\d+ - )?\4{_STEPS}){{2}}"
+
+TABLE_FORMATS = {
+    TABLE: _delimited("a table", None, ".csv", ".tsv"),
+    "jsonl": _table("table_readers:read_lines", "JSON Lines", _JSON_LINES, ".jsonl", ".ndjson"),
+    "json": _table("table_readers:read_json", "JSON", _JSON, ".json"),
+    "parquet": _table("table_readers:read_parquet", "Parquet", "PAR1[\0-\x1f]", ".parquet"),
+    "excel": _table(
+        "table_readers:read_workbook", "a spreadsheet", _XLSX, *_WORKBOOKS, takes=_OF_SHEETS
+    ),
+}
 FORMATS = {
-    TABLE: _table(
-        "delimited:read_delimited", "a table", None, ".csv", ".tsv", ".edges", ".edgelist"
-    ),
-    "neo4j": _table("delimited:read_delimited", "neo4j-admin CSV", r"[^\n]*:START_ID\b"),
-    "json": _table(
-        "record_readers:read_json",
-        "JSON",
-        r'\[\s*(\{\s*"|\[\s*["\d])|[\[{]\s*\n',
-        ".json",
-    ),
-    "jsonl": _table(
-        "record_readers:read_json_lines",
-        "JSON Lines",
-        r'\{\s*"[^"\n]*"\s*:|\[("|\d+,)[^\n]*\]\s*(\n|\Z)',
-        ".jsonl",
-        ".ndjson",
-    ),
-    "parquet": _table("record_readers:read_parquet", "Parquet", "PAR1[\0-\x1f]", ".parquet"),
-    "graphml": _network("xml_readers:read_graphml", "GraphML", rf"{_XML}<graphml\b", ".graphml"),
-    "gexf": _network("xml_readers:read_gexf", "GEXF", rf"{_XML}<gexf\b", ".gexf"),
-    "gml": _network("read_gml", "GML", _GML, ".gml"),
-    "pajek": _network(
-        "read_pajek", "Pajek", r"((%|\*network\b)[^\n]*\n\s*)*\*vertices\s+\d", ".net", ".paj"
-    ),
-    "mtx": _network(
-        "read_matrix_market", "Matrix Market", r"%+\s*MatrixMarket\b", ".mtx", takes=("bipartite",)
-    ),
-    "konect": _network("read_konect", "KONECT", _KONECT, takes=_OF_COLUMNS + _OF_TEXT),
-    "sif": _network("read_sif", "SIF", None, ".sif"),
-    "nodelink": _network("read_node_link", "node-link JSON", None, ".cyjs", keys=_NODE_LINK),
+    **TABLE_FORMATS,
+    "neo4j": _delimited("neo4j-admin CSV", r"[^\n]*:START_ID\b"),
+    "edgelist": _delimited("an edge list", None, ".edges", ".edgelist"),
+    "paths": _delimited("paths", _PATHS),
+    "ncbi": reader("parent_tables:read_ncbi", "NCBI's taxonomy", r"(\d+\t\|\t){2}[a-z]"),
+    "graphml": reader("xml_readers:read_graphml", "GraphML", rf"{_XML}<graphml\b", ".graphml"),
+    "gexf": reader("xml_readers:read_gexf", "GEXF", rf"{_XML}<gexf\b", ".gexf"),
+    "gml": reader("network_readers:read_gml", "GML", _GML, ".gml"),
+    "pajek": reader("network_readers:read_pajek", "Pajek", _PAJEK, ".net", ".paj"),
+    "mtx": reader("network_readers:read_mtx", "Matrix Market", _MTX, ".mtx", takes=("bipartite",)),
+    "konect": reader("edge_lists:read_konect", "KONECT", _KONECT, takes=_OF_TEXT),
+    "sif": reader("network_readers:read_sif", "SIF", None, ".sif"),
+    "nodelink": reader("network_readers:read_links", "node-link JSON", None, ".cyjs", keys=_LINKS),
     "obo": _ontology("ontology_readers:read_obo", "OBO", _OBO, ".obo"),
     "obographs": _ontology(
         "ontology_readers:read_obo_graphs", "OBO Graphs", None, keys=r"^graphs\.item\.(nodes|meta)$"
@@ -113,8 +109,25 @@ _UNREAD = {
     "GDF": r"nodedef>",
     "UCINET's DL": r"dl\s+n\w?\s*=",
     "DIMACS": r"(c\b[^\n]*\n)*p\s+\w+\s+\d+\s+\d+",
-    "a spreadsheet or another archive": "PK\x03\x04",
+    "an archive": "PK\x03\x04",
 }
+
+
+def _listed(name: str, given: Any) -> tuple[str, ...]:
+    if not isinstance(listed := given.split(",") if isinstance(given, str) else given, Sequence):
+        raise InputError(f"{name} takes a list, with commas between its items, not {given!r}.")
+    return tuple(str(each).strip() for each in listed)
+
+
+def _separator(name: str, given: Any) -> str:
+    mark = {"\\t": "\t", **{word: mark for mark, word in SEPARATORS.items()}}.get(given, str(given))
+    if len(mark) != 1 or mark in '"\r\n':
+        raise InputError(f"{name} must be one character, tab or space, not {given!r}.")
+    return mark
+
+
+def sheet_option() -> Any:
+    return option(None, "The sheet to read, if a workbook has several.", lambda _, x: str(x))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,46 +137,16 @@ class ReadOptions(Options):
     format: str | None = option(
         None, "Default: what the extension or the first line says.", choices=FORMATS
     )
-    columns: Any = option(
-        None, "The two names and perhaps the weight, as A,B[,WEIGHT]: titles, or numbers from 1."
-    )
-    separator: str | None = option(
-        None, "What parts a table's cells: one character, tab, or space."
-    )
+    columns: Any = option(None, "Two names and any weight, by title or number from 1.", _listed)
+    separator: str | None = option(None, "What parts cells: a character, tab or space.", _separator)
     header: bool | None = option(None, "Whether a table's first row names its columns.")
     comments: bool | None = option(None, "Whether # and % start comments in a table.")
-    bipartite: bool = option(
-        False, "The two columns number different things; names get left: or right: in front."
+    sheet: str | None = sheet_option()
+    bipartite: bool | None = option(
+        None, "The two columns number different things; names get left: or right: in front."
     )
-    relations: Any = option(
-        None, "An ontology's links to follow besides is_a, such as part_of; commas part several."
-    )
+    relations: Any = option(None, "Links to follow besides is_a, as in part_of,regulates.", _listed)
     encoding: str = option("utf-8", "The encoding of text files.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.columns is not None:
-            listed = self.columns.split(",") if isinstance(self.columns, str) else self.columns
-            if not isinstance(listed, Sequence) or len(listed) not in (2, 3):
-                raise InputError(
-                    f"{argument('columns')} takes two or three columns, such as 1,3 or "
-                    f"from,to,flights, not {self.columns!r}."
-                )
-            object.__setattr__(self, "columns", tuple(str(each).strip() for each in listed))
-        if self.relations is not None:
-            listed = (
-                self.relations.split(",") if isinstance(self.relations, str) else self.relations
-            )
-            if not isinstance(listed, Sequence):
-                raise InputError(f"{argument('relations')} takes names, such as part_of.")
-            object.__setattr__(self, "relations", tuple(str(each).strip() for each in listed))
-        if self.separator is not None:
-            mark = {"tab": "\t", "\\t": "\t", "space": " "}.get(self.separator, self.separator)
-            if len(mark) != 1 or mark in '"\r\n':
-                raise InputError(
-                    f"{argument('separator')} must be one character, tab or space, not {mark!r}."
-                )
-            object.__setattr__(self, "separator", mark)
 
 
 def format_by_extension(path: str | Path) -> str | None:
@@ -192,8 +175,10 @@ def _format_by_keys(text: str) -> str | None:
     return next((n for n, x in FORMATS.items() if x.keys and re.search(x.keys, keys, re.M)), None)
 
 
-def choose_format(path: str | Path, text: str) -> str:
-    """The format of the file that starts with `text`."""
+def choose_format(path: str | Path, text: str, asked: str | None = None) -> str:
+    """The format of the file that starts with `text`. JSON may hold a table or a graph."""
+    if asked:
+        return (asked == "json" and _format_by_keys(text)) or asked
     if unpacked_name(path).suffix.lower() in _ADJACENCY_LISTS:
         raise InputError(
             f"{label(path)} is named as an adjacency list, whose rows are not edges. "
@@ -201,7 +186,8 @@ def choose_format(path: str | Path, text: str) -> str:
         )
     named, found = format_by_extension(path), format_by_start(text)
     # Plain edge lists are also called .net, and JSON Lines is often called .json.
-    if named in (None, TABLE, "pajek") or (found and FORMATS[named].has_columns):
+    is_loose = named in ("json", "edgelist") or (named == "jsonl" and text.lstrip()[:1] == "[")
+    if named in (None, TABLE, "pajek") or (found and is_loose):
         if not found and (other := _first_match(_UNREAD, text)):
             raise InputError(
                 f"{label(path)} looks like {other}, which cannot be read as edges. "
@@ -216,23 +202,6 @@ def _first_match(patterns: dict[str, str], text: str) -> str | None:
     return next((name for name, each in patterns.items() if re.match(each, start, flags)), None)
 
 
-def read_table(path: str | Path, options: ReadOptions, *, rated: bool = False) -> "EdgeTable":
-    """The rows of a file in any of the formats. With `rated`, each must have its number."""
-    name = label(path)
-    with open_with_start(path, options.encoding) as (raw, start):
-        kind = options.format or choose_format(path, start)
-        chosen = FORMATS[(kind == "json" and _format_by_keys(start)) or kind]
-        if rated and not chosen.has_columns:
-            raise InputError(f"{name} is {chosen.summary}, not a table of rated pairs.")
-        for key in options.changed():
-            if key not in ("format", "encoding", *chosen.takes):
-                raise InputError(
-                    f"{argument(key)} does not apply to {chosen.summary}. Leave it out."
-                )
-        table = chosen.run(raw, name, options, rated)
-    return replace(table, remarks=(f"read as {chosen.summary}", *table.remarks))
-
-
 def is_network(path: str | Path, encoding: str) -> bool:
     """Whether the file can hold nothing but a graph."""
     if not typed_path(path).is_file():
@@ -242,4 +211,4 @@ def is_network(path: str | Path, encoding: str) -> bool:
     if kind == "json" or (kind is None and Path(path).suffix.lower() != ".zip"):
         with open_with_start(path, encoding) as (_, start):
             kind = format_by_start(start)
-    return kind is not None and not FORMATS[kind].has_columns
+    return kind is not None and kind not in TABLE_FORMATS

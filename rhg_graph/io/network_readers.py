@@ -16,19 +16,16 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import readings
 from rhg_graph.io.columns import SIDES
-from rhg_graph.io.delimited import read_delimited
-from rhg_graph.io.edge_tables import EdgeTable, check_size, whole_text
+from rhg_graph.io.edge_tables import Edge, EdgeTable, check_size, network_table, numbered_table
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_objects import Edge, network_table, numbered_table
-from rhg_graph.io.lines import LONGEST_LINE
-from rhg_graph.io.opening import joined, read_as
+from rhg_graph.io.opening import read_as, whole_text
 
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|\bgraph\s*\[|(?<!\S)[-+]?(?:\d+[eE][-+]?\d+|NaN|Inf)\b')
 _REAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _PAJEK_CELL = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
 
 
-def read_gml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_gml(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     text = whole_text(raw, name, options.encoding, growth=25)
     with read_as(name, "GML"):
         graph = nx.parse_gml(_GML_TOKEN.sub(_for_networkx, text).split("\n"), label=None)
@@ -43,7 +40,7 @@ def _for_networkx(token: re.Match[str]) -> str:
     return "graph [ multigraph 1 " if text[0] == "g" else f"{float(text):.17e}".upper()
 
 
-def read_pajek(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_pajek(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     """NetworkX would merge vertices of one label, and take a second section's title for an edge."""
     lines = map(str.strip, whole_text(raw, name, options.encoding, growth=60).split("\n"))
     sections = re.split(r"^\*", "\n".join(x for x in lines if x and x[0] != "%"), flags=re.M)[1:]
@@ -93,14 +90,14 @@ def _pajek_edges(line: str, is_list: bool) -> list[Edge]:
     return [(first, rest[0], {"weight": rest[1]})]
 
 
-def read_matrix_market(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_mtx(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     """Nodes are numbered from 1, as in the file. A matrix that is not square has two sides."""
     # Network Repository's files begin with one % too few.
     text = re.sub(r"\A\s*%+\s*", "%%", whole_text(raw, name, options.encoding, growth=10))
     data = text.encode() + b"\n"
     with read_as(name, "Matrix Market"):
         height, width, entries, layout, field, symmetry = mminfo(io.BytesIO(data))
-        has_sides = height != width or options.bipartite
+        has_sides = height != width or bool(options.bipartite)
         check_size(name, height + width * has_sides, entries)
         if entries > len(data) or b"\0" in data or field == "complex":
             raise ValueError("it is cut short, or its entries are not real numbers")
@@ -124,7 +121,7 @@ def read_matrix_market(raw: IO[bytes], name: str, options: ReadOptions, rated: b
     return table.remarking(f"{height:,} by {width:,}", *["two sides, left: and right:"] * has_sides)
 
 
-def read_sif(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_sif(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     """A node, a kind of link, and its targets. Names may hold spaces if the file has tabs."""
     lines = [x.strip() for x in whole_text(raw, name, options.encoding, growth=60).split("\n")]
     separator = "\t" if any("\t" in line for line in lines) else None
@@ -138,7 +135,7 @@ def read_sif(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> Ed
     return network_table(name, {row[0]: {} for row in rows if row}.items(), edges, None)
 
 
-def read_node_link(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_links(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     """NetworkX's and D3's nodes and links, or Cytoscape's elements."""
     text = whole_text(raw, name, options.encoding, growth=20)
     with read_as(name, "node-link JSON"):
@@ -162,31 +159,6 @@ def read_node_link(raw: IO[bytes], name: str, options: ReadOptions, rated: bool)
         id_of = dict(zip(keys, ids, strict=True)) or {end: end for end in ends}
         edges = [(id_of[link.pop("source")], id_of[link.pop("target")], link) for link in links]
         return network_table(name, list(zip(ids, nodes, strict=True)), edges, data.get("directed"))
-
-
-def read_konect(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
-    """The first line says if there are two sides, and what a third column means."""
-    first = raw.readline(LONGEST_LINE)
-    shape, meaning, *_ = [*re.findall(r"\w+", first.decode(errors="replace").lower()), "", ""]
-    if meaning == "dynamic" and not options.columns:
-        raise InputError(
-            f"{name} lists additions and removals of edges. "
-            f"To read every row as an edge, pass {argument('columns', '1,2')}."
-        )
-    # A row's fourth cell is a time.
-    start = raw.read(LONGEST_LINE)
-    has_weights = (
-        re.search(rb"^[^%\s]+[ \t]+\S+[ \t]+\S", start, re.M) and "unweighted" not in meaning
-    )
-    options = replace(
-        options,
-        columns=options.columns or (1, 2, 3)[: 3 if has_weights else 2],
-        bipartite=options.bipartite or shape == "bip",
-        header=False,
-        comments=True,
-    )
-    table = read_delimited(joined(io.BytesIO(first + start), raw), name, options, rated)
-    return replace(table, directed={"sym": False, "asym": True}.get(shape))
 
 
 def _keyed_by_label(name: str, nodes: Any, edges: list[Edge], directed: bool) -> EdgeTable:

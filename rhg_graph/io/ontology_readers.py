@@ -12,10 +12,9 @@ from rhg_graph.core.names import clean_name, fold, shown
 from rhg_graph.core.nodes import LABEL
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.edge_tables import EdgeTable, counted, whole_text
+from rhg_graph.io.edge_tables import EdgeTable, counted, network_table
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_objects import network_table
-from rhg_graph.io.opening import read_as
+from rhg_graph.io.opening import read_as, whole_text
 
 IS_A = "is_a"
 _OBO_IRI = re.compile(r"http://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9]*)_([^/#]+)")
@@ -42,7 +41,7 @@ class Ontology:
     conditional: int = 0  # Links that hold only in some context.
 
 
-def read_obo(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_obo(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     header, *stanzas = _STANZA.split(whole_text(raw, name, options.encoding, growth=10))
     found = Ontology()
     with read_as(name, "OBO"):
@@ -79,7 +78,7 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda mark: " " if mark[1] in "ntW" else mark[1], text).strip()
 
 
-def read_obo_graphs(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_obo_graphs(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     text, found = whole_text(raw, name, options.encoding, growth=10), Ontology()
     with read_as(name, "OBO Graphs"):
         for graph in json.loads(text)["graphs"]:

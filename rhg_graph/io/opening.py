@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import math
 import re
 import sys
 import tarfile
@@ -17,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from rhg_graph.core.folders import typed_path
+from rhg_graph.core.limits import check_memory
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, RhgError
 
@@ -27,7 +29,10 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+LONGEST_ROW = 1 << 27
+
 _START_BYTES = 1 << 16
+_BLOCK_CHARACTERS = 1 << 19
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _LITTER = re.compile(
     r"\.(?!\.$).*|~\$.*|.*~|.*:zone\.identifier|__macosx|(eh)?thumbs\.db|desktop\.ini|icon\r"
@@ -53,7 +58,52 @@ def as_text(
         with read_errors_named(name, encoding=encoding):
             yield text
     finally:
-        text.detach()  # or it would close standard input
+        if not text.closed:
+            text.detach()  # or it would close standard input
+
+
+def whole_bytes(raw: IO[bytes], name: str, growth: int, most: float = math.inf) -> bytes:
+    """A file that is parsed in one piece, which takes `growth` times its size in memory."""
+    data = io.BytesIO()
+    while data.write(raw.read(1 << 20)):
+        if data.tell() > most:
+            raise InputError(f"{name} unpacks to more than {int(most) >> 20:,} MiB. Split it.")
+        check_memory(growth * data.tell(), f"Reading even the start of {name}", "Use a part of it.")
+    return data.getvalue()
+
+
+def whole_text(raw: IO[bytes], name: str, encoding: str, growth: int, **limit: float) -> str:
+    data = io.BytesIO(whole_bytes(raw, name, growth, **limit))
+    with as_text(data, name, encoding=encoding) as file:
+        return file.read()
+
+
+def text_blocks(raw: IO[bytes], name: str, encoding: str, errors: str = "strict") -> Iterator[str]:
+    """Whole lines, each with its end. Files that `cat` joined lose their byte-order marks."""
+    line = 1
+    with as_text(raw, name, encoding=encoding, errors=errors) as file:
+        while text := file.read(_BLOCK_CHARACTERS):
+            last = len(text) - text.rfind("\n") - 1
+            rest = file.readline(LONGEST_ROW + 1 - last) if last else ""
+            if last + len(rest.removesuffix("\n")) > LONGEST_ROW:
+                line += text.count("\n")
+                raise InputError(
+                    f"{name}, line {line:,}, is past the limit of {LONGEST_ROW:,} characters. "
+                    "Put one row on each line."
+                )
+            if "\0" in (text := text + rest):
+                line += text.count("\n", 0, text.index("\0"))
+                raise InputError(
+                    f"{name}, line {line:,}, holds a NUL character. Name its encoding, such as "
+                    f"{argument('encoding', 'utf-16')}, or remove that character."
+                )
+            line += text.count("\n")
+            yield text.replace("\ufeff", "") + "\n" * (text[-1] != "\n")
+
+
+def text_lines(raw: IO[bytes], name: str, *decoding: str) -> Iterator[tuple[int, str]]:
+    blocks = text_blocks(raw, name, *decoding)
+    return enumerate((line for block in blocks for line in block[:-1].split("\n")), 1)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from rhg_graph.errors import InputError
-from rhg_graph.io.opening import as_text, codec_for, read_as, read_errors_named
+from rhg_graph.io.opening import codec_for, read_as, read_errors_named, whole_bytes, whole_text
 
 _MARKUP_BYTES, _FILE_BYTES = 1 << 26, 1 << 30
 _NOT_PROSE = "script,style,noscript,svg,math,iframe,nav,select,button,textarea,rt,pre>code"
@@ -25,29 +25,29 @@ _PDFIUM = threading.Lock()
 
 
 def read_html(raw: IO[bytes], name: str, encoding: str) -> str:
-    page = _whole(raw, name, _MARKUP_BYTES)
+    page = whole_bytes(raw, name, 20, _MARKUP_BYTES)
     is_declared = encoding == "utf-8" and _OTHER_CHARSET.search(page[:1024])
     with read_errors_named(name, encoding=encoding):
         return _text_of(page if is_declared else page.decode(codec_for(encoding)))
 
 
 def read_markdown(raw: IO[bytes], name: str, encoding: str) -> str:
-    with as_text(io.BytesIO(_whole(raw, name, _MARKUP_BYTES)), name, encoding=encoding) as file:
-        text = _FRONT_MATTER.sub("", file.read())
+    text = _FRONT_MATTER.sub("", whole_text(raw, name, encoding, 20, most=_MARKUP_BYTES))
     return _text_of(MarkdownIt("js-default", {"html": True}).render(text))
 
 
 def read_docx(raw: IO[bytes], name: str, encoding: str) -> str:
-    file = io.BytesIO(_whole(raw, name, _FILE_BYTES))
+    file = io.BytesIO(whole_bytes(raw, name, 2, _FILE_BYTES))
     with read_as(name, "a Word document without a password"):
         parts = [x for x in zipfile.ZipFile(file).infolist() if "/media/" not in x.filename]
-        _check_size(name, max(part.file_size for part in parts), _MARKUP_BYTES)
+        if max(part.file_size for part in parts) > _MARKUP_BYTES:
+            raise ValueError(f"it unpacks to more than {_MARKUP_BYTES >> 20} MiB")
         # mammoth's own plain text has no footnotes, and joins the words round a line break.
         return _text_of(mammoth.convert_to_html(file, convert_image=lambda _: []).value)
 
 
 def read_pdf(raw: IO[bytes], name: str, encoding: str) -> str:
-    file, pages, scans = _whole(raw, name, _FILE_BYTES), [], 0
+    file, pages, scans = whole_bytes(raw, name, 2, _FILE_BYTES), [], 0
     with _PDFIUM, read_as(name, "a PDF"):
         try:
             document = pdfium.PdfDocument(file)
@@ -75,15 +75,3 @@ def _text_of(html: str | bytes) -> str:
         node.insert_before("\u2028")
         node.insert_after("" if node.tag == "br" else "\u2028")
     return "\n".join(" ".join(line.split()) for line in page.text().split("\u2028"))
-
-
-def _whole(raw: IO[bytes], name: str, most: int) -> bytes:
-    file = io.BytesIO()
-    while file.write(raw.read(1 << 20)):
-        _check_size(name, file.tell(), most)
-    return file.getvalue()
-
-
-def _check_size(name: str, size: int, most: int) -> None:
-    if size > most:
-        raise InputError(f"{name} unpacks to more than {most >> 20:,} MiB. Split it.")

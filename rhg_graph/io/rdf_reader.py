@@ -9,10 +9,10 @@ from xml.parsers import expat
 from pyoxigraph import BlankNode, Literal, RdfFormat, parse
 
 from rhg_graph.errors import InputError
-from rhg_graph.io.edge_tables import EdgeTable, whole_text
+from rhg_graph.io.edge_tables import EdgeTable
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.ontology_readers import IS_A, Ontology, id_of, ontology_table
-from rhg_graph.io.opening import read_as
+from rhg_graph.io.opening import read_as, whole_text
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -28,7 +28,7 @@ _LABELS = f"{_SKOS}prefLabel", f"{_SKOS_XL}literalForm", f"{_RDFS}label", *_NAME
 _BASE, _BLANK = "file:///", "_:"
 
 
-def read_rdf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_rdf(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     """OWL and SKOS are hierarchies. Triples that give no term a parent are a network."""
     text = whole_text(raw, name, options.encoding, growth=10).lstrip()
     if re.match(r"(Prefix|Ontology)[(:]|(<\?.*?\?>|<!.*?>|\s)*+<Ontology\b", text, re.S):

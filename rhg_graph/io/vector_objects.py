@@ -1,18 +1,25 @@
-"""Vectors to and from gensim and pandas."""
+"""Vectors from tables, and to and from gensim and pandas."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rhg_graph.core.limits import MAX_DIMENSIONS
 from rhg_graph.core.names import shown
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.columns import WORD_TITLES, title_key
+from rhg_graph.io.cells import NUMBERS, is_mostly, readings
+from rhg_graph.io.columns import KEYS, LABELS, title_key
+from rhg_graph.io.table_readers import frame_table
+from rhg_graph.io.tables import Table, listed
 
 if TYPE_CHECKING:
     import pandas as pd
     from gensim.models import KeyedVectors
+
+_WORD_TITLES = (*KEYS, *LABELS, "token", "words", "index")
 
 
 def as_vectors(data: Any) -> WordVectors:
@@ -22,7 +29,7 @@ def as_vectors(data: Any) -> WordVectors:
     if isinstance(data, Mapping):
         return checked_vectors(data, list(data.values()), "The dictionary")
     if hasattr(data, "iloc") and data.ndim == 2:
-        return vectors_from_frame(data, "The DataFrame")
+        return vectors_of(frame_table(data, "The DataFrame", keyed=True))
     keyed = getattr(data, "wv", data)
     if hasattr(keyed, "index_to_key"):
         return checked_vectors(keyed.index_to_key, keyed.vectors, "The KeyedVectors")
@@ -32,20 +39,63 @@ def as_vectors(data: Any) -> WordVectors:
     )
 
 
-def vectors_from_frame(frame: "pd.DataFrame", origin: str) -> WordVectors:
-    """The words are the first column if that is text or is titled so, and else the index."""
-    if (
-        frame.shape[1] > 2
-        and str(frame.columns[0]) == "Unnamed: 0"
-        and title_key(str(frame.columns[1])) in WORD_TITLES
-    ):
-        frame = frame.iloc[:, 1:]
-    is_titled = frame.shape[1] and title_key(str(frame.columns[0])) in WORD_TITLES
-    if frame.shape[1] and (
-        frame.dtypes.iloc[0].kind not in "biuf" or (is_titled and frame.dtypes.iloc[0].kind in "iu")
-    ):
-        return checked_vectors(frame.iloc[:, 0], frame.iloc[:, 1:].to_numpy(), origin)
-    return checked_vectors(frame.index, frame.to_numpy(), origin)
+def vectors_of(table: Table) -> WordVectors:
+    """The words are the one column of text, else that with their title, else the first."""
+    table = _titled(table)
+    titles = table.titles or []
+    keys = list(map(title_key, titles))
+    ends = {0, min(1, len(keys) - 1), len(keys) - 1}
+    lists = [at for at in ends if isinstance(listed(table.columns[at][:1])[0], list | np.ndarray)]
+    text = [at for at in sorted(ends - {*lists}) if not is_mostly(NUMBERS, table.sample(at))]
+    is_index = keys[0] in ("", "index", "id") and any(titles)
+    named = [at for at, key in enumerate(keys) if key in _WORD_TITLES and (at or not is_index)]
+    # As in `,item,d0,d1`, the words' title may be the only one without a number.
+    is_second = is_index and [x[-1:].isdigit() for x in keys[1:4]] == [False, True, True]
+    words = next(iter(text or named), int(is_second))
+    others = [at for at in range(len(keys)) if at != words and (titles[at] or not any(titles))]
+    others = [at for at in others if keys[at] not in ("index", "id")]
+    if not any(titles) and all(re.fullmatch(r"-?\d+\.\d\S*", x) for x in table.sample(words)):
+        raise InputError(f"{table.origin} has numbers but no words. Start each row with its word.")
+    check_dimensions(table.origin, len(others))
+    if lists:
+        return checked_vectors(table.values(words), table.values(lists[0]), table.origin)
+    is_double = str(getattr(table.columns[others[0]], "type", "")) == "double"
+    matrix = np.empty((len(table), len(others)), np.float64 if is_double else np.float32)
+    with np.errstate(over="ignore"):  # too large a value is named later, as not finite
+        for axis, at in enumerate(others):
+            matrix[:, axis] = table.numbers(at)
+    return checked_vectors(table.values(words), matrix, table.origin)
+
+
+def _titled(table: Table) -> Table:
+    """A header has no numbers, or those with which pandas titles columns: 0, 1, 2, …"""
+    if table.titles is not None:
+        return table
+    first, *rest = table.row(0)
+    numbers = [cell for cell in rest if readings(cell)]
+    is_counted = numbers == list(map(str, range(len(numbers))))
+    if not is_counted or (numbers and not readings(rest[-1])):
+        return table.without_header()
+    is_titled = title_key(first) in ("", *_WORD_TITLES) and table.separator != " "
+    has_fractions = any(not x.lstrip("-").isdigit() for x in table.sample(len(rest), 1))
+    if len(table) > 1 and (not numbers or has_fractions or is_titled):
+        return table.with_header()
+    if not numbers:
+        raise InputError(f"{table.origin} has no vectors. Give a word and its numbers on each row.")
+    if len(numbers) < 3 or table.separator == " ":
+        return table.without_header()
+    raise InputError(
+        f"{table.place(0)} may be a header or a vector. {table.start()} "
+        "If it is a header, call its first column word; if not, add such a header."
+    )
+
+
+def check_dimensions(name: str, dim: int) -> None:
+    if not 1 <= dim <= MAX_DIMENSIONS:
+        raise InputError(
+            f"{name} has {dim:,} numbers a word, and may have 1 to {MAX_DIMENSIONS:,}. "
+            "Check that it is a vector file, with a word and its numbers on each line."
+        )
 
 
 def checked_vectors(words: Iterable[Any], matrix: Any, origin: str) -> WordVectors:

@@ -8,14 +8,13 @@ from typing import IO, Any
 from xml.etree.ElementTree import Element, XMLParser, fromstring
 
 from rhg_graph.core.nodes import LABEL
-from rhg_graph.io.edge_tables import EdgeTable, whole_bytes
+from rhg_graph.io.edge_tables import EdgeTable, network_table
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_objects import network_table
 from rhg_graph.io.graph_writers import HIERARCHY_MARK
-from rhg_graph.io.opening import read_as
+from rhg_graph.io.opening import read_as, whole_bytes
 
 
-def read_graphml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_graphml(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     def described(element: Element) -> dict[str, Any]:
         data = element.findall("data")
         # yEd keeps a label inside its drawing.
@@ -37,7 +36,7 @@ def read_graphml(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -
         return replace(table, is_hierarchy=described(top).get(HIERARCHY_MARK) is True)
 
 
-def read_gexf(raw: IO[bytes], name: str, options: ReadOptions, rated: bool) -> EdgeTable:
+def read_gexf(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     def described(element: Element, inline: str, unless: str | None = None) -> dict[str, Any]:
         texts = ((x.get("for"), x.get("value")) for x in element.iterfind("attvalues/attvalue"))
         own, given = decode(element.tag, texts), element.get(inline)

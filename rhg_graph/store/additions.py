@@ -12,13 +12,10 @@ from rhg_graph.io.edge_tables import check_size
 from rhg_graph.store.batches import NODE_BATCH
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.loading import word_rows
-from rhg_graph.store.reads import read_stored_hierarchy
 
 
-def add_to_hierarchy(graph: StoredGraph, more: Hierarchy) -> tuple[int, int]:
+def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tuple[int, int]:
     """Returns the numbers of new terms and of new links."""
-    with graph.reading(), progress.stage("Reading the stored hierarchy"):
-        old = read_stored_hierarchy(graph)
     known = set(old.words)
     nodes = [row for row in word_rows(more) if row["word"] not in known]
     words = old.words + [row["word"] for row in nodes]

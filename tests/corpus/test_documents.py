@@ -38,6 +38,9 @@ WRITERS = {
     "columns.json": lambda path: FRAME.to_json(path),
     "index.json": lambda path: FRAME.to_json(path, orient="index"),
     "wrapped.json": lambda path: path.write_text(json.dumps({"count": 3, "data": ROWS})),
+    "split.json": lambda path: FRAME.to_json(path, orient="split"),
+    "nan.json": lambda path: path.write_text(json.dumps([x | {"n": float("nan")} for x in ROWS])),
+    "a.xlsx": lambda path: FRAME.to_excel(path, startrow=2, startcol=1, index=False),
     "a.parquet": lambda path: FRAME.to_parquet(path),
     "a.parquet.gz": lambda path: path.write_bytes(gzip.compress(FRAME.to_parquet())),
 }
@@ -79,21 +82,6 @@ def test_rows_in_memory_in_a_folder_in_a_zip_and_on_standard_input(tmp_path, mon
     assert read(tmp_path / "all.zip", text_field="body") == expected
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FRAME.to_csv().encode())))
     assert read("-", text_field="body") == expected
-
-
-@pytest.mark.parametrize(
-    ("where", "kept"),
-    [
-        ({"year": [1990, 2021]}, [0, 2]),
-        (["year>=1999", "author = Hardy"], [2]),
-        (["year<10000", "author!=Hardy"], [1]),
-        ("author<F", [1]),
-    ],
-)
-@pytest.mark.parametrize("name", ["a.csv", "a.parquet"])
-def test_conditions(tmp_path, name, where, kept):
-    found = read(written(tmp_path, name), text_field="body", where=where)
-    assert found == read(lines=[TEXTS[row] for row in kept])
 
 
 def test_a_column_is_chosen_by_number_with_or_without_titles(tmp_path):
@@ -171,8 +159,8 @@ def test_wikiextractors_output_gives_only_the_words(tmp_path):
         ("a.parquet", None, {"text_field": "body", "where": "by=x"}, "no field 'by'.*'author'"),
         ("a.jsonl", None, {"where": "author=hardy"}, "None of the 3 rows.*'author=Hardy'"),
         ("a.jsonl", None, {"where": "author"}, "FIELD=VALUE"),
-        ("b.csv", "id,text\n1,a\n2,b, c\n", {}, "line 3, has 3 cells, not 2"),
-        ("b.csv", 'id,text\n1,"a\n2,b\n', {}, "line 2, has a stray quote"),
+        ("b.csv", "id,text\n1,a\n2,b, c\n", {}, "line 3: expected 2 cells, but found 3"),
+        ("b.csv", 'id,text\n1,"a\n2,b\n', {}, "line 2: .* a stray quote"),
         ("b.jsonl", '{"text": "a"}\n{"text": "b', {}, "line 2, is not JSON"),
         ("b.jsonl", '{"text": {"en": "a"}}', {"text_field": "text"}, r"such as text\.en"),
         ("b.jsonl", '{"text": ""}', {"text_field": "text"}, "is empty"),

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from rhg_graph.core.points import Points
-from rhg_graph.errors import InputError, RhgWarning
+from rhg_graph.errors import InputError
 from rhg_graph.io.coordinates import coordinates_from
 from rhg_graph.io.table_writers import write_table
 
@@ -81,22 +81,18 @@ def test_rows_of_the_ball(read):
         assert (words, rows.tolist()) == (["a"], [[0.5, 0.25]])
 
 
-def test_degrees_are_noticed(read):
-    with pytest.warns(RhgWarning, match="up to 350. They are read as radians"):
-        read("a 1 10\nb 1 350\n")
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("# nothing\n", "no coordinates"),
-        ("word,r,theta\n", "no coordinates"),
+        ("# nothing\n", "has no rows"),
+        ("word,r,theta\n", "has no rows"),
         ("a b\nb c\n", "not a table of coordinates"),
         ("r,theta\n1,2\n", "not a table of coordinates"),
         ("a 1 2 3\n", "not a table of coordinates"),
         ("a 1 2\nb 1\n", "line 2: expected 3 cells"),
         ("a 1 2\nb nan 2\n", "line 2: 'nan' is not a number"),
         ("a 1 2\nb 1 2\na 3 4\n", "line 3: 'a' was placed above"),
+        ("a 1 10\nb 1 350\n", "up to 350, which may be degrees"),
         ("a 1e9 2\n", "line 1: a radius may be at most"),
         ("word,r,d0,d1,d2\na,1,0,0,0\n", "line 2: the direction is zero"),
         ("word,d0,d1\na,1,1e300\n", "outside the Poincaré ball"),

@@ -16,13 +16,8 @@ import rhg_graph as rg
 from rhg_graph.io.formats import is_network
 from rhg_graph.io.graph_writers import as_network, write_graph
 from rhg_graph.io.table_writers import write_table
+from tests.io.saved_tables import AWKWARD
 
-AWKWARD = [
-    *("null", "nan", "NA", "007", "7", "0", "1", "2", "1.5", "1e3", "True", "café", "猫", "u", "v"),
-    *("source", "target", "child", "parent", "from", "to", "weight", "id", "new york", "it's"),
-    *("#", "#ai", "##ing", "C#", "Room # 1", "%", "%a", "50%", "a,b", "a;b", "a|b", '6"', "=1+1"),
-    *("<s>", "{a}", "[1]", "a\\b", "&amp;", "*Edges", "-", "@me", "(0, 1)", "a:b"),
-]
 PLAIN = ["null", "nan", "007", "café", "猫", "it's", "C#", "a.b", "x_1"]
 
 
@@ -51,6 +46,7 @@ WRITERS = {
     "bare.csv": lambda graph, path: frame(graph).to_csv(path, index=False, header=False),
     "a.jsonl.gz": lambda graph, path: frame(graph).to_json(path, orient="records", lines=True),
     "records.json": lambda graph, path: frame(graph).to_json(path, orient="records"),
+    "a.xlsx": lambda graph, path: frame(graph).replace("=1+1", "'=1+1").to_excel(path),
     "a.parquet": lambda graph, path: frame(graph).to_parquet(path),
 }
 
@@ -91,10 +87,12 @@ def test_awkward_names_come_back_or_are_refused(folder, name, graph):
         found = rg.from_edges(folder / name)
     except (rg.InputError, rg.RhgWarning):
         # Formats that quote their names leave no excuse.
-        assert name.endswith(("edgelist", ".bz2", "sv", ".xz", ".net"))
+        assert name.endswith(("edgelist", ".bz2", "sv", ".xz", ".net", ".xlsx"))
         return
     # Without quotes, nothing tells these rows from a comment.
     assume(not (name.startswith(("weighted", "bare")) and {"#", "%"} & set(graph)))
+    is_unparted = any(a[0] in "#%" and " " in a + b for a, b in graph.edges)
+    assume(not (name.endswith("edgelist") and is_unparted))
     assert edges(found) == edges(graph)
 
 

@@ -5,7 +5,9 @@ import pyoxigraph
 import pytest
 
 import rhg_graph as rg
-from rhg_graph.io.formats import ReadOptions, is_network, read_table
+from rhg_graph.io.edge_lists import Purpose
+from rhg_graph.io.formats import ReadOptions, is_network
+from rhg_graph.io.graph_readers import read_edges
 from tests.fixtures.ontologies import EYE_OBO
 
 PREFIXES = """\
@@ -90,7 +92,7 @@ def test_conditional_links_are_counted_and_close_no_cycle(read, tmp_path):
     condition = '{source="x", gci_filler="T:9", gci_relation="part_of"}'
     text = f"{TOOLS}[Term]\nid: T:1\nis_a: T:2 {condition}\nrelationship: near T:3 {condition}"
     assert links(read("a.obo", text)) == {("T:2", "T:1")}
-    remarks = read_table(tmp_path / "a.obo", ReadOptions()).remarks
+    remarks = read_edges(tmp_path / "a.obo", ReadOptions(), Purpose()).remarks
     assert "2 conditional links (GCI) skipped" in remarks
 
 

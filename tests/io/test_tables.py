@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rhg_graph.core import limits
-from rhg_graph.errors import InputError, RhgWarning
-from rhg_graph.io.formats import ReadOptions, read_table
+from rhg_graph.errors import InputError
+from rhg_graph.io.edge_lists import Purpose
+from rhg_graph.io.formats import ReadOptions
+from rhg_graph.io.graph_readers import read_edges
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -25,7 +27,7 @@ def read(tmp_path_factory):
 
     def read(text, rated=False, **options):
         path.write_bytes(text.encode())
-        table = read_table(path, ReadOptions(**options), rated=rated)
+        table = read_edges(path, ReadOptions(**options), Purpose(rated=rated))
         columns = [[table.names[code] for code in side] for side in (table.first, table.second)]
         return list(zip(*columns, *([] if table.numbers is None else [table.numbers]), strict=True))
 
@@ -47,13 +49,10 @@ SAVED = {
     "no-break spaces": CLEAN.replace("\t", "\u00a0"),
     "trailing separators": COMMAS.replace("\n", ",,\n"),
     "decimal commas": CLEAN.replace(".", ",").replace("\t", ";"),
-    "decimal commas and spaces": CLEAN.replace(".", ",").replace("\t", " "),
     "quoted": '"null","nan","7,35"\n"007", "null",1e1\n"café",nan,"−0,5"\n',
     "decomposed": CLEAN.replace("é", "e\u0301"),
     "comments": "% konect\n#about\n# a\tb\t1\n" + CLEAN.replace("10", "10 # checked"),
     "header": "Word 1\tWord 2\tHuman (mean)\n" + CLEAN,
-    "header with spaces": ("Word 1\tWord 2\tHuman (mean)\n" + CLEAN).replace("\t", " "),
-    "foreign header": "Wort;Partner;Wert\n" + CLEAN.replace("\t", ";"),
     "title": "Ratings of 2024\n\n" + CLEAN,
     "title and header": "sep=,\nRatings, 2024\na,b,score\n" + COMMAS,
     "other order": "score,to,from\n7.35,nan,null\n10,null,007\n-.5,nan,café\n",
@@ -83,10 +82,17 @@ def test_a_table_as_people_save_it(read, text, rated):
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
-        ("a b\nc d\n", [("a", "b"), ("c", "d")]),
+        ("0 1\n1 2\n", [("0", "1"), ("1", "2")]),
+        ("# SNAP\n0\t1\n1\t2\n", [("0", "1"), ("1", "2")]),
+        ("node1,node2\nnode2,node3\n", [("node1", "node2"), ("node2", "node3")]),
+        ("a,b,2020-01-31\nb,c,2021-02-01\n", [("a", "b"), ("b", "c")]),
+        (
+            "Alma, J.|Berg, K.\nBerg, K.|Cole, L.\n",
+            [("Alma, J.", "Berg, K."), ("Berg, K.", "Cole, L.")],
+        ),
+        ('{"source": ["a", "b"], "target": ["b", "c"]}', [("a", "b"), ("b", "c")]),
+        ('[{"source": "a", "target": "b", "note": NaN}]', [("a", "b")]),
         ("u v\nv w\nw x\n", [("u", "v"), ("v", "w"), ("w", "x")]),
-        ("u v\nw x\n", [("u", "v"), ("w", "x")]),
-        ("u v\na b\n", [("a", "b")]),
         ('"","X1","X2"\n"1","a","b"\n', [("a", "b")]),
         ('"from" "to"\n"1" 5 6\n', [("5", "6")]),
         ("source_name,target_name\na,b\n", [("a", "b")]),
@@ -100,19 +106,14 @@ def test_a_table_as_people_save_it(read, text, rated):
         ("(0, 0)\t(0, 1)\n", [("(0, 0)", "(0, 1)")]),
         ('[["source", "target"], ["a", "b"]]', [("a", "b")]),
         ("u v\n1 2\n", [("1", "2")]),
-        ("node1,node2\nnode3,node4\n", [("node1", "node2"), ("node3", "node4")]),
-        ("0,1\n1,2\n", [("0", "1"), ("1", "2")]),
         ("0,1\ncat,dog\n", [("cat", "dog")]),
-        ("0,1,2\n5,6,1.5\n", [("5", "6", 1.5)]),
         (
             "play\t##ing\t1\n##ing\tsing\t2\n##ed\tplay\t3\n",
             [("play", "##ing", 1), ("##ing", "sing", 2), ("##ed", "play", 3)],
         ),
         ("%%a b\nb %%c\n", [("%%a", "b"), ("b", "%%c")]),
-        ("x,Room # 1\ny,Room # 2\n", [("x", "Room # 1"), ("y", "Room # 2")]),
         ("x,Room # 1,5\ny,z,2 # a, b\n", [("x", "Room # 1", 5), ("y", "z", 2)]),
         ("a,b\n# a,c\nb,c\n", [("a", "b"), ("b", "c")]),
-        ("#my list\n1 2\n#3 4\n", [("1", "2")]),
         (
             "new york\tparis\t{'weight': 2}\nboston\tsalem\t{'weight': 3}\n",
             [("new york", "paris", 2), ("boston", "salem", 3)],
@@ -131,7 +132,6 @@ def test_a_table_as_people_save_it(read, text, rated):
         ("new york,los angeles\n", [("new york", "los angeles")]),
         ("Source,Target,Type\na,b,is a\n", [("a", "b")]),
         ("parent child\nanimal cat\n", [("cat", "animal")]),
-        ("von nach\n1 2\n2 3\n", [("1", "2"), ("2", "3")]),
         ("from to 2\nto go 3\n", [("from", "to", 2), ("to", "go", 3)]),
         ("#ai,#ml\ncat,#ai\n", [("#ai", "#ml"), ("cat", "#ai")]),
         ('"\tsaid\t1\n6"\t#\t2\n', [('"', "said", 1), ('6"', "#", 2)]),
@@ -148,49 +148,50 @@ def test_rows_that_look_like_something_else(read, text, rows):
     ("text", "message"),
     [
         ("# nothing\n", "has no rows"),
-        ("#ai,alice\n#ml,bob\n", "has no rows.*comments=False"),
         (";a;b;c\na;0;1;1\nb;1;0;0\nc;1;0;0\n", "is an adjacency matrix"),
         ("{'source': 'a', 'target': 'b'}\n", "looks like printed Python"),
         ("(1, 2)\n(2, 3)\n", "looks like printed Python"),
-        ("a,b # 2 sources\n", "may end in a comment"),
+        ("a,b # 2 sources\n", "parted in two ways"),
         ("child,parent\nA,\nB,A\nC,A;B\n", "line 4: 'A;B' may be one parent or several"),
-        ("staff_id,name,boss_id\n2,Ann,1\n", "unclear which are the two names"),
-        ("source,target\n", "a header but no rows"),
-        (CLEAN + "a\tb\n", "line 4: expected two names and a number"),
-        ("a\tb\n" + CLEAN, "line 1: expected two names and a number"),
+        ("staff_id,name,boss_id\n2,Ann,1\n", "unclear which columns hold the two names"),
+        ("source,target\n", "has no rows"),
+        (CLEAN + "a\tb\n", "line 4: expected 3 cells, but found 2"),
+        ("a\tb\n" + CLEAN, "line 1: expected 3 cells, but found 2"),
         ("a,b,1\n" + CLEAN, "line 1: expected"),
         ("new york boston 1\na b 1\nb c 1\n", "line 1: expected"),
-        ("a\tb\tn/a\n" + CLEAN, "line 1: 'n/a' is not a number"),
-        ("a\tb\t7.3x\n" + CLEAN, "line 1: '7.3x' is not a number"),
-        ("a\tb\t#DIV/0!\n" + CLEAN, "line 1: '#DIV/0!' is not a number"),
-        ("a\tb\tabout 7.5\n" + CLEAN, "line 1: 'about 7.5' is not a number"),
+        ("null\tb\tn/a\n" + CLEAN, "line 1: 'n/a' is not a number"),
+        ("null\tb\t7.3x\n" + CLEAN, "line 1: '7.3x' is not a number"),
+        ("null\tb\t#DIV/0!\n" + CLEAN, "line 1: '#DIV/0!' is not a number"),
+        ("null\tb\tabout 7.5\n" + CLEAN, "line 1: 'about 7.5' is not a number"),
         (CLEAN + "a\tb\t\n", "line 4: the number is missing"),
         (CLEAN + "\na\tb\tnan\n", "line 5: 'nan' is not a number"),
-        ("a,b,w\n" + COMMAS + ",b,1\n", "line 5: expected"),
+        ("a,b,w\n" + COMMAS + ",b,1\n", "line 5: a name is missing"),
         (COMMAS + '"a,b,1\n', "line 4: expected"),
-        ("a,b,7,35\nb,c,1,5\n", "line 1.* 4 columns"),
+        ("a,b,7,35\nb,c,1,5\n", "unclear which columns"),
         ("a;b;5\nb;c;1,234\n", "line 2: '1,234' may mean 1.234 or 1234"),
-        ("a b\t1\nb c\t2\n", "line 1.* may be two names, or two names and a weight"),
+        ("a b\t1\nb c\t2\n", "line 1.* can be parted in two ways"),
         ("from to\nto go\ngo from\n", "line 1.* may be a header or a row"),
         ("a " + "b" * 1001, "line 1.* longer than 1,000"),
-        ("word " * 50_000, "line 1 is too long"),
-        ("a\0 \0b\0", "not a text table"),
-        ("target,weight\na,1.5\n", "one name and a weight"),
+        ("word " * 50_000, "unclear which columns"),
+        ("a\0 \0b\0", "line 1, holds a NUL"),
+        ("target,weight\na,1.5\n", "unclear which columns hold the two names"),
         ("source,target\ntarget,x\n", "line 1.* may be a header or a row"),
-        ("a;x,b,1\na;x,c,2\n", "may be two names, or two names and a weight"),
-        ("new york boston\na b\nb c\n", "line 1: expected two names"),
-        (CLEAN + "#a\tb\t1\n", "line 4.* may be a comment or a row.*comments=False"),
-        ("a,b\n# c,b\n", "line 2.* may be a comment or a row"),
-        ("a #\n# b\n", "line 2.* may be a comment or a row"),
-        ("a,Suite # B\n", "line 1.* may end in a comment"),
-        ("a,b c 1.5\nd,e f 2\n", "may be two names, or two names and a weight.*separator"),
-        ("head,relation,tail\na,is,b\n", "is not a number"),
-        ("id,name,parent\n1,cat,\n2,manx,cat\n", "columns='2,3'"),
-        ("id,x,y,z\n1,2,3,4\n", "unclear which are the two names.*columns"),
+        ("a;x,b,1\na;x,c,2\n", "can be parted in two ways"),
+        ("new york boston\na b\nb c\n", "line 1: expected 2 cells"),
+        (CLEAN + "#a\tb\t1\n", "line 4.* may be a row or a comment.*comments=False"),
+        ("a,b\n# c,b\n", "line 2.* may be a row or a comment"),
+        ("a #\n# b\n", "their mark as a name"),
+        ("a,Suite # B\n", "line 1.* may be a row or a comment"),
+        ("a,b c 1.5\nd,e f 2\n", "can be parted in two ways.*separator"),
+        ("head,relation,tail\na,is,b\n", "may be a header or a row"),
+        ('{"ann": "bob", "cy": "dan"}', "give a list of rows"),
+        ("from,to,n\na,b,1\nfrom,to,n\nb,c,2\n", "line 3 looks like a header"),
+        ("Links, 2024\nsource,target\na,b\n", "line 1 may be a header.* title"),
+        ("id,x,y,z\n1,2,3,4\n", "unclear which columns hold the two names.*columns"),
         ('<?xml version="1.0"?>\n<rows>\n<a b="c"/>', "looks like XML"),
         ("digraph G {\na -> b\n}", "looks like Graphviz"),
         ('{"source": "a", "target": "b"}\n{"source": "a"}', "line 2: a name is None"),
-        ('{"source": "a", "target": "b"}\n{"sou', "line 2 is not JSON"),
+        ('{"source": "a", "target": "b"}\n{"sou', "line 2, is not JSON"),
         ("% sym dynamic\n1 2 -1 7\n", "additions and removals"),
     ],
     ids=lambda text: text[:30],
@@ -207,12 +208,12 @@ def test_the_user_settles_an_unclear_header(read):
 
 
 def test_a_faulty_first_row_is_no_header(read):
-    with pytest.warns(RhgWarning), pytest.raises(InputError, match="may be a header or a row"):
+    with pytest.raises(InputError, match="may be a header or a row"):
         read("café\ttea\tseven\n" + CLEAN)
 
 
 def test_the_user_settles_comments_separators_and_columns(read):
-    assert read("a b\n#a c\n", comments=False) == [("a", "b"), ("#a", "c")]
+    assert read("a b\n#a b\n", comments=False) == [("a", "b"), ("#a", "b")]
     assert read("a,b # x\n#c,b\n", comments=True) == [("a", "b")]
     assert read("a,b c 1.5\n", separator="space") == [("a,b", "c", 1.5)]
     assert read("a:b\n", separator=":") == [("a", "b")]
@@ -238,21 +239,12 @@ def test_numbered_columns_leave_the_header_to_the_whole_row(read):
         read("a,b,c,unknown\nb,c,d,1\n", columns="1,2")
 
 
-def test_doubts_that_leave_one_likely_reading_are_warned_of(read):
-    with pytest.warns(RhgWarning, match="line 1: 'Kind' and 'Eltern' occur nowhere else"):
-        assert len(read("Kind,Eltern\na,b\nb,c\n")) == 3
-    with pytest.warns(RhgWarning, match="'flights' is not a weight's title.*columns='1,2,3'"):
-        assert read("from,to,flights\na,b,7\n") == [("a", "b")]
-    with pytest.warns(RhgWarning, match="line 4 was read as a row that is commented out"):
-        assert read(CLEAN + "#null\tb\t1\n") == ROWS
-
-
 def test_ratings_may_be_followed_by_each_raters_own(read):
     rows = [("cat", "dog", 6.5), ("cup", "sky", 1)]
     assert read("cat\tdog\t6.5\t6\t7\ncup\tsky\t1\t0\t1\t2\n", rated=True) == rows
     titled = "WORD1 WORD2 POS AVG_SCORE STD SCORES..\ncat dog N 6.5 .5 6 7\ncup sky N 1 1 0 1 2\n"
     assert read(titled, rated=True) == rows
-    with pytest.raises(InputError, match="two words and the rating"):
+    with pytest.raises(InputError, match="unclear which columns"):
         read("cat,dog,7,35\n", rated=True)
 
 

@@ -1,0 +1,164 @@
+"""Tables of edges or of rated pairs, from a file or from Python, become an `EdgeTable`."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import IO, Any
+
+import numpy as np
+
+from rhg_graph.core.names import shown
+from rhg_graph.core.spelling import argument
+from rhg_graph.errors import InputError
+from rhg_graph.io.cells import names_of, text_of, whole_ids
+from rhg_graph.io.columns import KEYS, PARENT, SIDES, Roles, are_alike, choose_roles, title_key
+from rhg_graph.io.delimited import read_delimited
+from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
+from rhg_graph.io.formats import SEPARATORS, ReadOptions
+from rhg_graph.io.headers import titled
+from rhg_graph.io.opening import joined
+from rhg_graph.io.parent_tables import parent_links, path_column, path_links
+from rhg_graph.io.table_readers import frame_table, whole
+from rhg_graph.io.tables import Reading, Table
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """The rows may be `rated` pairs, be `directed`, or add to `stored` nodes with these labels."""
+
+    rated: bool = False
+    directed: bool = False
+    stored: Mapping[str, str | None] = field(default_factory=dict)
+
+
+def reading_of(options: ReadOptions, rated: bool = False) -> Reading:
+    return Reading(
+        **{key: getattr(options, key) for key in ("encoding", "separator", "comments", "sheet")},
+        usual_sheet="pairs" if rated else "edges",
+        least=2 + rated,
+        wanted=options.columns or (),
+        ragged=rated,
+        has_flags=not rated,
+    )
+
+
+def edges_of(
+    table: Table, options: ReadOptions, purpose: Purpose, *, selected: bool = False
+) -> EdgeTable:
+    """`selected` columns come from Python, where the user has chosen them."""
+    rated = purpose.rated
+    if not (rated or selected or options.columns) and (at := path_column(table)) is not None:
+        return path_links(table, at, options)
+    table = titled(table, options, purpose.stored, rated=rated)
+    roles = choose_roles(table, options.columns, rated=rated, selected=selected)
+    titles = table.titles or []
+    child, parent = (title_key(titles[at]) for at in roles[:2])
+    if not rated and (PARENT.fullmatch(parent) or (purpose.directed and child in KEYS)):
+        edges = parent_links(table, roles, purpose.stored)
+    else:
+        edges = _pairs(table, roles, options, purpose)
+    chosen = [shown(titles[at]) if titles[at] else str(at + 1) for at in roles if at is not None]
+    weights = f"numbers from {chosen[2]}" if chosen[2:] else "no weights"
+    mark = SEPARATORS.get(table.separator or "", repr(table.separator))
+    header = f"a header on line {table.header}" if table.header else "no header"
+    remarks = [f"split at {mark}s", header] if table.is_text else []
+    remarks.append(f"columns {chosen[0]} and {chosen[1]}, with {weights}")
+    remarks += [x for noun, count in table.skipped.items() for x in counted(count, noun, "skipped")]
+    return replace(edges, remarks=(*remarks, *edges.remarks))
+
+
+def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -> EdgeTable:
+    (firsts, first), (seconds, second) = (table.distinct(at) for at in roles[:2])
+    ends = [names_of(firsts, table.locate(first)), names_of(seconds, table.locate(second))]
+    if not purpose.rated:
+        ends = whole_ids(*ends)
+    sides = None if purpose.rated else _sides(table, roles, ends, options, purpose.directed)
+    if sides:
+        ends = [[f"{side}:{name}" for name in end] for side, end in zip(sides, ends, strict=True)]
+    codes: dict[str, int] = {}
+    coded = [np.array([codes.setdefault(x, len(codes)) for x in end], np.int32) for end in ends]
+    check_size(table.origin, len(codes), len(table))
+    return EdgeTable(
+        origin=table.origin,
+        names=list(codes),
+        first=coded[0][first],
+        second=coded[1][second],
+        numbers=None if roles.number is None else table.numbers(roles.number),
+        place=table.place,
+        properties={name: {"side": name.partition(":")[0]} for name in codes if sides},
+        remarks=("two sides, {}: and {}:".format(*sides),) if sides else (),
+    )
+
+
+def _sides(
+    table: Table, roles: Roles, ends: list[list[str]], options: ReadOptions, directed: bool
+) -> tuple[str, str] | None:
+    """What goes in front of the names, if the two columns hold different kinds of thing."""
+    titles = [(table.titles or [])[at] for at in roles[:2]]
+    groups = [(found := re.search(r"_ID\((.*)\)", title)) and found[1] for title in titles]
+    if groups[0] != groups[1]:
+        return groups[0] or SIDES[0], groups[1] or SIDES[1]
+    is_open = options.bipartite is None and not directed and not are_alike(*titles)
+    are_numbers = is_open and all(name.isdigit() for end in ends for name in end)
+    if are_numbers and (shared := set(ends[0]) & set(ends[1])):
+        raise InputError(
+            f"{table.origin}: {shown(titles[0])} {min(shared)} and {shown(titles[1])} "
+            f"{min(shared)} may be one node or two. {table.start()} For two kinds of thing pass "
+            f"{argument('bipartite', True)}, and for one {argument('bipartite', False)}."
+        )
+    return SIDES if options.bipartite else None
+
+
+def edges_of_rows(data: Any, origin: str, options: ReadOptions, purpose: Purpose) -> EdgeTable:
+    """A DataFrame, rows like `(a, b)`, `(a, b, 2)` or `(a, b, {"weight": 2})`, or {(a, b): 2}."""
+    expected = "two words and a rating" if purpose.rated else "two names and an optional weight"
+    if hasattr(data, "iloc") and data.ndim == 2:
+        table = frame_table(data, origin, keyed=data.shape[1] < 2)
+    else:
+        rows = _rows(data, origin, expected, any_width=bool(options.columns))
+        columns = list(map(list, zip(*rows, strict=True)))
+        table = Table(origin, [""] * len(columns), columns, np.arange(len(rows)))
+    if not len(table):
+        raise InputError(f"{origin} is empty. Give rows of {expected}.")
+    return edges_of(table, options, purpose, selected=True)
+
+
+def _rows(data: Any, origin: str, expected: str, *, any_width: bool) -> list[Any]:
+    if isinstance(data, np.ndarray):
+        data = data.tolist()
+    elif hasattr(data, "items") and all(isinstance(key, tuple) for key, _ in data.items()):
+        data = [(*pair, number) for pair, number in data.items()]
+    if isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        raise InputError(f"{origin} cannot be a {type(data).__name__}. Give rows of {expected}.")
+    rows: list[Any] = []
+    for at, row in enumerate(data):
+        is_row = isinstance(row, tuple | list | np.ndarray) and (any_width or len(row) in (2, 3))
+        if not is_row or (rows and len(row) != len(rows[0])):
+            raise InputError(
+                f"{origin}, row {at}: expected {expected}, but found {shown(text_of(row))}. "
+                "Make each row a tuple of them, and all equally long."
+            )
+        if len(row) == 3 and isinstance(row[2], Mapping):
+            row = row[0], row[1], row[2].get("weight", row[2].get("pmi", 1))
+        rows.append(row)
+    return rows
+
+
+def read_konect(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
+    """The first line says if there are two sides, and what a third column means."""
+    first = raw.readline(1 << 16)
+    shape, meaning, *_ = [*re.findall(r"\w+", first.decode(errors="replace").lower()), "", ""]
+    if meaning == "dynamic" and not options.columns:
+        raise InputError(
+            f"{name} lists additions and removals of edges. "
+            f"To read every row as an edge, pass {argument('columns', '1,2')}."
+        )
+    options = replace(options, bipartite=options.bipartite or shape == "bip", comments=True)
+    reading = replace(reading_of(options), separator=options.separator or " ")
+    table = whole(read_delimited(joined(io.BytesIO(first), raw), name, reading), name)
+    # A row's fourth cell is a time.
+    has_weights = len(table.columns) > 2 and "unweighted" not in meaning
+    options = replace(options, columns=options.columns or (1, 2, 3)[: 2 + has_weights])
+    edges = edges_of(table.without_header(), options, Purpose())
+    return replace(edges, directed={"sym": False, "asym": True}.get(shape))
