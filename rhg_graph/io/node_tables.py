@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import LABEL, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.cells import text_of, whole_ids
+from rhg_graph.io.cells import names_of, text_of, whole_ids
 from rhg_graph.io.columns import KEYS, LABELS, attribute_name, first_titled, is_id
 from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
 from rhg_graph.io.headers import stands_above_values
@@ -32,11 +32,8 @@ def with_nodes(edges: EdgeTable, given: Any, *, encoding: str) -> EdgeTable:
     if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
         raise InputError(f"{table.origin} has two columns titled {shown(repeated[0])}. Rename one.")
     key = _key(table, known)
-    keys = _keys(table, key, known)
-    if _TOTAL.fullmatch(keys[-1]) and keys[-1] not in known:
-        warn(f"{table.place(-1)} is left out, as a row of totals.")
-        table, keys = table.taking(np.arange(len(table) - 1)), keys[:-1]
-    table.names(key)
+    table = without_totals(table, key, known)
+    keys = names_of(_keys(table, key, known), table.place)
     others = [title * (at != key) for at, title in enumerate(titles)]
     named = first_titled([title * (title[:1] != ":") for title in others], LABELS)
     described = described_by(table, keys, others, named)
@@ -48,6 +45,14 @@ def with_nodes(edges: EdgeTable, given: Any, *, encoding: str) -> EdgeTable:
     examples = ", ".join(map(shown, added if len(added) < 4 else added[:: len(added) - 1]))
     remarks += counted(len(added), "node", f"added without edges ({examples})")
     return replace(edges, names=edges.names + added, properties=properties).remarking(*remarks)
+
+
+def without_totals(table: Table, key: int, known: Collection[str]) -> Table:
+    last = table.row(len(table) - 1)[key]
+    if last in known or not _TOTAL.fullmatch(last):
+        return table
+    warn(f"{table.place(-1)} is left out, as a row of totals.")
+    return table.taking(np.arange(len(table) - 1))
 
 
 def described_by(

@@ -16,7 +16,7 @@ from rhg_graph.io.delimited import PATH_STEP, read_delimited
 from rhg_graph.io.edge_tables import Edge, EdgeTable, network_table
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.headers import either, stands_above_values
-from rhg_graph.io.node_tables import described_by
+from rhg_graph.io.node_tables import described_by, without_totals
 from rhg_graph.io.table_readers import whole
 from rhg_graph.io.tables import Reading, Table
 
@@ -28,6 +28,8 @@ _ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,][^,]*)""")
 def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -> EdgeTable:
     """A link for each parent that a row lists. A parent is a key, or else a node's label."""
     titles = table.titles or []
+    if not table.row(len(table) - 1)[roles.second]:
+        table = without_totals(table, roles.first, [*map(text_of, table.values(roles.second))])
     cells = [x if isinstance(x, list) else text_of(x) for x in table.values(roles.second)]
     texts = list({cell: None for cell in cells if isinstance(cell, str)})
     children, plain = whole_ids(table.names(roles.first), texts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from statistics import mean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,7 +55,8 @@ def vectors_of(table: Table) -> WordVectors:
     words = next(iter(text or named), int(is_second))
     others = [at for at in range(len(keys)) if at != words and (titles[at] or not any(titles))]
     others = [at for at in others if keys[at] not in ("index", "id")]
-    if not any(titles) and all(re.fullmatch(r"-?\d+\.\d\S*", x) for x in table.sample(words)):
+    is_fraction = [bool(re.fullmatch(r"-?\d+\.\d\S*|", x)) for x in table.sample(words)]
+    if (words not in named or not any(table.sample(words))) and mean(is_fraction) > 0.5:
         raise InputError(f"{table.origin} has numbers but no words. Start each row with its word.")
     check_dimensions(table.origin, len(others))
     if lists:

@@ -50,6 +50,12 @@ def test_ways_to_give_a_parent_and_to_mark_a_root(tree, text):
     assert (found.words, links(found)) == (["1", "2"], [("2", "1")])
 
 
+def test_a_row_of_totals_is_no_root(tree):
+    with pytest.warns(rg.RhgWarning, match="line 4 is left out"):
+        assert tree("id,parent,size/a,,1/b,a,2/Total,,3").words == ["a", "b"]
+    assert tree("id,parent/a,Total/b,Total/Total,").words == ["Total", "a", "b"]
+
+
 def test_zero_is_a_parent_where_it_is_a_node(tree):
     assert links(tree("id,parent_id/0,/1,0")) == links(tree("child,parent/1,0")) == [("1", "0")]
 

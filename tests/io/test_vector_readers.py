@@ -125,6 +125,8 @@ def test_a_repeated_word_keeps_its_first_vector(folder):
         ("just some text", "has no vectors"),
         ("a" + " 1" * 4097, "has 4,097 numbers a word"),
         ("0.5\t1\n-0.5\t2\n", "numbers but no words"),
+        ("d0,d1\n0.5,1\n-0.5,2\n3,4\n", "numbers but no words"),
+        ("word,d0\n,0.5\n,1.5\n", "numbers but no words"),
         ("word,a,b,c\ncat,1,n/a,3\ndog,1,2,3", "line 2: 'n/a' is not a number"),
         (GLOVE + "a 1 2\n", "line 4: expected a word and 3 numbers, but found 2"),
         (GLOVE + "a 1 2 3 4\n", "line 4: expected a word and 3 numbers, but found 4"),
