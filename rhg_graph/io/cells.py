@@ -65,7 +65,7 @@ def names_of(values: Iterable[Any], place: Callable[[int], str]) -> list[str]:
     """Each value as a clean name. `place` locates a value, in an error."""
     names = []
     for at, value in enumerate(values):
-        name = text_of(value)
+        name = clean_name(value) if type(value) is str else text_of(value)
         if type(value) is not str and (not name or isinstance(value, bytes | list | dict)):
             raise InputError(
                 f"{place(at)}: a name is {value!r:.60}, not text. If pandas made it from a word "
@@ -103,7 +103,7 @@ def _number(decimal: str, text: str) -> int | float | None:
 def _date(order: str, text: str) -> str | None:
     """In ISO's form, which sorts as text. A time's zone is left as it was written."""
     found = _MOMENT.fullmatch(text)
-    if not found or readings(text):
+    if not found or not re.search(r"\d{4}", text) or readings(text):
         return None
     hour, minute, second = (int(part or 0) for part in found.group(2, 3, 4))
     hour = hour % 12 + 12 * (found[5] == "P") if found[5] else hour
@@ -157,10 +157,10 @@ def column_readings(
             values[text] = value
         else:
             found[kind] = values
-    # 1.234 has a decimal point unless other cells say no. Where commas part the cells, 1,234
-    # among whole numbers is one too.
-    has_commas = any("," in text for text in filled)
-    is_plain = not has_commas or (separator == "," and any(map(str.isdigit, filled)))
+    # Where semicolons part the cells, 1.234 may be 1234, and where commas do, 1,234 among whole
+    # numbers is.
+    is_plain = separator != ";" and not any("," in text for text in filled)
+    is_plain |= separator == "," and any(map(str.isdigit, filled))
     if is_plain and POINT in found and found[POINT] != found.get(COMMA):
         found.pop(COMMA, None)
     return found
@@ -182,7 +182,7 @@ def parse_numbers(
     """Read a whole column, whose plain cases settle what `1,234` means. `place` names a row."""
     with suppress(ValueError, TypeError, OverflowError):
         values: Floats = np.fromiter(map(float, cells), np.float64, len(cells))
-        if np.isfinite(values).all():
+        if np.isfinite(values).all() and separator != ";":
             return values
     texts = list(map(text_of, cells))
     for row, text in enumerate(texts):

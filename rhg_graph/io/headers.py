@@ -70,7 +70,9 @@ def _is_header(table: Table, options: ReadOptions, stored: Collection[str]) -> b
     chosen = [int(each) - 1 for each in options.columns or () if each.isdigit()]
     filled = [at for at, cell in enumerate(top) if cell]
     ends = chosen[:2] if chosen and max(chosen) < len(top) else [*pairs_among(top), filled[:2]][0]
-    below = set(stored).union(*map(table.later, ends))
+    below = set(stored).union(*(table.sample(at, 1) for at in ends))
+    if below.isdisjoint(top[at] for at in ends):
+        below.update(*map(table.later, ends))
     recurs = any(top[at] in below for at in ends)
     # 0,1 is an edge, and also what pandas writes above columns that have no names.
     may_be_pandas = table.separator != " " and not table.comment and len(table) > 1

@@ -54,7 +54,8 @@ def whole(parts: Iterable[Table], name: str) -> Table:
     for part in parts:
         held.append(part)
         check_size(name, 0, size := size + len(part))
-        limits.check_memory(2 * pyarrow.total_allocated_bytes(), f"Reading {name}", "Use a part.")
+        if len(held) % 100 == 0:
+            limits.check_memory(pyarrow.total_allocated_bytes(), f"Reading {name}", "Use a part.")
     if not size:
         raise no_rows(name)
     if len(held) == 1:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.names import shown
+from rhg_graph.core.names import clean_name, shown
 from rhg_graph.errors import InputError
 from rhg_graph.io import cells
 
@@ -117,7 +117,7 @@ class Table:
         if not self.is_text:
             return listed(column), np.arange(len(column))
         coded = column.dictionary_encode().combine_chunks()
-        values = list(map(cells.text_of, coded.dictionary.to_pylist()))
+        values = list(map(clean_name, coded.dictionary.to_pylist()))
         # Our own exports have a header, and guard their text against spreadsheets.
         values = list(map(cells.unescape_formula, values)) if self.header else values
         return values, np.asarray(np.from_dlpack(coded.indices), np.int32)
@@ -136,7 +136,7 @@ class Table:
     def numbers(self, at: int) -> Floats:
         with suppress(AttributeError, ValueError, TypeError, NotImplementedError):
             plain = np.from_dlpack(self.columns[at].cast("float64").combine_chunks())
-            if np.isfinite(plain).all():
+            if np.isfinite(plain).all() and self.separator != ";":
                 return plain.astype(np.float64)
         values, codes = self.distinct(at)
         return cells.parse_numbers(values, self.locate(codes), self.separator)[codes]

@@ -168,6 +168,7 @@ def test_rows_that_look_like_something_else(read, text, rows):
         ("a,b,w\n" + COMMAS + ",b,1\n", "line 5: a name is missing"),
         (COMMAS + '"a,b,1\n', "line 4: expected"),
         ("a,b,7,35\nb,c,1,5\n", "unclear which columns"),
+        ("a;b;5\nb;c;1.200\n", "line 2: '1.200' may mean 1200 or 1.2"),
         ("a;b;5\nb;c;1,234\n", "line 2: '1,234' may mean 1.234 or 1234"),
         ("a b\t1\nb c\t2\n", "line 1.* can be parted in two ways"),
         ("from to\nto go\ngo from\n", "line 1.* may be a header or a row"),
