@@ -71,7 +71,7 @@ def is_spared(path: Path) -> bool:
     (own, others), file = _spared.get(), path.resolve()
     if _as_read(file) in own:
         return True
-    if (status := file.stat()).st_mtime_ns % _MILLISECOND == _seal(status.st_size):
+    if is_sealed(file):
         return False
     places = [file, *file.parents, *path.absolute().parent.resolve().joinpath(path.name).parents]
     names = (_digest("name", place.name) for place in (path, *places))
@@ -88,6 +88,12 @@ def seal(output: Path) -> None:
     earlier = (status.st_mtime_ns - _seal(status.st_size)) % _MILLISECOND
     with suppress(OSError):
         os.utime(output, ns=(status.st_atime_ns, status.st_mtime_ns - earlier))
+
+
+def is_sealed(file: Path) -> bool:
+    """Whether the file is an output of ours that nobody has edited since."""
+    status = file.stat()
+    return status.st_mtime_ns % _MILLISECOND == _seal(status.st_size)
 
 
 def _seal(size: int) -> int:

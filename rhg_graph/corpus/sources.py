@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from rhg_graph.core.folders import typed_path
+from rhg_graph.core.source_marks import is_sealed
 from rhg_graph.corpus import remote, web
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
@@ -98,7 +99,7 @@ def _named_corpus(name: str) -> Path:
 def _local_files(source: Source) -> list[TextFile]:
     path = typed_path(source).absolute()
     try:
-        paths = _walk(path, set()) if path.is_dir() else [path]
+        paths = _without_outputs(list(_walk(path, set()))) if path.is_dir() else [path]
         return [TextFile(str(file), file.stat().st_size) for file in paths]
     except FileNotFoundError as error:
         missing = error.filename if path.is_dir() else os.fspath(source)
@@ -109,6 +110,17 @@ def _local_files(source: Source) -> list[TextFile]:
         raise InputError(
             f"Cannot read {error.filename} ({error.strerror}). Check the path and its permissions."
         ) from error
+
+
+def _without_outputs(files: list[Path]) -> list[Path]:
+    """Vectors or a page that were written into a folder of texts would count as its words."""
+    outputs = set(filter(is_sealed, files))
+    if outputs:
+        warn(
+            f"Passed over rhg-graph's own outputs, such as {min(outputs)}: {len(outputs):,}. "
+            "To read one, name it as a source."
+        )
+    return [file for file in files if file not in outputs]
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:

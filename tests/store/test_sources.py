@@ -94,6 +94,17 @@ def test_a_folders_files_and_links_are_spared(cli, name, refused):
         cli(*export(name, "texts/new.txt", "vectors"))
 
 
+def test_outputs_in_a_folder_of_texts_are_not_read_as_its_text(cli, name):
+    words = rg.word_graph("texts", min_count=1).words
+    for file in ("texts/v.vec", "texts/v.vec", "texts/deep/v.npy"):
+        cli("run", "texts", "--name", name, "--min-count", 1, "--replace", "--output", file)
+    cli("plot", name, "--output", "texts/map.html")
+    cli(*export(name, "texts/nodes.csv"))
+    with pytest.warns(rg.RhgWarning, match="own outputs, .*: 5. To read one, name it"):
+        assert rg.word_graph("texts", min_count=1).words == words
+    assert "0" in rg.word_graph("texts/v.vec", min_count=1).words
+
+
 def test_what_later_steps_read_is_spared(cli, name, loaded, refused):
     Path("guide.vec").write_text("2 2\ncat 1 0\ndog 0 1\n")
     cli("match", loaded, "--guide", "guide.vec")
