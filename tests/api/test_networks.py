@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import compress
 
 import networkx as nx
 import numpy as np
@@ -77,14 +78,18 @@ def test_prediction_is_above_its_baselines(fitted):
 
 def test_predicted_links_are_new_and_about_as_likely_as_they_claim():
     whole = networkx_of(planted(1_200)[0])
-    seen = whole.copy()
-    seen.remove_edges_from(list(whole.edges)[::10])
-    found = rg.predict(rg.fit(word_graph_of(seen), method="likelihood"), top=900)
-    ends = [(int(a[1:]), int(b[1:])) for a, b in zip(found.source, found.target, strict=True)]
-    assert not any(seen.has_edge(*pair) for pair in ends)
-    assert found.probability.is_monotonic_decreasing
-    # The true links are 1.26 to 1.35 times the claim, depending on the seed.
-    assert sum(whole.has_edge(*pair) for pair in ends) == approx(found.probability.sum(), rel=0.4)
+    ratios = []
+    for seed in range(8):
+        # As `probability` supposes, each link is missing by its own chance.
+        is_missing = np.random.default_rng(seed).random(len(whole.edges)) < 0.1
+        seen = whole.copy()
+        seen.remove_edges_from(compress(whole.edges, is_missing))
+        found = rg.predict(rg.fit(word_graph_of(seen), method="likelihood", seed=seed), top=900)
+        ends = [(int(a[1:]), int(b[1:])) for a, b in zip(found.source, found.target, strict=True)]
+        assert not any(seen.has_edge(*pair) for pair in ends)
+        assert found.probability.is_monotonic_decreasing
+        ratios.append(sum(whole.has_edge(*pair) for pair in ends) / found.probability.sum())
+    assert np.mean(ratios) == approx(1, rel=0.3)
 
 
 @pytest.mark.filterwarnings("ignore::rhg_graph.RhgWarning")
