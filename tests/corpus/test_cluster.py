@@ -124,9 +124,16 @@ def test_a_cluster_gives_the_single_machine_graph(dask, texts, options):
 
 def test_a_workers_complaint_reaches_the_user(dask, texts):
     dask.workers(2)
-    (texts / "b.txt").write_bytes(b"fine " * 2000 + b"caf\xe9 au lait")
-    with pytest.raises(InputError, match=r"b\.txt after byte 5,000, line 1, is not utf-8"):
+    (texts / "b.txt").write_bytes(b"fine\n" * 2000 + b"caf\xe9 au lait")
+    with pytest.raises(InputError, match=r"b\.txt, line 2,?001, is not utf-8"):
         word_graph_from_sources([texts], CorpusOptions(), scheduler=dask.address)
+
+
+def test_a_complaint_past_a_files_start_counts_lines_from_its_shard(tmp_path):
+    (file := tmp_path / "b.txt").write_bytes(b"fine " * 300_000 + b"caf\xe9 au lait")
+    piece = *find_files([file]), range(1_400_000, 1_500_012)
+    with pytest.raises(InputError, match=r"b\.txt after byte 1,400,000, line 1, is not utf-8"):
+        tasks.count_words([piece], Wording(), CorpusOptions())
 
 
 def test_a_worker_killed_midway_changes_nothing(dask, texts):
