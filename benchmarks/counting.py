@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.harness import Measurement, compare, machine, measure
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.wording import Wording
-from rhg_graph.io.opening import open_bytes, open_text
+from rhg_graph.io.opening import open_bytes
 
 WINDOW = 2
 REPEATS = 3
@@ -32,9 +32,9 @@ def peer(path: Path, min_count: int) -> tuple[int, int, str]:
     import pandas as pd
     from scipy import sparse
 
-    with open_text(path) as file:
+    with open_bytes(path) as file:
         # A window's worth of NULs keeps pairs from crossing a line end.
-        tokens = file.read().replace("\n", " \0 " * WINDOW).split()
+        tokens = file.read().decode().replace("\n", " \0 " * WINDOW).split()
     codes, types = pd.factorize(np.array(tokens, object))
     counts = np.bincount(codes)
     kept = [code for code in np.flatnonzero(counts >= min_count) if types[code] != "\0"]

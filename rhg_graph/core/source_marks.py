@@ -19,7 +19,7 @@ from rhg_graph.core.folders import typed_path, words_file
 SOURCE_MARKS = "source_marks"
 # Beyond this, the files' folders are marked in their place.
 _MOST_FILES = 1_000
-_MILLISECOND = 1_000_000
+_TENTH_OF_A_SECOND = 10**8
 
 _spared: ContextVar[tuple[frozenset[str], frozenset[str]]] = ContextVar(
     "spared", default=(frozenset(), frozenset())
@@ -80,12 +80,12 @@ def is_spared(path: Path) -> bool:
 
 
 def seal(output: Path) -> None:
-    """Sign our output in the digits of its time below a millisecond, which any edit changes.
+    """Sign our output in the last eight digits of its time, which any edit changes.
 
     Where the file system keeps no such digits, the file later counts as the user's.
     """
     status = output.stat()
-    earlier = (status.st_mtime_ns - _seal(status.st_size)) % _MILLISECOND
+    earlier = (status.st_mtime_ns - _seal(status.st_size)) % _TENTH_OF_A_SECOND
     with suppress(OSError):
         os.utime(output, ns=(status.st_atime_ns, status.st_mtime_ns - earlier))
 
@@ -93,12 +93,12 @@ def seal(output: Path) -> None:
 def is_sealed(file: Path) -> bool:
     """Whether the file is an output of ours that nobody has edited since."""
     status = file.stat()
-    return status.st_mtime_ns % _MILLISECOND == _seal(status.st_size)
+    return status.st_mtime_ns % _TENTH_OF_A_SECOND == _seal(status.st_size)
 
 
 def _seal(size: int) -> int:
     """Never 0, which is what a coarse clock gives every file."""
-    return 1 + int(_digest("seal", size), 16) % (_MILLISECOND - 1)
+    return 1 + int(_digest("seal", size), 16) % (_TENTH_OF_A_SECOND - 1)
 
 
 def _gather(path: Path, places: set[Path]) -> None:

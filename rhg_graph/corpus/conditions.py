@@ -20,13 +20,15 @@ from rhg_graph.io.cells import (
     TYPES,
     column_readings,
     doubt,
+    whole_ids,
 )
 from rhg_graph.io.tables import Table
 
 # For each of the conditions' fields, the items in each row's cell.
 Fields = dict[str, list[list[str]]]
 
-_ISO_START = re.compile(r"\d{4}(-\d\d(-\d\d([ T][\d:]+)?)?)?")
+_ISO_START = re.compile(r"(\d{4}(-\d\d(-\d\d([ T][\d:]+)?)?)?)Z?")
+_YES_OR_NO = {True: ("true", "t", "yes", "y", "1"), False: ("false", "f", "no", "n", "0")}
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -53,10 +55,11 @@ class Condition:
         kinds = {kind: TYPES[kind](value) for kind in (TRUTH, POINT, COMMA)}
         number = kinds[COMMA] if kinds[POINT] is None else kinds[POINT]
         kinds |= {POINT: number, COMMA: number}
-        if _ISO_START.fullmatch(value):
-            kinds |= dict.fromkeys(DATES, value.replace(" ", "T"))
-        elif found[2] in _ORDERS and any(TYPES[kind](value) for kind in DATES):
-            raise InputError(f"Write the date in {shown(text)} as in 2020-12-31.")
+        is_figure = re.match(r"\W*\d", value) or any(TYPES[kind](value) for kind in DATES)
+        if date := _ISO_START.fullmatch(value):
+            kinds |= dict.fromkeys(DATES, date[1].replace(" ", "T"))
+        elif found[2] in _ORDERS and number is None and is_figure:
+            raise InputError(f"Give {shown(text)} a plain number, or a date as in 2020-12-31.")
         kinds = {kind: each for kind, each in kinds.items() if each is not None}
         return cls(clean_name(found[1]), found[2].replace("==", "="), value, kinds, bool(kinds))
 
@@ -76,12 +79,17 @@ class Condition:
         has_codes = self.sign not in _ORDERS and any(map(CODE.fullmatch, [*texts, self.value]))
         self.kinds = {kind: x for kind, x in self.kinds.items() if kind in found and not has_codes}
 
+    def _as_value(self, text: str) -> str:
+        """Among text, True still is true and 2020.0 is 2020."""
+        same = text.lower() in _YES_OR_NO.get(TYPES[TRUTH](self.value), ())
+        return self.value if same or whole_ids([text]) == [[self.value]] else text
+
     def holds(self, cells: list[list[str]]) -> list[list[bool]]:
         """The verdicts under each type that the column may have. A list equals each item."""
         texts, verdicts = {text for cell in cells for text in cell}, []
         compare = _ORDERS.get(self.sign, operator.eq)
         for kind, wanted in self.kinds.items() or [("", self.value)]:
-            values = {x: TYPES[kind](x) if kind else x for x in texts}
+            values = {x: TYPES[kind](x) if kind else self._as_value(x) for x in texts}
             if kind in DATES or (not kind and self.sign in _ORDERS):
                 # As far as it was given, so that date<=2020 takes in all of that year.
                 values = {

@@ -14,7 +14,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import AUTO
 from rhg_graph.corpus.tokens import WORDS
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.opening import open_text
+from rhg_graph.io.opening import file_lines
 
 NUMBERS, NONE = "numbers", "none"
 # Function words are from a quarter to a half of most languages' running text.
@@ -113,9 +113,8 @@ class StopWords:
         if name in (AUTO, NUMBERS, *LANGUAGES):
             self._names.append(name)
         elif typed_path(part).exists() and part:
-            with open_text(part, encoding=encoding) as file:
-                words = _folded(x for line in file for x in _ENTRY.findall(_COMMENT.sub("", line)))
-            if not words or any("\0" in word for word in words):
+            lines = (_COMMENT.sub("", line) for _, line in file_lines(part, encoding))
+            if not (words := _folded(x for line in lines for x in _ENTRY.findall(line))):
                 raise InputError(f"{part} is not a list of words in {encoding}. Write one a line.")
             self._own |= words
             self._names.append(Path(part).name)

@@ -14,13 +14,12 @@ from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.bootstrap import middle, resamples
 from rhg_graph.evaluation.pair_sets import bundled_file
-from rhg_graph.io.opening import label, open_text, unpacked_name
+from rhg_graph.io.opening import file_lines, label, unpacked_name
 from rhg_graph.vectors.neighbours import unit_rows
 
 GOOGLE = "google"
 _CANDIDATES_AT_ONCE = 2_048
 _QUESTIONS_AT_ONCE = 64
-_LONGEST_LINE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -55,21 +54,20 @@ def read_questions(source: str | Path = GOOGLE, *, encoding: str = "utf-8") -> Q
     if str(source).lower() == GOOGLE and not Path(source).is_file():
         source, encoding, name = bundled_file("questions-words.txt"), "utf-8", GOOGLE
     rows, sections, section = [], [], ""
-    with open_text(source, encoding=encoding) as file:
-        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
-            text = line.strip()
-            if text.startswith(":"):
-                section = text.strip(":,; \t")
-            elif text.strip(",; \t") and not text.startswith("#"):
-                ways = (re.split(mark, text.replace('"', "")) for mark in (r"[\t,;|]", r"\s"))
-                words = ([word.strip() for word in way if word.strip()] for way in ways)
-                if (row := next((each for each in words if len(each) == 4), None)) is None:
-                    raise InputError(
-                        f"{label(source)}, line {number}: expected four words, but found "
-                        f"{shown(text)}. Correct the line, or start it with '# '."
-                    )
-                rows.append(row)
-                sections.append(section)
+    for number, line in file_lines(source, encoding):
+        text = line.strip()
+        if text.startswith(":"):
+            section = text.strip(":,; \t")
+        elif text.strip(",; \t") and not text.startswith("#"):
+            ways = (re.split(mark, text.replace('"', "")) for mark in (r"[\t,;|]", r"\s"))
+            words = ([word.strip() for word in way if word.strip()] for way in ways)
+            if (row := next((each for each in words if len(each) == 4), None)) is None:
+                raise InputError(
+                    f"{label(source)}, line {number}: expected four words, but found "
+                    f"{shown(text)}. Correct the line, or start it with '# '."
+                )
+            rows.append(row)
+            sections.append(section)
     if not rows:
         raise InputError(f"{label(source)} has no questions. Check that it is the right file.")
     return QuestionSet(name=name, rows=rows, sections=sections)

@@ -32,9 +32,11 @@ _SPELLINGS = {
     )
     for decimal, group in (".,", ",.")
 }
-_WHOLE = re.compile(r"-?(0|[1-9]\d{0,30})(\.0+)?|-?\d\.\d{15,}e\+(0\d|1[0-4])")
+_WHOLE = re.compile(r"-?(0|[1-9]\d{0,30})(\.0+)?|-?\d(\.\d{15,})?e\+(0\d|1[0-4])")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
-_MOMENT = re.compile(r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([AP])M)?\S*(?: \S+)?)?")
+_MOMENT = re.compile(
+    r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([APap])[Mm])?\S*(?: \S+)?)?"
+)
 _PLAIN_DATES = "%Y %m %d", "%Y %m", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"
 
 
@@ -67,14 +69,16 @@ def names_of(values: Iterable[Any], place: Callable[[int], str]) -> list[str]:
     for at, value in enumerate(values):
         name = clean_name(value) if type(value) is str else text_of(value)
         if type(value) is not str and (not name or isinstance(value, bytes | list | dict)):
-            raise InputError(
-                f"{place(at)}: a name is {value!r:.60}, not text. If pandas made it from a word "
-                "such as null, read the file with keep_default_na=False."
-            )
+            raise not_text(f"{place(at)}: a name", value)
         if fault := name_fault(name):
             raise InputError(f"{place(at)}: {fault}")
         names.append(name)
     return names
+
+
+def not_text(what: str, value: Any) -> InputError:
+    advice = "If pandas made it from a word such as null, read the file with keep_default_na=False."
+    return InputError(f"{what} is {value!r:.60}, not text. {advice}")
 
 
 def whole_ids(*columns: list[str]) -> list[list[str]]:
@@ -87,7 +91,7 @@ def whole_ids(*columns: list[str]) -> list[list[str]]:
     others = (name for column in columns if column not in whole for name in column)
     if not whole or any(map(_DECIMAL.fullmatch, others)):
         return list(columns)
-    values = {x: Decimal(x) for column in whole for x in column if "." in x}
+    values = {x: Decimal(x) for column in whole for x in column if "." in x or "e+" in x}
     plain = {name: str(int(value)) for name, value in values.items() if value == int(value)}
     return [[plain.get(name, name) for name in column] for column in columns]
 
@@ -106,7 +110,7 @@ def _date(order: str, text: str) -> str | None:
     if not found or not re.search(r"\d{4}", text) or readings(text):
         return None
     hour, minute, second = (int(part or 0) for part in found.group(2, 3, 4))
-    hour = hour % 12 + 12 * (found[5] == "P") if found[5] else hour
+    hour = hour % 12 + 12 * (found[5] in "Pp") if found[5] else hour
     for form in (*_PLAIN_DATES, order):
         with suppress(ValueError):
             day = datetime.strptime(re.sub(r"[-/., ]+", " ", found[1]), form)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from rhg_graph.core.names import shown
@@ -26,13 +26,12 @@ _PAIRS = re.compile(
     rf"|(child|hyponym|descendant){_TAIL}? (ancestor|hypernym|{PARENT.pattern})"
     r"|(?P<stem>word|node|id|name|term|vertex|item|concept|protein)(1 (?P=stem)2|a (?P=stem)b)"
 )
-_WEIGHT = re.compile(
-    r"weights?|w|wt|pmi|rating|score|sim(ilarity)?|relatedness|(human)?mean|simlex999|avgscore"
-    r"|value|count|n|strength|freq(uency)?"
-)
+_RATING = r"rating|score|sim(ilarity)?|relatedness|humanmean|simlex999|avgscore|strength"
+_SURE_WEIGHTS = "weights?", "pmi", _RATING
+_WEAK_WEIGHT = r"w|wt|n|mean|value|count|freq(uency)?|\w*(weight|score|rating|similarity)\w*"
 _ASIDE = re.compile(r"index|(unix)?time(stamp)?|ts|date(time)?|year|distance")
 # A year, perhaps with its month and day, or seconds or milliseconds since 1970.
-_TIME = r"(19|20)\d\d([01]\d[0-3]\d)?|\d{9,19}(\.\d+)?"
+_TIME = r"(19|20)\d\d([01]\d[0-3]\d)?|\d{9,19}(\.\d+)?|\d\.\d+e\+(0[89]|1\d)"
 _END = re.compile(r"\d+|[a-z]|source|target|src|dst|from|to|start|end|first|second|left|right")
 
 
@@ -97,19 +96,19 @@ def pairs_among(titles: Sequence[str]) -> list[tuple[int, int]]:
 def weight_columns(titles: Sequence[str], numeric: Sequence[bool]) -> list[int]:
     """Those with the surest title. One called `weight` is that, whatever it holds."""
     keys = [title_key(title) for title in titles]
-    for pattern in "weight", "pmi", _WEIGHT, r"\w*(weight|score|rating|similarity)\w*":
+    for pattern in (*_SURE_WEIGHTS, _WEAK_WEIGHT):
         found = [at for at, key in enumerate(keys) if re.fullmatch(pattern, key)]
-        if found := [at for at in found if numeric[at] or pattern == "weight"]:
+        if found := [at for at in found if numeric[at] or keys[at] == "weight"]:
             return found
     return []
 
 
-def choose_roles(
-    table: Table, asked: Sequence[str] | None, *, rated: bool, selected: bool
-) -> Roles:
-    """A spare number is read only as a rating, or if the caller has `selected` these columns."""
-    assert table.titles is not None
-    titles = table.titles
+def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
+    """`use` is `rated`, `directed` for rows that need no weight, `selected` or else empty.
+
+    A spare number is read only as a rating, or if a caller in Python has selected these columns.
+    """
+    titles, rated = (table.titles or [])[:100], use == "rated"
     if asked:
         chosen = [_position(table, each) for each in asked]
         if not 2 + rated <= len(set(chosen)) == len(chosen) <= 3:
@@ -119,65 +118,85 @@ def choose_roles(
     if len(titles) < 2 + rated:
         need = "two words and a rating" if rated else "two names"
         raise InputError(f"{table.place(0)}: expected {need} on each row. {table.start()}")
-    numeric = [is_mostly(NUMBERS, table.sample(at)) for at in range(min(len(titles), 100))]
-    titled = [at for at, title in enumerate(titles[:100]) if title]
-    filled = [at for at in range(len(numeric)) if any(table.sample(at)) or len(titles) < 4]
+    numeric = [is_mostly(NUMBERS, table.sample(at)) for at in range(len(titles))]
+    titled = [at for at, title in enumerate(titles) if title]
     # No titles, or the numbers that pandas gives in their place, perhaps after its index.
     if [titles[at] for at in titled] == list(map(str, range(len(titled)))):
-        return _by_place(table, titled or filled, numeric, rated, selected)
-    if titles[1:] == table.sample(0):
-        raise InputError(
-            f"{table.origin} is an adjacency matrix, as its columns' titles name its rows. "
-            "Save it as a list of edges, GraphML or Matrix Market."
-        )
-    weights = weight_columns(titles[:100], numeric)
-    is_aside = [_ASIDE.fullmatch(title_key(x)) for x in titles]
-    free = [at for at in titled if not is_aside[at] and not is_mostly(DATES, table.sample(at))]
-    free = [at for at in (free if titled[2:] else titled) if at not in weights]
-    # Among other columns, `from` and `to` or `start` and `end` may be years or places.
-    is_span = {at for at in titled if re.fullmatch("from|to|start|end", title_key(titles[at]))}
-    is_span -= {at for at in free if not (numeric[at] and free[3:])}
-    pairs = [pair for pair in pairs_among(titles) if not is_span.issuperset(pair)]
-    if not pairs and free[1:] and all(numeric[at] and not is_id(titles[at]) for at in free[2:]):
-        is_text = not (numeric[free[0]] or numeric[free[1]])
-        is_sure = not free[2:] or is_text or (len(free) == 3 and not weights)
-        is_upside_down = title_key(titles[free[0]]).startswith(("parent", "ancestor"))
-        pairs = [(free[1], free[0]) if is_upside_down else (free[0], free[1])] * is_sure
-    if len(pairs) != 1:
-        choices = pairs or [(free[0], free[1]) if free[1:] else (0, 1)]
-        raise _unclear(table, "which columns hold the two names", choices)
-    names = pairs[0]
-    spare = [at for at in range(len(numeric)) if at in free or (at > max(names) and not titles[at])]
+        filled = [at for at in range(len(titles)) if any(table.sample(at)) or len(titles) < 4]
+        return _by_place(table, titled or filled, numeric, use)
+    if titles[1:] == table.sample(0)[:99]:
+        raise InputError(f"{table.origin} is an adjacency matrix. Save it as edges, or as GraphML.")
+    weights = weight_columns(titles, numeric)
+    free = [at for at in titled if not _ASIDE.fullmatch(title_key(titles[at]))]
+    free = [at for at in free if not is_mostly(DATES, table.sample(at))] if titled[2:] else titled
+    free = [at for at in free if at not in weights]
+    names = _names(table, free, numeric, weights, rated)
+    spare = [at for at in range(len(titles)) if at in free or (at > max(names) and not titles[at])]
     spare = [at for at in spare if numeric[at] and at not in names and not is_id(titles[at])]
-    numbers = [at for at in weights if at not in names] or spare
+    is_sure = any(re.fullmatch("|".join(_SURE_WEIGHTS), title_key(titles[x])) for x in weights)
+    numbers = weights if is_sure else weights + spare
     # Beside a parent, a number describes the child.
-    if not rated and not weights and (not spare or PARENT.fullmatch(title_key(titles[names[1]]))):
+    is_parent = PARENT.fullmatch(title_key(titles[names[1]]))
+    if use == "directed" or not (rated or weights or (spare and not is_parent)):
         return Roles(*names)
-    if len(numbers) == 1 and (weights or rated or selected):
+    if len(numbers) == 1 and (weights or use):
         return Roles(*names, numbers[0])
     ways = [(*names, at) for at in numbers[:2] or [2]] + [names] * (not rated)
     raise _unclear(table, f"which column is the {'rating' if rated else 'weight, if any'}", ways)
 
 
-def _by_place(
-    table: Table, columns: list[int], numeric: list[bool], rated: bool, selected: bool
-) -> Roles:
+def _names(
+    table: Table, free: list[int], numeric: list[bool], weights: list[int], rated: bool
+) -> tuple[int, int]:
+    """A known pair of titles, or else the first two columns, if the others can hold no names."""
+    titles = table.titles or []
+    # Among other columns, `from` and `to` or `start` and `end` may be years or places.
+    spans = {at for at, x in enumerate(titles) if re.fullmatch("from|to|start|end", title_key(x))}
+    spans -= {at for at in free if not (numeric[at] and free[3:])}
+    pairs = [pair for pair in pairs_among(titles) if not spans.issuperset(pair)]
+    likely = _sharing(table, free)
+    if len(free) == 3 and is_id(titles[free[0]]) and likely == (free[1], free[2]):
+        free = free[1:]  # The first column numbers the rows.
+    if not pairs and free[1:] and all(numeric[at] and not is_id(titles[at]) for at in free[2:]):
+        first, second = free[:2]
+        is_spare = len(free) == 3 and not weights and is_id(titles[first]) <= is_id(titles[second])
+        if not free[2:] or not (numeric[first] or numeric[second]) or is_spare:
+            both = f"{title_key(titles[first])} {title_key(titles[second])}"
+            is_parent_first = re.match(r"parent|ancestor|\w+ sub", both)
+            return (second, first) if is_parent_first else (first, second)
+    if len(pairs) == 1:
+        return pairs[0]
+    ways = pairs or [likely or ((free[0], free[1]) if free[1:] else (0, 1))]
+    third = weights[:1] or [at for at in free if numeric[at]][-1:] * rated
+    raise _unclear(table, "which columns hold the two names", [(*x, *third) for x in ways])
+
+
+def _sharing(table: Table, columns: list[int]) -> tuple[int, int] | None:
+    """The two columns that have the most values in common, if any have."""
+    values = {at: set(table.sample(at)) - {""} for at in columns}
+    counts = {(a, b): len(values[a] & values[b]) for a, b in combinations(columns, 2)}
+    return max(filter(counts.get, counts), key=counts.__getitem__, default=None)
+
+
+def _by_place(table: Table, columns: list[int], numeric: list[bool], use: str) -> Roles:
     first, second, *rest = columns if columns[1:] else (0, 1)
-    if not rest or (not rated and not rest[1:] and is_mostly(DATES, table.sample(rest[0]))):
+    rated, thirds = use == "rated", table.sample(rest[0]) if rest else []
+    if not rest or (not rated and not rest[1:] and is_mostly(DATES, thirds)):
         return Roles(first, second)
-    choices = [(first, second, rest[0])] + [(first, second)] * (not rated)
+    ways: list[tuple[int, ...]] = [(first, second, rest[0]), *[(first, second)] * (not rated)]
     if rated and rest[2:] and all(numeric[at] for at in rest) and _is_mean(table, rest):
         return Roles(first, second, rest[0])
-    if rest[1:] or not (numeric[rest[0]] or selected):
-        choices = choices if numeric[rest[0]] else [(first, second), (first, rest[0])]
-        raise _unclear(table, "which columns hold the two names", choices)
-    thirds = table.sample(rest[0])
-    if not (rated or selected) and all(re.fullmatch(_TIME, third) for third in thirds):
-        raise _unclear(table, "whether the third column is a weight or a time", choices)
-    is_counted = table.sample(first) == list(map(str, range(len(thirds)))) and len(thirds) > 3
-    if is_counted and not (rated or selected) and all(map(str.isdigit, thirds)):
-        choices[1] = second, rest[0]
-        raise _unclear(table, "whether the first column only numbers the rows", choices)
+    if rest[1:] or not (numeric[rest[0]] or use == "selected"):
+        names = _sharing(table, [x for x in columns if not numeric[x]]) or columns[-2 - rated :][:2]
+        ways = ways if numeric[rest[0]] else [(*names, *columns[-1:] * rated)]
+        raise _unclear(table, "which columns hold the two names", ways)
+    is_open = use not in ("rated", "selected")
+    if is_open and 2 * sum(bool(re.fullmatch(_TIME, x)) for x in thirds) > len(thirds):
+        raise _unclear(table, "whether the third column is a weight or a time", ways)
+    counts = [list(map(str, range(start, start + len(thirds)))) for start in (0, 1)]
+    if is_open and table.sample(first) in counts and thirds[3:] and all(map(str.isdigit, thirds)):
+        ways[1] = second, rest[0]
+        raise _unclear(table, "whether the first column only numbers the rows", ways)
     return Roles(first, second, rest[0])
 
 

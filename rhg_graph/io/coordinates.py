@@ -13,7 +13,7 @@ from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import shown
 from rhg_graph.core.points import Points
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import NUMBERS, is_mostly, readings
+from rhg_graph.io.cells import readings
 from rhg_graph.io.opening import label, unpacked_name
 from rhg_graph.io.table_readers import read_table
 from rhg_graph.io.tables import Reading, Table, no_rows
@@ -21,8 +21,8 @@ from rhg_graph.io.vector_readers import vectors_from
 
 # Titles, among them those of Mercator and of D-Mercator.
 _NAME = r"word|node|vertex|name|id"
-_RADIUS = r"r|radius|inf\.hyp\.rad\.?"
-_ANGLE = r"theta|θ|angle|inf\.theta"
+_RADIUS = r"r|radius|radial|inf\.hyp\.rad\.?"
+_ANGLE = r"theta|θ|angle|angular|inf\.theta"
 _AXIS = r"d?\d+|inf\.pos\.\d+"
 _UNTITLED = ["word", "r", "theta"]
 _VECTOR_FILES = (".vec", ".bin", ".npy", ".npz")
@@ -58,9 +58,8 @@ def _with_titles(table: Table) -> Table:
 def _interpreted(table: Table) -> tuple[list[str], Points | Floats]:
     origin, titles, place = table.origin, table.titles or [], table.place
     radius, angle, axes = (_titled(titles, kind) for kind in (_RADIUS, _ANGLE, _AXIS))
-    # An untitled first column of whole numbers before one of text is pandas' index.
-    text = (at for at in range(len(titles)) if not is_mostly(NUMBERS, table.sample(at)))
-    key = next(chain(_titled(titles, _NAME), text if not any(titles[:1]) else ()), 0)
+    named = [at for at, title in enumerate(titles) if title and at not in radius + angle + axes]
+    key = next(chain(_titled(titles, _NAME), named), 0)
     if not ((radius and angle) or axes) or key in radius + angle + axes:
         raise InputError(
             f"{origin} is not a table of coordinates. {table.start()} Title its columns word, r, "

@@ -24,10 +24,10 @@ from rhg_graph.io.opening import text_blocks, unpacked_name
 from rhg_graph.io.records import BLANK, MARKED, SPACES, UNPARTED, Lines, Record
 from rhg_graph.io.tables import SAMPLE_ROWS, Reading, Table
 
-PATH_STEP = re.compile(r" > |(?<=\w)>(?=\w)")
+PATH_STEP = re.compile(r" > |(?<=[\w)])>(?=[\w(])")
 
 _MOST_TITLE_LINES = 10
-_IRREGULAR = re.compile(r"\n[\s,;|#%`\x1a]")
+_IRREGULAR = re.compile(r"\n[\s,;|#%`\x1a]|\n\+?---")
 # networkx.write_edgelist ends each row with a dictionary.
 _DICTIONARY = re.compile(r"(?<=[\t ,;|])\{((?:'[^'\n]*'|\d+): .*|)\} *$", re.MULTILINE)
 _WEIGHT = re.compile(r"(?:^|, )'weight': (?:np\.\w+\()?([^,)]+)")
@@ -104,7 +104,7 @@ class _Reader:
     def _find_separator(self, sample: list[str]) -> str:
         """The mark that gives the most rows one width."""
         reading, bare = self._reading, re.sub(r'"[^"\n]*"', "x", "\n".join(sample))
-        has_paths = 2 * sum(bool(PATH_STEP.search(line)) for line in sample) >= len(sample)
+        has_paths = 3 * sum(bool(PATH_STEP.search(line)) for line in sample) >= len(sample)
         # Names hold spaces, and commas before a space.
         trust = dict.fromkeys(SEPARATORS, 1.0) | {SPACES: 0.5 * (not (reading.prose or has_paths))}
         trust[","] = 1 if re.search(r",\S", bare) else 0.75 * (not has_paths)

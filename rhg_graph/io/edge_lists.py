@@ -11,8 +11,16 @@ import numpy as np
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import names_of, text_of, whole_ids
-from rhg_graph.io.columns import KEYS, PARENT, SIDES, Roles, are_alike, choose_roles, title_key
+from rhg_graph.io.cells import MISSING, names_of, text_of, whole_ids
+from rhg_graph.io.columns import (
+    PARENT,
+    SIDES,
+    Roles,
+    are_alike,
+    choose_roles,
+    pairs_among,
+    title_key,
+)
 from rhg_graph.io.delimited import read_delimited
 from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
 from rhg_graph.io.formats import SEPARATORS, ReadOptions
@@ -51,10 +59,11 @@ def edges_of(
     if not (rated or selected or options.columns) and (at := path_column(table)) is not None:
         return path_links(table, at, options)
     table = titled(table, options, purpose.stored, rated=rated)
-    roles = choose_roles(table, options.columns, rated=rated, selected=selected)
+    use = "rated" if rated else "selected" if selected else "directed" * purpose.directed
+    roles = choose_roles(table, options.columns, use)
     titles = table.titles or []
-    child, parent = (title_key(titles[at]) for at in roles[:2])
-    if not rated and (PARENT.fullmatch(parent) or (purpose.directed and child in KEYS)):
+    has_roots = purpose.directed and not (pairs_among(titles) or len({*titles}) == 1)
+    if not rated and (PARENT.fullmatch(title_key(titles[roles.second])) or has_roots):
         edges = parent_links(table, roles, purpose.stored)
     else:
         edges = _pairs(table, roles, options, purpose)
@@ -73,6 +82,10 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
     ends = [names_of(firsts, table.locate(first)), names_of(seconds, table.locate(second))]
     if not purpose.rated:
         ends = whole_ids(*ends)
+        odd = {name for end in ends for name in end if not name.isdigit()}
+        if odd and {*map(str.lower, odd)} <= MISSING and len(ends[0]) > 2 + len(odd & {*ends[0]}):
+            cause = f"{shown(min(odd))} stands among numbers, so an id is missing"
+            raise InputError(f"{table.origin}: {cause}. Fill it in, or delete its rows.")
     sides = None if purpose.rated else _sides(table, roles, ends, options, purpose.directed)
     if sides:
         ends = [[f"{side}:{name}" for name in end] for side, end in zip(sides, ends, strict=True)]
@@ -100,7 +113,7 @@ def _sides(
     if groups[0] != groups[1]:
         return groups[0] or SIDES[0], groups[1] or SIDES[1]
     is_open = options.bipartite is None and not directed and not are_alike(*titles)
-    are_numbers = is_open and all(name.isdigit() for end in ends for name in end)
+    are_numbers = is_open and any(all(map(str.isdigit, end)) for end in ends)
     if are_numbers and (shared := set(ends[0]) & set(ends[1])):
         raise InputError(
             f"{table.origin}: {shown(titles[0])} {min(shared)} and {shown(titles[1])} "

@@ -54,10 +54,7 @@ def to_networkx(network: Network) -> "nx.Graph":
     import networkx as nx
 
     def properties(columns: Any, count: int) -> Iterable[dict[str, Any]]:
-        lists = {
-            title: column.tolist() if isinstance(column, np.ndarray) else column
-            for title, column in columns.items()
-        }
+        lists = {key: x.tolist() if isinstance(x, np.ndarray) else x for key, x in columns.items()}
         for at in range(count):
             yield {title: values[at] for title, values in lists.items() if values[at] is not None}
 

@@ -43,14 +43,12 @@ class Network:
     edges: Columns
 
     def node_table(self) -> dict[str, Any]:
-        # Parquet has no column of mixed types, so such a one becomes text.
-        nodes = {
-            title: column if _type_of(column) != "string" else list(map(_as_text, column))
-            for title, column in self.nodes.items()
-        }
-        return {"id": list(self.ids)} | {
-            ATTRIBUTE_PREFIX * (t == "id") + t: c for t, c in nodes.items()
-        }
+        table: dict[str, Any] = {"id": list(self.ids)}
+        for title, column in self.nodes.items():
+            # Parquet has no column of mixed types, so such a one becomes text.
+            values = list(map(_as_text, column)) if _type_of(column) == "string" else column
+            table[ATTRIBUTE_PREFIX * (title == "id") + title] = values
+        return table
 
     def edge_table(self) -> dict[str, Any]:
         ids = np.array(self.ids, object)
@@ -120,9 +118,8 @@ def _graphml(network: Network) -> Iterator[str]:
     else:
         yield '<graph edgedefault="undirected">\n'
     yield from _elements("node", 'id="{}"', ids, [np.arange(len(ids))], nodes)
-    yield from _elements(
-        "edge", 'source="{}" target="{}"', ids, [network.source, network.target], edges
-    )
+    ends = [network.source, network.target]
+    yield from _elements("edge", 'source="{}" target="{}"', ids, ends, edges)
     yield "</graph>\n</graphml>\n"
 
 
@@ -147,15 +144,9 @@ def _type_of(column: Any) -> str:
 
 def _data(key: str, column: Any) -> list[str]:
     """None and NaN are properties that the element lacks."""
-    values = (
-        column.tolist()
-        if _is_numbers(column)
-        else [text and _escaped(text) for text in map(_as_text, column)]
-    )
-    return [
-        "" if value is None or value != value else f'<data key="{key}">{value}</data>'
-        for value in values
-    ]
+    texts = (text and _escaped(text) for text in map(_as_text, column))
+    values = column.tolist() if _is_numbers(column) else texts
+    return ["" if x is None or x != x else f'<data key="{key}">{x}</data>' for x in values]
 
 
 def _is_numbers(column: Any) -> bool:

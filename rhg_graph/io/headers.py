@@ -1,7 +1,7 @@
 """Which rows of an edge list are a header or comments. The file must show it, or the user say."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import DATES, MISSING, NUMBERS, is_mostly, readings
-from rhg_graph.io.columns import KEYS, LABELS, pairs_among, title_key, weight_columns
+from rhg_graph.io.columns import KEYS, LABELS, is_id, pairs_among, title_key, weight_columns
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.tables import Table, no_rows
 
-# Above so many, a row of two usual titles, or of two names spelled like no other, is no accident.
+# Above so many, a row of two usual titles, or of small letters above codes, is no accident.
 _MANY_ROWS, _MANY_NAMES = 100, 20
 
 
@@ -26,7 +26,8 @@ def titled(table: Table, options: ReadOptions, stored: Collection[str], *, rated
     is_asked, is_commented = (
         bool(asked) and asked <= {*map(title_key, x)} for x in (top, commented)
     )
-    is_commented = is_commented or bool(pairs_among(commented) and not pairs_among(top))
+    has_usual = bool(pairs_among(commented)) or sum(map(is_id, commented)) > 1
+    is_commented = is_commented or (has_usual and not pairs_among(top))
     is_header = options.header
     if is_header is None:
         is_header = is_asked or (not is_commented and _is_header(table, options, stored))
@@ -88,18 +89,14 @@ def _is_header(table: Table, options: ReadOptions, stored: Collection[str]) -> b
         return None if (is_known or is_apart) and not recurs else False
     is_above_values = stands_above_values(table)
     if not recurs:
-        is_odd = len(below) > _MANY_NAMES and not _kinds(below) & _kinds(top[at] for at in ends)
+        is_odd = len(below) > _MANY_NAMES and all(name == name.upper() for name in below)
+        is_odd = is_odd and all(top[at] != top[at].upper() for at in ends)
         return is_known or is_above_values or is_odd or (None if len(table) > 1 else False)
     is_sure = is_above_values or len(table) > _MANY_ROWS or top == ["child", "ancestor"]
     if (is_known and is_sure) or (is_above_values and weight_columns(top[2:], [True] * len(top))):
         return True
     is_usual = any(title_key(top[at]) in (*KEYS, *LABELS) for at in ends)
     return None if is_known or is_above_values or is_usual else False
-
-
-def _kinds(names: Iterable[str]) -> set[tuple[bool, ...]]:
-    """Which of small letters, capitals and digits each name has."""
-    return {(x != x.upper(), x != x.lower(), any(map(str.isdigit, x))) for x in names}
 
 
 def _second_header(table: Table, options: ReadOptions, has_header: bool) -> int:
@@ -122,9 +119,8 @@ def _without_comments(table: Table, rated: bool) -> Table:
         return table
     firsts, seconds = (set(table.distinct(min(at, len(table.columns) - 1))[0]) for at in (0, 1))
     marks, comments = {name[:1] for name in seconds}, []
-    remedy = "Quote the name, or delete the comment" + f". {either('comments')} otherwise" * (
-        not rated
-    )
+    flags = "" if rated else f". {either('comments')} otherwise"
+    remedy = f"Quote the name, or delete the comment{flags}"
     if table.skipped.get("comment") and table.separator == " " and {"#", "%"} & seconds:
         raise InputError(f"{table.origin} has comments, and their mark as a name. {remedy}.")
     for line, text in marked.items():

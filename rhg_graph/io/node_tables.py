@@ -13,7 +13,7 @@ from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import LABEL, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.cells import names_of, text_of, whole_ids
+from rhg_graph.io.cells import names_of, readings, text_of, whole_ids
 from rhg_graph.io.columns import KEYS, LABELS, attribute_name, first_titled, is_id
 from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
 from rhg_graph.io.headers import stands_above_values
@@ -48,8 +48,8 @@ def with_nodes(edges: EdgeTable, given: Any, *, encoding: str) -> EdgeTable:
 
 
 def without_totals(table: Table, key: int, known: Collection[str]) -> Table:
-    last = table.row(len(table) - 1)[key]
-    if last in known or not _TOTAL.fullmatch(last):
+    last = table.row(len(table) - 1)
+    if last[key] in known or not _TOTAL.fullmatch(last[key]) or not any(map(readings, last)):
         return table
     warn(f"{table.place(-1)} is left out, as a row of totals.")
     return table.taking(np.arange(len(table) - 1))
@@ -108,8 +108,11 @@ def _titled(table: Table, known: set[str]) -> Table:
     usual = [first_titled(top, each) is not None for each in (KEYS, LABELS)]
     is_a_class = len(top) == 2 and top[1] in table.later(1) and not usual[0]
     if all(usual) or first in ("id", "") or not (first in known or first.isdigit() or is_a_class):
-        is_plain = any(usual) or is_id(first) or not first or len(top) > 2
-        if is_plain or stands_above_values(table) or known.issuperset(later):
+        # Titles with the capitals of the row below may be a node that has no edge.
+        below = table.row(min(1, len(table) - 1))
+        cases = [[(x.islower(), x.isupper()) for x in row] for row in (top, below)]
+        is_odd = cases[0] != cases[1] or (first.islower() and known.issuperset(later))
+        if any(usual) or is_id(first) or not first or is_odd or stands_above_values(table):
             return table.with_header()
     elif len(top) <= 2:
         values = Counter(map(text_of, table.values(len(top) - 1)))
@@ -143,10 +146,12 @@ def _key(table: Table, known: set[str]) -> int:
             f"{table.start()} Put them in its first column, or in one titled id."
         )
     first, *others = [at for at in named if len(set(keys[at])) == len(table)] or named
-    is_sure = is_id(titles[first]) or not is_index
+    if is_index and len(titles) == 2 and 0 in named and not is_id(titles[1]):
+        return 0
     for at in others:
-        is_rival = named[at] > named[first] and (at or not is_index)
-        if keys[at] != keys[first] and (is_rival or (not is_sure and named[at] >= named[first])):
+        is_beaten = is_id(titles[first]) and is_index and at == 0
+        margin = first == first_titled(titles, KEYS)
+        if keys[at] != keys[first] and named[at] >= named[first] + margin and not is_beaten:
             raise InputError(
                 f"{table.origin}: the nodes may be in column {first + 1} or {at + 1}. "
                 f"{table.start()} Title the right one :ID."

@@ -34,6 +34,7 @@ LONGEST_ROW = 1 << 27
 _START_BYTES = 1 << 16
 _BLOCK_CHARACTERS = 1 << 19
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGED = "is cut short, damaged, or not what its extension says. Get a fresh copy."
 _LITTER = re.compile(
     r"\.(?!\.$).*|~\$.*|.*~|.*:zone\.identifier|__macosx|(eh)?thumbs\.db|desktop\.ini|icon\r"
     r"|\$recycle\.bin|system volume information|lost\+found",
@@ -42,17 +43,7 @@ _LITTER = re.compile(
 
 
 @contextmanager
-def open_text(path: str | Path, *, encoding: str = "utf-8") -> Iterator[IO[str]]:
-    """Open like `open_bytes`, as text whose lines end in `\\n`, without a byte-order mark."""
-    codec_for(encoding)
-    with open_bytes(path) as raw, as_text(raw, label(path), encoding=encoding) as text:
-        yield text
-
-
-@contextmanager
-def as_text(
-    raw: IO[bytes], name: str, *, encoding: str, errors: str = "strict"
-) -> Iterator[IO[str]]:
+def as_text(raw: IO[bytes], name: str, encoding: str, errors: str = "strict") -> Iterator[IO[str]]:
     text = io.TextIOWrapper(raw, codec_for(encoding), errors)
     try:
         with read_errors_named(name, encoding=encoding):
@@ -73,15 +64,14 @@ def whole_bytes(raw: IO[bytes], name: str, growth: int, most: float = math.inf) 
 
 
 def whole_text(raw: IO[bytes], name: str, encoding: str, growth: int, **limit: float) -> str:
-    data = io.BytesIO(whole_bytes(raw, name, growth, **limit))
-    with as_text(data, name, encoding=encoding) as file:
+    with as_text(io.BytesIO(whole_bytes(raw, name, growth, **limit)), name, encoding) as file:
         return file.read()
 
 
 def text_blocks(raw: IO[bytes], name: str, encoding: str, errors: str = "strict") -> Iterator[str]:
     """Whole lines, each with its end. Files that `cat` joined lose their byte-order marks."""
     line = 1
-    with as_text(raw, name, encoding=encoding, errors=errors) as file:
+    with as_text(raw, name, encoding, errors) as file:
         while text := file.read(_BLOCK_CHARACTERS):
             last = len(text) - text.rfind("\n") - 1
             rest = file.readline(LONGEST_ROW + 1 - last) if last else ""
@@ -104,6 +94,12 @@ def text_blocks(raw: IO[bytes], name: str, encoding: str, errors: str = "strict"
 def text_lines(raw: IO[bytes], name: str, *decoding: str) -> Iterator[tuple[int, str]]:
     blocks = text_blocks(raw, name, *decoding)
     return enumerate((line for block in blocks for line in block[:-1].split("\n")), 1)
+
+
+def file_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    codec_for(encoding)
+    with open_bytes(path) as raw:
+        yield from text_lines(raw, label(path), encoding)
 
 
 @contextmanager
@@ -133,7 +129,6 @@ def open_member(archive: zipfile.ZipFile, member: str) -> IO[bytes]:
 @contextmanager
 def read_errors_named(name: str, *, encoding: str = "utf-8") -> Iterator[None]:
     """Turn the failures of reading the file called `name` into InputError."""
-    damaged = f"{name} is cut short, damaged, or not what its extension says. Get a fresh copy."
     try:
         yield
     except UnicodeError as error:
@@ -145,11 +140,9 @@ def read_errors_named(name: str, *, encoding: str = "utf-8") -> Iterator[None]:
         raise InputError(f"{name} does not exist. Check the path.") from error
     except IsADirectoryError as error:
         raise InputError(f"{name} is a folder. Name a file in it.") from error
-    except _DAMAGE as error:
-        raise InputError(damaged) from error
-    except OSError as error:
-        if error.errno is None:  # how gzip and bz2 report bad data
-            raise InputError(damaged) from error
+    except (OSError, *_DAMAGE) as error:
+        if not isinstance(error, OSError) or error.errno is None:  # gzip and bz2 give no number.
+            raise InputError(f"{name} {_DAMAGED}") from error
         raise InputError(
             f"Cannot read {name} ({error.strerror}). Check the path and its permissions."
         ) from error
@@ -177,9 +170,7 @@ def unpacked_name(path: str | Path) -> Path:
     >>> unpacked_name("data/nouns.tsv.xz").stem
     'nouns'
     """
-    if str(path) == STANDARD_INPUT:
-        return Path("stdin")
-    file = Path(path)
+    file = Path("stdin" if str(path) == STANDARD_INPUT else path)
     return Path(file.stem if file.suffix.lower() in (*DECOMPRESSORS, ".zip") else file.name)
 
 

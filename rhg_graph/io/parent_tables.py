@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import IO, Any
 
+import numpy as np
+
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import LABEL
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import MISSING, text_of, whole_ids
-from rhg_graph.io.columns import LABELS, Roles, first_titled, pairs_among, title_key
+from rhg_graph.io.columns import LABELS, Roles, first_titled, is_id, pairs_among, title_key
 from rhg_graph.io.delimited import PATH_STEP, read_delimited
 from rhg_graph.io.edge_tables import Edge, EdgeTable, network_table
 from rhg_graph.io.formats import ReadOptions
@@ -20,9 +22,9 @@ from rhg_graph.io.node_tables import described_by, without_totals
 from rhg_graph.io.table_readers import whole
 from rhg_graph.io.tables import Reading, Table
 
-# As Python, JSON and PostgreSQL print a list.
-_LIST = re.compile(r"\[(.*)\]|\{(.*)\}|set\(\)", re.DOTALL)
-_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s,][^,]*)""")
+# As Python, NumPy, R, JSON and PostgreSQL print a list.
+_LIST = re.compile(r"(?:c|set|character(?=\(0\)))?[\[({](?:(?<=r\()0|(.*))[\])}]", re.DOTALL)
+_QUOTED = re.compile(r"""(['"])(.*?)\1""")
 
 
 def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -> EdgeTable:
@@ -30,22 +32,22 @@ def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -
     titles = table.titles or []
     if not table.row(len(table) - 1)[roles.second]:
         table = without_totals(table, roles.first, [*map(text_of, table.values(roles.second))])
-    cells = [x if isinstance(x, list) else text_of(x) for x in table.values(roles.second)]
-    texts = list({cell: None for cell in cells if isinstance(cell, str)})
-    children, plain = whole_ids(table.names(roles.first), texts)
+    children = whole_ids(table.names(roles.first))[0]
+    cells = [x if np.ndim(x) else text_of(x) for x in table.values(roles.second)]
     # Where each row is a node's own, the other columns describe it.
-    is_a_node = not re.match("child|hyponym|descendant", title_key(titles[roles.first]))
+    key = title_key(titles[roles.first])
+    is_a_node = not key.startswith("child") and (is_id(titles[roles.first]) or key in LABELS)
     others = [title * (is_a_node and at not in roles) for at, title in enumerate(titles)]
     properties = described_by(table, children, others, first_titled(others, LABELS), linked=True)
     labels = {**stored, **{child: own.get(LABEL) for child, own in properties.items()}}
-    labelled = defaultdict(set)
+    labelled, links = defaultdict(set), list[Edge]()
     for node, label in [*labels.items(), *stored.items()]:
         labelled[label].add(node)
-    respelled, links = dict(zip(texts, plain, strict=True)), list[Edge]()
+    known = {*labels, *(cell for cell in cells if isinstance(cell, str))}
     weights = [] if roles.number is None else table.values(roles.number)
     for row, cell in enumerate(cells):
         try:
-            listed = cell if isinstance(cell, list) else _listed(respelled[cell], labels, respelled)
+            listed = _listed(cell, labels, known) if isinstance(cell, str) else cell
             nodes = [x for y in listed for x in _nodes(text_of(y), labels, labelled, is_a_node)]
         except LookupError as error:
             raise InputError(f"{table.place(row)}: {error.args[0]}") from None
@@ -54,19 +56,21 @@ def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -
     return replace(edges, remarks=())
 
 
-def _listed(cell: str, nodes: Mapping[str, Any], parents: Mapping[str, str]) -> list[str]:
+def _listed(cell: str, nodes: Mapping[str, Any], known: set[str]) -> list[str]:
     if cell in nodes or not cell:
         return [cell] * bool(cell)
-    if bracketed := _LIST.fullmatch(cell):
-        return ["".join(item) for item in _ITEM.findall(bracketed[1] or bracketed[2] or "")]
-    parts = [part.strip() for part in re.split("[|;,]", cell) if part.strip()]
-    is_known = [part in nodes or part in parents for part in parts]
-    if "|" in cell and any(is_known):
-        return [part for part in map(str.strip, cell.split("|")) if part]
-    if len(parts) > 1 and ("|" in cell or all(is_known)):
+    inner = (found[1] or "") if (found := _LIST.fullmatch(cell)) else cell
+    if found and (quoted := _QUOTED.findall(inner)) and "':" not in inner:
+        return [item for _, item in quoted]
+    mark = r"," if found and "," in inner else r"\s" if found else r"\|" if "|" in cell else "[;,]"
+    parts = [part.strip() for part in re.split(mark, inner) if part.strip()]
+    is_known = [part in known for part in parts]
+    if (found or "|" in cell) and (any(is_known) or not parts):
+        return parts
+    if parts[1:] and ("|" in cell or all(is_known) or (found and "," in inner) or "':" in inner):
         raise LookupError(
             f"{shown(cell)} may be one parent or several. Give the one a row of its own, or list "
-            "several as in [a, b]."
+            "several as in ['a', 'b']."
         )
     return [cell]
 
@@ -74,7 +78,7 @@ def _listed(cell: str, nodes: Mapping[str, Any], parents: Mapping[str, str]) -> 
 def _nodes(
     parent: str, nodes: Mapping[str, Any], labelled: Mapping[Any, set[str]], is_a_node: bool
 ) -> list[str]:
-    if parent in nodes:
+    if (parent := parent if parent in nodes else whole_ids([parent])[0][0]) in nodes:
         return [parent]
     if len(named := [*labelled.get(parent, ())]) > 1:
         raise LookupError(f"{shown(parent)} is the label of {len(named):,} nodes. Use an id.")
@@ -90,7 +94,7 @@ def path_column(table: Table) -> int | None:
     """The one column that mostly holds paths, unless the titles are those of an edge list."""
     samples = map(table.sample, range(min(len(table.columns), 100)))
     found = [
-        at for at, x in enumerate(samples) if 2 * sum(map(bool, map(PATH_STEP.search, x))) >= len(x)
+        at for at, x in enumerate(samples) if 3 * sum(map(bool, map(PATH_STEP.search, x))) >= len(x)
     ]
     return found[0] if len(found) == 1 and not pairs_among(table.titles or table.row(0)) else None
 

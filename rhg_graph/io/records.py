@@ -13,7 +13,7 @@ from rhg_graph.io.opening import LONGEST_ROW
 from rhg_graph.io.tables import Reading
 
 SPACES, UNPARTED = " ", "\x1f"
-BLANK = re.compile(r'[\s,;|\x1a]*$|\s*""(\s*[\t,;|]\s*"")*\s*$')
+BLANK = re.compile(r'[\s,;|\x1a]*$|[\s,;|+:]*---[-\s,;|+:]*$|\s*""(\s*[\t,;|]\s*"")*\s*$')
 MARKED = re.compile(r"\s*[#%]")
 COMMENT = re.compile(r"\s*([#%]+( |$)|```)")
 

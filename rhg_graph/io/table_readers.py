@@ -56,7 +56,7 @@ def whole(parts: Iterable[Table], name: str) -> Table:
         check_size(name, 0, size := size + len(part))
         if len(held) % 100 == 0:
             limits.check_memory(pyarrow.total_allocated_bytes(), f"Reading {name}", "Use a part.")
-    if not size:
+    if not size or not held[0].columns:
         raise no_rows(name)
     if len(held) == 1:
         return held[0]
@@ -139,7 +139,7 @@ def read_lines(raw: IO[bytes], name: str, reading: Reading) -> Iterator[Table]:
 
 def read_json(raw: IO[bytes], name: str, reading: Reading) -> Iterator[Table]:
     """A list is streamed. An object is read whole, and may be one row or hold many."""
-    with read_as(name, "JSON"), as_text(raw, name, encoding=reading.encoding) as file:
+    with read_as(name, "JSON"), as_text(raw, name, reading.encoding) as file:
         yield from record_tables(zip(count(1), _items(file, name, reading)), name, reading, "item")
 
 

@@ -151,9 +151,9 @@ def listed(column: Cells) -> list[Any]:
 
 
 def plain_title(title: Any) -> str:
-    """What pandas calls a column that had no title is no title."""
+    """What pandas or R calls a column that had no title is no title."""
     text = cells.unescape_formula(cells.text_of(title))
-    return "" if text.startswith(("Unnamed: ", "__index_level_")) else text
+    return "" if re.fullmatch(r"Unnamed: .*|__index_level_.*|\.\.\.1|index", text) else text
 
 
 def no_rows(name: str) -> InputError:

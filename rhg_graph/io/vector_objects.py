@@ -11,7 +11,7 @@ from rhg_graph.core.limits import MAX_DIMENSIONS
 from rhg_graph.core.names import shown
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.cells import NUMBERS, is_mostly, readings
+from rhg_graph.io.cells import NUMBERS, is_mostly, not_text, readings
 from rhg_graph.io.columns import KEYS, LABELS, title_key
 from rhg_graph.io.table_readers import frame_table
 from rhg_graph.io.tables import Table, listed
@@ -53,8 +53,8 @@ def vectors_of(table: Table) -> WordVectors:
     # As in `,item,d0,d1`, the words' title may be the only one without a number.
     is_second = is_index and [x[-1:].isdigit() for x in keys[1:4]] == [False, True, True]
     words = next(iter(text or named), int(is_second))
-    others = [at for at in range(len(keys)) if at != words and (titles[at] or not any(titles))]
-    others = [at for at in others if keys[at] not in ("index", "id")]
+    titled = [at for at, title in enumerate(titles) if title] or range(words, len(keys))
+    others = [at for at in titled if at != words and keys[at] not in ("index", "id")]
     is_fraction = [bool(re.fullmatch(r"-?\d+\.\d\S*|", x)) for x in table.sample(words)]
     if (words not in named or not any(table.sample(words))) and mean(is_fraction) > 0.5:
         raise InputError(f"{table.origin} has numbers but no words. Start each row with its word.")
@@ -117,10 +117,7 @@ def checked_vectors(words: Iterable[Any], matrix: Any, origin: str) -> WordVecto
     first_rows: dict[str, int] = {}
     for row, word in enumerate(words):
         if not isinstance(word, str | int | np.integer):
-            raise InputError(
-                f"{origin}: word {row + 1:,} is {word!r}, not text. If pandas made it from a word "
-                "such as null, read the file with keep_default_na=False."
-            )
+            raise not_text(f"{origin}: word {row + 1:,}", word)
         first_rows.setdefault(str(word), row)
     finite = np.isfinite(matrix.min(axis=1)) & np.isfinite(matrix.max(axis=1))
     if not finite.all():

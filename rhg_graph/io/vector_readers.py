@@ -56,12 +56,11 @@ def vectors_from(given: Any, *, encoding: str = "utf-8") -> WordVectors:
 def read_vectors(path: str | Path, *, encoding: str = "utf-8") -> WordVectors:
     """Read a vector file. Its content tells word2vec text, binary, GloVe and tables apart."""
     name, extension = label(path), unpacked_name(path).suffix.lower()
-    codec = codec_for(encoding)
     with progress.stage("Reading vectors"), open_bytes(path) as raw:
         if extension in (".npy", ".npz"):
             return _read_arrays(raw, path, extension, encoding)
         start = raw.read(_LONGEST_LINE)
-        file, text = joined(io.BytesIO(start), raw), start.decode(codec, "replace")
+        file, text = joined(io.BytesIO(start), raw), start.decode(codec_for(encoding), "replace")
         if start.startswith(_MODELS):
             raise InputError(
                 f"{name} is a saved gensim or fastText model, not a vector file. "
@@ -104,11 +103,8 @@ def _read_binary(file: IO[bytes], name: str, encoding: str) -> tuple[list[str], 
             raise InputError(f"{name} is cut short or damaged. Get a fresh copy.") from error
     *words, last = keyed.index_to_key[: keyed.next_index]
     if last.strip() != _LAST_WORD:
-        fault = (
-            "is cut short or damaged"
-            if _LAST_WORD[-4:] in last
-            else f"holds more than its header's {count:,} words"
-        )
+        is_cut = _LAST_WORD[-4:] in last
+        fault = "is cut short or damaged" if is_cut else f"exceeds its header's {count:,} words"
         raise InputError(f"{name} {fault}. Get a fresh copy.")
     if len(words) < count:
         warn(f"{name} lists {count - len(words):,} words again. The first vector of each is kept.")

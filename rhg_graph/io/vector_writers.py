@@ -49,12 +49,8 @@ def _write_word2vec(vectors: WordVectors, path: str | Path, *, binary: bool) -> 
         file.write(b"%d %d\n" % vectors.matrix.shape)
         for word, row in zip(vectors.words, vectors.matrix, strict=True):
             # The shortest digits of the float64 are exact for a reader of either precision.
-            numbers = (
-                row.astype("<f4").tobytes()
-                if binary
-                else " ".join(map(repr, row.tolist())).encode()
-            )
-            file.write(b"%s %s\n" % (word.encode(), numbers))
+            text = b"" if binary else " ".join(map(repr, row.tolist())).encode()
+            file.write(b"%s %s\n" % (word.encode(), text or row.astype("<f4").tobytes()))
             advance(1)
 
 

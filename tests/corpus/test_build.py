@@ -83,7 +83,7 @@ def test_rounding_never_decides_an_edge(scale, excess):
     met = np.array([scale, 6 * scale + excess, 9 * scale])
     whole = Tally(keys=np.array([0, 1, 2**32 + 1]), counts=met, head=none, tail=none)
     words = Vocabulary(words=["a", "b"], counts=np.ones(2, int), min_count=1, tokens=2, types=2)
-    graph = bpmi_graph(counts.cooccurrences([whole], words, "", CorpusOptions()))
+    graph = bpmi_graph(counts.cooccurrences(whole, words, "", CorpusOptions()))
     assert graph.edge_count == (excess > 0)
     assert (graph.pmi > 0).all()
 

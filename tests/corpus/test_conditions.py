@@ -39,6 +39,9 @@ def kept(path, cells, where):
         ([2020.0, None, 2021.0], "x!=2020", [1, 2]),
         ([True, False], "x!=true", [1]),
         (["TRUE", "FALSE"], "x=true", [0]),
+        (["t", "f", "?"], "x!=true", [1, 2]),
+        (["2020.0", "unknown"], "x!=2020", [1]),
+        (["1/15/2021 1:00 pm", "1/15/2021 12:30 am"], "x>2021-01-15T12:00:00Z", [0]),
         (["007", "7"], "x=007", [0]),
         (["1.1", "1.10", "1.2.3"], "x=1.1", [0]),
         (["NA", "EU"], "x=NA", [0]),
@@ -63,6 +66,7 @@ def test_thousands_among_whole_numbers_where_commas_part_the_cells(tmp_path):
         (["5", "lots"], "x>=4", "'lots' in 'x' cannot be compared with '4'"),
         (["1/2/20", "3/4/21"], "x>=2021-01-01", "'1/2/20' in 'x' cannot be compared"),
         (["5", "3"], "x>=four", "'5' in 'x' cannot be compared"),
+        (["$5", "$100"], "x>=$20", "a plain number"),
         (["2020-01-01"], "x>=1/2/2020", "as in 2020-12-31"),
     ],
 )

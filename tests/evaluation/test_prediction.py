@@ -76,6 +76,8 @@ def test_the_likeliest_links_are_those_of_a_full_table():
     graph, points = planted(150)
     signals, pairs = unlinked(graph, points)
     odds = log_odds(signals, pairs)
+    has_edges = (graph.degrees()[pairs.first] > 0) & (graph.degrees()[pairs.second] > 0)
+    pairs, odds = pairs[has_edges], odds[has_edges]
     ranked = [(pairs.first[at], pairs.second[at]) for at in np.argsort(-odds)]
     first, second, chances = likely_links(graph, points, SOME_WEIGHTS, node=None, top=25)
     assert list(zip(first, second, strict=True)) == ranked[:25]

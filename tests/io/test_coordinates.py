@@ -62,6 +62,7 @@ def test_d_mercator_gives_places_on_a_sphere(read):
         "# made by hand\n7 3 1.5\n\n8 4 2.5",
         "# id theta r\n7 1.5 3\n8 2.5 4\n",
         "Theta;Node;R\n1,5;7;3\n2,5;8;4\n",
+        ",airport,r,theta\n0,7,3,1.5\n1,8,4,2.5\n",
         ",word,point,r,theta\n0,7,1,3,1.5\n1,8,0,4,2.5\n",
     ],
 )

@@ -53,6 +53,8 @@ def test_the_nodes_are_in_the_column_that_names_them(described, text):
         '"","city","user_id"/"1","Rome",2/"2","Paris",1',
         '"user_id" "city"/"1" 2 "Rome"/"2" 1 "Paris"',
         ",user,city/0,1,Paris/1,2,Rome",
+        "index,user,city/0,1,Paris/1,2,Rome",
+        "...1,user_id,city/1,2,Rome/2,1,Paris",
         ",city/1,Paris/2,Rome",
         "id,city/1.0,Paris/2.0,Rome",
     ],
@@ -105,6 +107,7 @@ def test_a_row_of_totals_is_no_node(described, total):
         ("id,label/a,x/b,x,y", "line 3: expected 2 cells"),
         ("id,x,x/a,1,2", "two columns titled 'x'"),
         ("a,x,y/b,x,y", "no header"),
+        ("ZED,Asia/A,Peru/B,Chad", "no header"),
         ("zed,Zed/a,Ann/yan,Yan", "no header"),
     ],
 )

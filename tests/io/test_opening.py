@@ -7,15 +7,14 @@ import zipfile
 import pytest
 
 from rhg_graph.errors import InputError
-from rhg_graph.io.opening import is_litter, open_text
+from rhg_graph.io.opening import file_lines, is_litter
 
 TEXT = "café au lait\n" * 500
 PACKERS = {"txt": bytes, "gz": gzip.compress, "BZ2": bz2.compress, "xz": lzma.compress}
 
 
 def read(path, **options):
-    with open_text(path, **options) as file:
-        return file.read()
+    return "".join(line + "\n" for _, line in file_lines(path, **options))
 
 
 @pytest.mark.parametrize("extension", PACKERS)

@@ -35,6 +35,10 @@ def test_a_table_of_ids_names_and_parents(tree):
         "id,name,parent/1,a,/2,b,a",
         "tax_id,name,parent_tax_id/1,a,/2,b,1",
         "category_id,title,parent_id/1,a,0/2,b,1",
+        "staff_id,boss_id/1,/2,1",
+        "category,subcategory/1,2",
+        "id,parents/1,()/2,\"('1',)\"",
+        'id,parents/1,character(0)/2,"c(""1"")"',
         "id,boss/1,NULL/2,1",
         "parent_name,child_name/1,2",
         "parent_firm,subsidiary/1,2/1,2",
@@ -56,11 +60,17 @@ def test_a_row_of_totals_is_no_root(tree):
     assert tree("id,parent/a,Total/b,Total/Total,").words == ["Total", "a", "b"]
 
 
+def test_brackets_may_be_part_of_a_name_and_spellings_may_be_mixed(tree):
+    assert links(tree("child,parent/a,[unclassified]")) == [("a", "[unclassified]")]
+    found = tree("id,name,parent/2,dog,/7,beagle,dog/9,husky,2.0")
+    assert links(found) == [("7", "2"), ("9", "2")]
+
+
 def test_zero_is_a_parent_where_it_is_a_node(tree):
     assert links(tree("id,parent_id/0,/1,0")) == links(tree("child,parent/1,0")) == [("1", "0")]
 
 
-@pytest.mark.parametrize("several", ["B|C", "\"['B', 'C']\"", '"{B,C}"', '"[B, C]"'])
+@pytest.mark.parametrize("several", ["B|C", "\"['B', 'C']\"", '"{B,C}"', '"[B, C]"', "[B C]"])
 def test_a_row_may_name_no_parent_or_several(tree, several):
     found = tree(f"child,parent/A,/B,A/D,{several}/E,")
     assert (links(found), found.words) == ([("B", "A"), ("D", "B"), ("D", "C")], list("ABCDE"))

@@ -57,10 +57,15 @@ def test_saved_tables_are_right_or_refused(tmp_path):
         ("a,b,1999/b,c,2004", ["a-b*1999 b-c*2004", "a-b b-c"]),
         ("0,5,6/1,6,7/2,7,8/3,8,9", ["0-5*6 1-6*7 2-7*8 3-8*9", "5-6 6-7 7-8 8-9"]),
         ("from,to,flights/a,b,7", ["a-b*7", "a-b"]),
-        ("source,target,score,count/a,b,2,3", ["a-b*2", "a-b*3", "a-b"]),
+        ("source,target,score,rating/a,b,2,3", ["a-b*2", "a-b*3", "a-b"]),
         ("id,name,parent_name,parent_id/2,dog,pet,1", ["dog-pet", "1-2"]),
         ("source,target,from,to/a,b,c,d", ["a-b", "a-d", "b-c", "c-d"]),
-        ("a,likes,b/b,likes,c", ["a-likes b-likes", "a-b b-c"]),
+        ("a,likes,b/b,likes,c", ["a-b b-c"]),
+        (
+            "1,10,11/2,11,12/3,10,12/4,12,13",
+            ["1-10*11 10-3*12 11-2*12 12-4*13", "10-11 10-12 11-12 12-13"],
+        ),
+        ("source,target,passengers,n/a,b,200,3", ["a-b*3", "a-b*200", "a-b"]),
         ("a,b/#c,b", ["a-b", "#c-b a-b"]),
     ],
 )
@@ -84,6 +89,9 @@ def test_each_advice_gives_one_of_the_readings(read, text, readings, separator):
         ("person,firm,from,to/ann,acme,2001-01-01,2004-01-01", "acme-ann"),
         ("source,target/1,2.0/2,3.0/3,1.0", "1-2 1-3 2-3"),
         ("1.000000000000000000e+00,2.000000000000000000e+01/2.0,1.0", "1-2 1-20"),
+        ("id,follower,followee/1,ann,bob/2,bob,cy", "ann-bob bob-cy"),
+        ("from,to/99999,1e+05/100000,3", "100000-3 100000-99999"),
+        ("source,target/------,------/a,b", "a-b"),
         ("source,target/1.0,1.5/1.5,2.0", "1.0-1.5 1.5-2.0"),
     ],
 )
@@ -104,6 +112,28 @@ def test_titles_that_no_list_knows_are_no_edge_in_a_long_table(read, titles):
     with pytest.raises(rg.InputError, match="line 1 may be a header or a row"):
         read("a.csv", titles + words)
     assert len(read("a.csv", titles + words, header=True)) == 97
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("staff_id,name,boss_id/1,Ann,2/2,Bob,3", "columns='staff_id,boss_id'"),
+        ("# userId movieId rating/1 1 4/1 3 4", "may be one node or two"),
+        ("user,item/1,1/2,x5", "may be one node or two"),
+        ("source,target/1,2/2,NA/3,NA", "'NA' stands among numbers"),
+        ("1 2 0/3 4 1082155839/4 5 1.082040961e+09", "a weight or a time"),
+        ("root,admin/" + "/".join(f"u{at},u{at + 1}" for at in range(30)), "a header or a row"),
+    ],
+    ids=range(6),
+)
+def test_the_refusal_names_the_doubt(read, text, cause):
+    with pytest.raises(rg.InputError, match=cause):
+        read("a.txt", text.replace("/", "\n"))
+
+
+def test_a_frames_own_ids_are_no_nodes():
+    frame = pd.DataFrame({"edge_id": [1, 2, 3], "u": [5, 6, 7], "v": [6, 7, 5]})
+    assert edges(rg.from_edges(frame)) == "5-6 5-7 6-7"
 
 
 def test_the_separator_is_asked_for(read):

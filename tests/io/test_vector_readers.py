@@ -60,6 +60,7 @@ SAVED = {
     "pandas with its index and numbers": to_frame(CLEAN).reset_index().to_csv(),
     "R": '"V1","V2","V3"\n' + GLOVE.replace(" ", ","),
     "R's write.table": '"V1" "V2" "V3"\n' + GLOVE.replace("null", '"null"'),
+    "pandas without titles": to_frame(CLEAN).reset_index().to_csv(header=False),
     "pandas with spaces": to_frame(CLEAN).to_csv(sep=" "),
     "binary": BINARY,
 }
@@ -137,7 +138,7 @@ def test_a_repeated_word_keeps_its_first_vector(folder):
         ("4 3\n" + GLOVE.replace(" ", "\t"), "has 3 words, but its first line says 4"),
         ("999999999999 300\n" + GLOVE, "needs about .* GB of memory"),
         (BINARY[:-3], "cut short or damaged"),
-        (BINARY + BINARY[4:], "holds more than its header's 3 words"),
+        (BINARY + BINARY[4:], "exceeds its header's 3 words"),
         (GLOVE.replace("null", "né").encode("cp1252"), "word 1 is blank, or is not UTF-8 text"),
         ("word,d0,d1\ncat,0,5,0,25\n", "line 2: expected 3 cells, but found 5"),
         ("word,d0,d1\ncat,0,5,2\n", "line 2: expected 3 cells, but found 4"),
