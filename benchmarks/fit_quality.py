@@ -10,7 +10,7 @@ import numpy as np
 
 from rhg_graph.api.fit import fit
 from rhg_graph.api.graphs import from_edges, word_graph
-from rhg_graph.api.steps import match
+from rhg_graph.api.match import match
 from rhg_graph.core.graphs import Hierarchy, WordGraph
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError

@@ -15,10 +15,9 @@ from scipy.stats import spearmanr
 
 import rhg_graph as rg
 from benchmarks.quality import spread
-from rhg_graph.api.fit import fitted_points, link_weights
-from rhg_graph.evaluation.parents import SIGNALS, Candidates, hide_parents
 from rhg_graph.fitting.options import OBJECTIVES
 from rhg_graph.hyperbolic.geometry import distances
+from rhg_graph.prediction.parents import SIGNALS, Candidates, hide_parents
 
 # Of Nickel and Kiela (2017), section 4.3.
 NORM_PENALTY = 1_000
@@ -26,7 +25,7 @@ NORM_PENALTY = 1_000
 
 def hyperlex(result: rg.Fit, path: str) -> float:
     """Their is-a score, −(1 + α(‖v‖ − ‖u‖))·d(u, v), at the best pair of senses."""
-    senses, points = defaultdict(list), fitted_points(result)
+    senses, points = defaultdict(list), result.places
     for row, word in enumerate(result.words):
         senses[word.rsplit(".", 2)[0]].append(row)
     norms, pairs = np.linalg.norm(result.coordinates, axis=1), []
@@ -45,7 +44,7 @@ def of_objective(graph: rg.Hierarchy, ratings: str | None, **options) -> dict[st
     result = rg.fit(graph, closure=True, **options)
     row = {"seconds": time.perf_counter() - start, "map": result.reconstruction.map}
     row |= {key: value for key, value in asdict(result.shape).items() if key != "tree_sampled"}
-    row["radius"] = fitted_points(result).r.max()
+    row["radius"] = result.places.r.max()
     return row | ({"hyperlex": hyperlex(result, ratings)} if ratings else {})
 
 
@@ -53,7 +52,7 @@ def of_parents(graph: rg.Hierarchy, seed: int, dim: int) -> dict[str, float]:
     """The hidden links reach neither the fit nor the regression. Ties take their mean rank."""
     seen, hidden = hide_parents(graph, np.random.default_rng(seed))
     result = rg.fit(seen, dim=dim, seed=seed)
-    candidates, weights = Candidates(seen, fitted_points(result)), link_weights(result)
+    candidates, weights = Candidates(seen, result.places), result.link_weights
     ranks = defaultdict(list)
     for term, parent in hidden:
         nodes, features = candidates.of(term)

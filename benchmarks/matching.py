@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment, quadratic_assignment
 
 from rhg_graph.api.graphs import word_graph
-from rhg_graph.api.steps import match
+from rhg_graph.api.match import match
 from rhg_graph.core.graphs import WordGraph
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.linalg.auction import best_assignment

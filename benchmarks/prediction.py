@@ -15,9 +15,8 @@ import numpy as np
 
 import rhg_graph as rg
 from benchmarks.harness import machine
-from rhg_graph.api.fit import fitted_points, link_weights
-from rhg_graph.evaluation.prediction import score_prediction
 from rhg_graph.evaluation.reconstruction import split_edges
+from rhg_graph.prediction.links import score_prediction
 
 RIVALS = ("map", "resource_allocation")
 
@@ -46,7 +45,7 @@ def report(name: str, seen: rg.WordGraph, held_out: rg.WordGraph, seeds: int) ->
         start = time.perf_counter()
         rg.predict(result)
         seconds.append(time.perf_counter() - start)
-        points, weights = fitted_points(result), link_weights(result)
+        points, weights = result.places, result.link_weights
         runs.append(score_prediction(seen, held_out, points, weights, seed=seed).scores)
     figures = {key: np.array([astuple(run[key]) for run in runs]) for key in runs[0]}
     wins = np.all([figures["combined"] > figures[rival] for rival in RIVALS], axis=(0, 2)).sum()

@@ -32,7 +32,7 @@ def spread(values) -> str:
 
 def figures(vectors, pairs: list[str]) -> dict[str, float]:
     """Each set's Spearman, then the accuracy on analogies, under titles that give their sizes."""
-    *sets, analogies = rg.evaluate(vectors, pairs, analogies="google", as_frame=False)[
+    *sets, analogies = rg.evaluate(vectors, pairs, analogies="google").to_dict("records")[
         : len(pairs) + 1
     ]
     scores = {f"{row['pairs']} ({row['used']:,})": row["spearman"] for row in sets}

@@ -1,7 +1,7 @@
 """Word graphs, random hyperbolic graphs and word vectors, in Neo4j.
 
-The names in `__all__` are the public API, and keep working in every later release. Everything
-under the subpackages is internal. Names load on first use, so that the command line starts quickly.
+The names in `__all__` are the public API, and everything under the subpackages is internal. Names
+load on first use, so that the command line starts quickly.
 """
 
 import lazy_loader

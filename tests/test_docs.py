@@ -6,7 +6,13 @@ import pytest
 import typer
 
 from rhg_graph.cli.app import app
-from tests.public_surface import commands
+
+
+def commands(group, prefix=""):
+    for name, command in getattr(group, "commands", {}).items():
+        yield prefix + name, command
+        yield from commands(command, f"{prefix}{name} ")
+
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

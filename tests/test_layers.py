@@ -12,8 +12,10 @@ LAYERS = [
     ["cli"],
     ["api"],
     ["thesis"],
+    ["maps"],
     ["store", "plotting"],
     ["server"],
+    ["prediction", "sectors"],
     ["evaluation"],
     ["matching", "fitting"],
     ["vectors", "theory"],
@@ -34,6 +36,9 @@ OPEN_TO_THE_COMMAND_LINE = (
     "server",
     "theory",
     "hyperbolic.model",
+    "evaluation.benchmarks",
+    "store.catalogue",
+    "store.migrations",
 )
 
 

@@ -4,29 +4,28 @@ Steps that need numba or matplotlib import them when run, so that a question doe
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from rhg_graph.api import exploring
-from rhg_graph.api import words as questions
 from rhg_graph.api.export import export_stored, stored_assignments
-from rhg_graph.api.options import LoadOptions, names_of, with_preset
-from rhg_graph.api.results import StoredResult, table
-from rhg_graph.api.signatures import documents, takes
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.api.frames import frame_of
+from rhg_graph.api.maps import placing_step, read_map
+from rhg_graph.api.options import LoadOptions
+from rhg_graph.api.show import show_stored
+from rhg_graph.api.signatures import takes
+from rhg_graph.api.similar import analogy_stored, similar_stored
+from rhg_graph.api.stats import stats_stored
+from rhg_graph.api.topics import topics_stored
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.interrupts import interruptible_methods
-from rhg_graph.core.spelling import argument
-from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source
-from rhg_graph.errors import InputError
 from rhg_graph.evaluation.benchmarks import Benchmarks
-from rhg_graph.evaluation.pair_sets import pair_sets_from
 from rhg_graph.fitting.options import FitOptions
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.io.vector_objects import to_frame, to_keyed_vectors
+from rhg_graph.maps.map import Map
 from rhg_graph.matching.options import MatchOptions
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.store import backup as backups
@@ -36,12 +35,14 @@ from rhg_graph.store.catalogue import StoredGraph, check_name, list_graphs, requ
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.reads import read_disc, read_graph, read_stored_vectors
-from rhg_graph.store.sources import sparing_sources
-from rhg_graph.store.user_queries import run_query
 from rhg_graph.vectors.options import EmbedOptions
 
 if TYPE_CHECKING:
+    import pandas as pd
     from gensim.models import KeyedVectors
+
+    from rhg_graph.maps.fit import Fit
+    from rhg_graph.maps.matching import Matching
 
 
 @interruptible_methods
@@ -63,7 +64,7 @@ class Database:
         password: str | None = None,
         database: str | None = None,
     ) -> None:
-        self._connection = Connection(uri, username=username, password=password, database=database)
+        self.connection = Connection(uri, username=username, password=password, database=database)
 
     def __enter__(self) -> "Database":
         return self
@@ -73,13 +74,13 @@ class Database:
 
     def close(self) -> None:
         """Close the connection. The private server stays up."""
-        self._connection.close()
+        self.connection.close()
 
     @takes(LoadOptions)
     def load(
         self,
         name: str | None,
-        words: WordGraph | Hierarchy | Source | Sequence[Source] | None = None,
+        words: Graph | Source | Sequence[Source] | None = None,
         disc: HyperbolicGraph | None = None,
         *,
         replace: bool = False,
@@ -104,33 +105,15 @@ class Database:
             key: The property that tells those nodes apart.
             preset: Count text as `run` does for that purpose: map or vectors.
         """
-        from rhg_graph.api import loading
+        from rhg_graph.api.load import Request
 
-        chosen, connection = LoadOptions(**options), self._connection
-        given = loading.what_to_load(words, cypher, key)
-        if preset is not None:
-            if not isinstance(given, list) or loading.holds_graph(given, chosen):
-                raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
-            chosen = LoadOptions(**with_preset(preset, options, names_of(CorpusOptions)))
-        if not add:
-            guard = Guard.ALL.unless(discard_annotations)
-            stored = loading.load(
-                connection, name, given, chosen, disc, replace=replace, guard=guard
-            )
-            return stored.describe()
-        if replace or disc is not None:
-            other = argument("replace", True) if replace else "a disc"
-            raise InputError(f"Give either {argument('add', True)} or {other}.")
-        return loading.load_more(connection, name, given, chosen)
+        asked = options, disc, cypher, key, preset, add, replace, discard_annotations
+        return Request(name, words, *asked).carry_out(self.connection)
 
-    def graphs(self, *, as_frame: bool = True) -> Any:
-        """A row for each stored graph, with its sizes and settings.
-
-        Args:
-            as_frame: Return a DataFrame; otherwise a list of dictionaries.
-        """
-        rows = [graph.describe() for graph in list_graphs(self._connection)]
-        return table(rows, as_frame, None if rows else ["name"])
+    def graphs(self) -> "pd.DataFrame":
+        """A row for each stored graph, with its sizes and settings."""
+        rows = [graph.describe() for graph in list_graphs(self.connection)]
+        return frame_of(rows, None if rows else ["name"])
 
     def describe(self, name: str) -> dict[str, Any]:
         """One graph's sizes and settings.
@@ -138,7 +121,7 @@ class Database:
         Args:
             name: A stored graph.
         """
-        return require_graph(self._connection, name).describe()
+        return require_graph(self.connection, name).describe()
 
     def drop(self, name: str, *, discard_annotations: bool = False) -> None:
         """Delete a graph, with its assignment, vectors and coordinates.
@@ -148,8 +131,8 @@ class Database:
             discard_annotations: Go ahead even if that deletes what you added to the graph.
         """
         guard = Guard.OUTSIDE.unless(discard_annotations)
-        if not scratch.drop(self._connection, check_name(name), guard):
-            require_graph(self._connection, name)
+        if not scratch.drop(self.connection, check_name(name), guard):
+            require_graph(self.connection, name)
 
     def stats(
         self,
@@ -158,8 +141,7 @@ class Database:
         exact: bool = False,
         seed: int = 0,
         plot: str | Path | None = None,
-        as_frame: bool = True,
-    ) -> Any:
+    ) -> "pd.DataFrame":
         """Degree and clustering, measured in Cypher: the rows `bpmi` and `rhg`, or `is_a`.
 
         Args:
@@ -167,28 +149,21 @@ class Database:
             exact: Count every triangle, instead of sampling wedges.
             seed: The seed of the sampling.
             plot: A .png or .svg file to draw them in.
-            as_frame: Return a DataFrame; otherwise a dictionary of its rows.
         """
-        from rhg_graph.api.stored_steps import stats_stored
-
-        with sparing_sources(graph := self._open(name)):
-            measured = stats_stored(graph, exact=exact, seed=seed, plot=plot)
-        return pd.DataFrame.from_dict(measured, orient="index") if as_frame else measured
+        measured = stats_stored(self._open(name), exact=exact, seed=seed, plot=plot)
+        return frame_of([*measured.values()]).set_axis([*measured])
 
     @takes(MatchOptions)
-    def match(self, name: str, *, seed: int | None = None, **options: Any) -> StoredResult:
-        """Store an assignment. `method` and `guide` may be your own, as in `rhg_graph.match`.
-
-        The result is the dictionary that `match` prints as JSON, with a Matching's attributes.
+    def match(self, name: str, *, seed: int | None = None, **options: Any) -> "Matching":
+        """As `rhg_graph.match`, with the stored points. The assignment is stored.
 
         Args:
             name: A stored graph.
             seed: The seed of the matcher. Default: the one that the graph was loaded with.
         """
-        from rhg_graph.api.stored_steps import match_stored
+        from rhg_graph.api.match import match_stored
 
-        chosen = MatchOptions(**options)
-        return match_stored(self._open(name), chosen, seed)
+        return match_stored(self._open(name), MatchOptions(**options), seed)
 
     @takes(EmbedOptions)
     def embed(self, name: str, *, index: bool | None = None, **options: Any) -> "KeyedVectors":
@@ -198,29 +173,24 @@ class Database:
             name: A stored graph.
             index: Whether to keep a Neo4j vector index on them. Default: if there is one.
         """
-        from rhg_graph.api.stored_steps import embed_stored
+        from rhg_graph.api.embed import embed_stored
 
         chosen = EmbedOptions(**options)
         return to_keyed_vectors(embed_stored(self._open(name), chosen, index=index))
 
-    @documents(FitOptions)
+    @takes(FitOptions)
     def fit(
         self, name: str, *, from_match: bool = False, new_only: bool = False, **options: Any
-    ) -> StoredResult:
-        """Store fitted coordinates.
-
-        The result is the dictionary that `fit` prints as JSON, with a Fit's attributes.
+    ) -> "Fit":
+        """As `rhg_graph.fit`. The coordinates are stored.
 
         Args:
             name: A stored graph.
             from_match: Start from the matched points, in as many dimensions as they have.
             new_only: Place the nodes that lack coordinates, and move no other.
-            options: Any of the following.
         """
-        from rhg_graph.api.stored_steps import fit_stored
+        from rhg_graph.api.fit import fit_stored
 
-        if unknown := options.keys() - {each.name for each in fields(FitOptions)}:
-            raise InputError(f"fit has no option {unknown.pop()!r} for a stored graph.")
         chosen = FitOptions(**options)
         return fit_stored(self._open(name), chosen, from_match=from_match, new_only=new_only)
 
@@ -236,8 +206,7 @@ class Database:
         coordinates: Any = None,
         encoding: str = "utf-8",
         seed: int = 0,
-        as_frame: bool = True,
-    ) -> Any:
+    ) -> "pd.DataFrame":
         """Score the stored vectors, or any coordinates as a map of the graph.
 
         Args:
@@ -247,36 +216,30 @@ class Database:
             against: Other vectors, whose difference from these is tested on each set of pairs.
             columns: The two words and the rating in your own pairs: titles, or numbers from 1.
             what: vectors, poincare for `fit`, or assignments for `match`. Default: the vectors,
-                unless there are only fitted coordinates.
+                or else the map.
             coordinates: A file or a DataFrame to score instead, as in `rhg_graph.evaluate`.
             encoding: The encoding of the files.
             seed: The seed of the resampling.
-            as_frame: Return a DataFrame; otherwise a list of dictionaries.
         """
-        from rhg_graph.api.maps import NamedPoints
-        from rhg_graph.api.stored_steps import evaluate_stored
+        from rhg_graph.api.evaluate import evaluate_stored
 
         asked = Benchmarks.read(
             pairs, analogies, against=against, columns=columns, encoding=encoding, seed=seed
         )
-        given = None if coordinates is None else NamedPoints.read(coordinates, encoding=encoding)
-        return table(evaluate_stored(self._open(name), asked, what, given), as_frame)
+        return frame_of(evaluate_stored(self._open(name), asked, what, coordinates, encoding))
 
-    def predict(
-        self, name: str, *, word: str | None = None, top: int = 10, as_frame: bool = True
-    ) -> Any:
+    def predict(self, name: str, *, word: str | None = None, top: int = 10) -> "pd.DataFrame":
         """As `rhg_graph.predict`: missing links, or a term's likely parents.
 
         Args:
             name: A stored graph.
             word: List only this node's missing links. A hierarchy needs one.
             top: How many links to list.
-            as_frame: Return a DataFrame; otherwise a list of dictionaries.
         """
-        from rhg_graph.api.prediction import COLUMNS, predict_stored
+        from rhg_graph.api.predict import COLUMNS, predict_stored
 
         rows = predict_stored(self._open(name), word=word, top=top)
-        return table(rows, as_frame, None if rows else COLUMNS)
+        return frame_of(rows, None if rows else COLUMNS)
 
     def geometry(self, name: str, *, copies: int | None = None, seed: int = 0) -> dict[str, Any]:
         """As `rhg_graph.geometry`: has the network more structure than its degrees explain?
@@ -291,8 +254,8 @@ class Database:
         return geometry_stored(self._open(name), copies=copies, seed=seed)
 
     def topics(
-        self, name: str, *, count: int | None = None, what: str | None = None, as_frame: bool = True
-    ) -> Any:
+        self, name: str, *, count: int | None = None, what: str | None = None
+    ) -> "pd.DataFrame":
         """As `rhg_graph.topics`. Each word's `topic` is stored, and `plot` then shows them.
 
         A graph that was matched `like` another takes that one's sectors, unless `count` is given.
@@ -300,13 +263,9 @@ class Database:
         Args:
             name: A stored graph.
             count: How many sectors. Default: as many as the map shows, up to 16.
-            what: assignments or poincare. Default: the first that exists.
-            as_frame: Return a DataFrame; otherwise a list of dictionaries.
+            what: assignments or poincare. Default: that of whichever ran last.
         """
-        from rhg_graph.api.stored_topics import topics_stored
-
-        found = topics_stored(self._open(name), count=count, what=what)
-        return table(list(map(asdict, found)), as_frame)
+        return frame_of(list(map(asdict, topics_stored(self._open(name), count=count, what=what))))
 
     def compare(
         self,
@@ -317,8 +276,7 @@ class Database:
         seeds: int = 3,
         dim: int | None = None,
         encoding: str = "utf-8",
-        as_frame: bool = True,
-    ) -> Any:
+    ) -> "pd.DataFrame":
         """A row for each matcher and set of pairs: means over seeds. Nothing is stored.
 
         Args:
@@ -328,13 +286,11 @@ class Database:
             seeds: Runs of each matcher to average.
             dim: Dimensions of the vectors that are scored.
             encoding: The encoding of the files.
-            as_frame: Return a DataFrame; otherwise a list of dictionaries.
         """
-        from rhg_graph.api.stored_steps import compare_stored
+        from rhg_graph.api.compare import compare_stored
 
-        sets = pair_sets_from(pairs, encoding=encoding)
         listed = [methods] if isinstance(methods, str) or callable(methods) else methods
-        return table(compare_stored(self._open(name), listed, sets, seeds=seeds, dim=dim), as_frame)
+        return frame_of(compare_stored(self._open(name), listed, pairs, seeds, dim, encoding))
 
     def similar(
         self, name: str, word: str, *, top: int = 10, metric: str | None = None
@@ -347,7 +303,7 @@ class Database:
             top: How many words to list.
             metric: cosine, hyperbolic for matched points, or poincare for fitted coordinates.
         """
-        return questions.similar(self._open(name), word, top=top, metric=metric)
+        return similar_stored(self._open(name), word, top=top, metric=metric)
 
     def analogy(self, name: str, a: str, b: str, c: str, *, top: int = 10) -> list[dict[str, Any]]:
         """`a` is to `b` as `c` is to what? The likeliest words, each with its `score`.
@@ -359,7 +315,7 @@ class Database:
             c: The first word of the pair to complete.
             top: How many words to list.
         """
-        return questions.analogy(self._open(name), a, b, c, top=top)
+        return analogy_stored(self._open(name), a, b, c, top=top)
 
     def show(self, name: str, word: str, *, top: int = 10) -> dict[str, Any]:
         """One word's label, attributes, degree, clustering, point and strongest neighbours.
@@ -369,7 +325,7 @@ class Database:
             word: The word to describe.
             top: How many neighbours to list.
         """
-        return questions.show(self._open(name), word, top=top)
+        return show_stored(self._open(name), word, top=top)
 
     @takes(PlotOptions)
     def plot(
@@ -386,14 +342,12 @@ class Database:
         Args:
             name: A stored graph.
             output: A .png or .svg file, or .html for an interactive page.
-            what: assignments or poincare. Default: the first that exists.
+            what: assignments or poincare. Default: that of whichever ran last.
             words: Words to highlight, with their neighbours.
         """
-        from rhg_graph.api.plots import plot_stored
+        from rhg_graph.api.plot import plot_stored
 
-        chosen = PlotOptions(**options)
-        with sparing_sources(graph := self._open(name)):
-            return plot_stored(graph, output, what, words, chosen)
+        return plot_stored(self._open(name), output, what, words, PlotOptions(**options))
 
     def export(self, name: str, output: str | Path, *, what: str = "vectors") -> int:
         """Write a result or a graph to a file, and return its number of words or edges.
@@ -401,10 +355,10 @@ class Database:
         Args:
             name: A stored graph.
             output: The file. Its extension sets the format.
-            what: vectors, poincare, polar, tangent, assignments, bpmi, rhg, hierarchy or nodes.
+            what: vectors, poincare, polar, tangent, assignments, topics, nodes, bpmi, rhg or
+                hierarchy.
         """
-        with sparing_sources(graph := self._open(name)):
-            return export_stored(graph, what, output)
+        return export_stored(self._open(name), what, output)
 
     def write_back(
         self,
@@ -422,24 +376,15 @@ class Database:
 
         Args:
             name: A graph that was loaded with `cypher`.
-            what: vectors, poincare, polar or tangent. Default: the vectors, unless there are only
-                fitted coordinates.
+            what: vectors, poincare, polar or tangent. Default: the vectors, or else the map.
             property: The property to set.
             neighbours: How many to link each node to, by the distance between fitted points.
             relationship: The type of those links.
             replace: Overwrite other values of the property, or links that were written before.
         """
-        from rhg_graph.api.write_back import write_neighbours, write_property
+        from rhg_graph.api.write_back import write_back
 
-        to_link = neighbours is not None or relationship is not None
-        if to_link == (what is not None or property is not None):
-            raise InputError(
-                f"Give either {argument('what')} and {argument('property')}, or "
-                f"{argument('neighbours')} and {argument('relationship')}."
-            )
-        if to_link:
-            return write_neighbours(self._open(name), neighbours, relationship, replace)
-        return write_property(self._open(name), what, property, replace)
+        return write_back(self._open(name), what, property, neighbours, relationship, replace)
 
     def backup(self, name: str, output: str | Path) -> None:
         """Save a graph, whole, to one file.
@@ -448,7 +393,7 @@ class Database:
             name: A stored graph.
             output: A new file, or an earlier backup.
         """
-        backups.backup(require_graph(self._connection, name), Path(output))
+        backups.backup(require_graph(self.connection, name), Path(output))
 
     def restore(
         self,
@@ -468,7 +413,7 @@ class Database:
         """
         guard = Guard.OUTSIDE.unless(discard_annotations)
         graph = backups.restore(
-            self._connection, Path(file), name=name, replace=replace, guard=guard
+            self.connection, Path(file), name=name, replace=replace, guard=guard
         )
         return graph.describe()
 
@@ -479,7 +424,7 @@ class Database:
             name: A stored graph. Default: the latest.
             word: The word whose neighbours come first.
         """
-        return exploring.plan_visit(self._connection, name, word)
+        return exploring.plan_visit(self.connection, name, word)
 
     def query(
         self,
@@ -487,27 +432,28 @@ class Database:
         parameters: Mapping[str, Any] | None = None,
         *,
         write: bool = False,
-        as_frame: bool = True,
-    ) -> Any:
+    ) -> "pd.DataFrame":
         """Run Cypher, read-only unless asked.
 
         Args:
             cypher: The statement, or the name of a saved query such as `neighbours`.
             parameters: The value of each `$name`.
             write: Let the query change data.
-            as_frame: Return a DataFrame; otherwise a dictionary of the `columns`, the `rows` and
-                the counts of `changes`.
         """
-        given = dict(parameters or {})
-        if exploring.is_query_name(cypher):
-            typed = {key: str(value) for key, value in given.items()}
-            cypher, given = exploring.resolve(self._connection, cypher, typed)
-        columns, rows, changes = run_query(self._connection, cypher, given, write=write)
-        if as_frame:
-            return table(rows, True, columns)
-        return {"columns": columns, "rows": rows, "changes": changes}
+        columns, rows, _ = exploring.query(self.connection, cypher, parameters or {}, write=write)
+        return frame_of(rows, columns)
 
-    def word_graph(self, name: str) -> WordGraph | Hierarchy:
+    def map(self, name: str, *, what: str | None = None) -> Map:
+        """The stored graph with its points and topics, for any verb that takes a map.
+
+        Args:
+            name: A stored graph.
+            what: assignments or poincare. Default: that of whichever ran last.
+        """
+        graph = self._open(name)
+        return read_map(graph, placing_step(graph, what), with_pair_counts=True)
+
+    def word_graph(self, name: str) -> Graph:
         """The stored words and their edges, with any edits.
 
         Args:
@@ -527,12 +473,14 @@ class Database:
         with graph.reading():
             return read_disc(graph).graph
 
-    def assignments(self, name: str) -> pd.DataFrame:
+    def assignments(self, name: str) -> "pd.DataFrame":
         """What `match` stored, laid out as by `Matching.to_frame`.
 
         Args:
             name: A stored graph.
         """
+        import pandas as pd
+
         return pd.DataFrame(stored_assignments(self._open(name)))
 
     def vectors(self, name: str) -> "KeyedVectors":
@@ -543,7 +491,7 @@ class Database:
         """
         return to_keyed_vectors(read_stored_vectors(self._open(name)))
 
-    def coordinates(self, name: str) -> pd.DataFrame:
+    def coordinates(self, name: str) -> "pd.DataFrame":
         """What `fit` stored: a point in the Poincaré ball for each word.
 
         Args:
@@ -552,4 +500,4 @@ class Database:
         return to_frame(read_stored_vectors(self._open(name), "fit"))
 
     def _open(self, name: str) -> StoredGraph:
-        return open_graph(self._connection, name)
+        return open_graph(self.connection, name)

@@ -13,7 +13,7 @@ from rhg_graph.store.catalogue import StoredGraph, list_graphs
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.reads import lookup_in, read_words
-from rhg_graph.store.user_queries import Value, explorations, prepare
+from rhg_graph.store.user_queries import Value, explorations, prepare, run_query
 from rhg_graph.store.vector_index import indexed_dim
 
 _WORD_PARAMETERS = ("word", "other")
@@ -33,6 +33,15 @@ def saved_queries() -> list[dict[str, str]]:
 def is_query_name(text: str) -> bool:
     # No useful statement is a single word.
     return bool(re.fullmatch(r"[\w-]+", text))
+
+
+def query(
+    connection: Connection, cypher: str, parameters: Mapping[str, Any], *, write: bool
+) -> tuple[list[str], list[dict[str, Any]], dict[str, int]]:
+    """The columns, the rows and the counts of changes, of a statement or a saved query."""
+    if is_query_name(cypher):
+        cypher, parameters = resolve(connection, cypher, {k: str(x) for k, x in parameters.items()})
+    return run_query(connection, cypher, dict(parameters), write=write)
 
 
 def resolve(

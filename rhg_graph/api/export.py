@@ -7,6 +7,7 @@ import numpy as np
 
 from rhg_graph.api.options import EXPORTS
 from rhg_graph.core import limits
+from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
@@ -17,6 +18,7 @@ from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
 from rhg_graph.io.writing import check_extension
 from rhg_graph.store import reads
 from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.sources import sparing_sources
 
 # Below this 1 − ‖x‖², at a radius of 13, float32 has less than two digits of it.
 _LEAST_SINGLE_ROOM = 1e-5
@@ -25,12 +27,22 @@ _LEAST_SINGLE_ROOM = 1e-5
 def export_stored(graph: StoredGraph, what: str, path: str | Path) -> int:
     """Return how many vectors, assignments or edges were written."""
     limits.check_choice(argument("what"), what, EXPORTS)
+    with sparing_sources(graph):
+        return _export(graph, what, path)
+
+
+def _export(graph: StoredGraph, what: str, path: str | Path) -> int:
     if what in ("vectors", "poincare", "tangent"):
         check_extension(path, VECTOR_EXTENSIONS, what)
         vectors = stored_rows(graph, what)
         write_vectors(vectors, path)
         return len(vectors.words)
-    tables = {"polar": _polar, "assignments": stored_assignments, "nodes": _nodes}
+    tables = {
+        "polar": _polar,
+        "assignments": stored_assignments,
+        "nodes": _nodes,
+        "topics": _topics,
+    }
     if what in tables:
         check_extension(path, TABLE_EXTENSIONS, what)
         table = tables[what](graph)
@@ -51,9 +63,15 @@ def stored_rows(graph: StoredGraph, what: str) -> WordVectors:
         ball = reads.read_stored_vectors(graph, "fit")
         _warn_of_single_precision(ball)
         return ball
-    words, points = reads.read_fitted_points(graph)
+    words, points = unit_points(graph)
     polar = np.column_stack([points.r, points.bearing])
     return WordVectors(words, polar if what == "polar" else in_tangent_space(points))
+
+
+def unit_points(graph: StoredGraph) -> tuple[list[str], Points]:
+    """The map's nodes and points, in a space of curvature −1."""
+    words, points, zeta = reads.read_points(graph, graph.map_step)
+    return words, Points(points.r * zeta, points.bearing)
 
 
 def _warn_of_single_precision(ball: WordVectors) -> None:
@@ -75,8 +93,15 @@ def stored_assignments(graph: StoredGraph) -> dict[str, Any]:
 
 
 def _polar(graph: StoredGraph) -> dict[str, Any]:
-    words, points = reads.read_fitted_points(graph)
+    words, points = unit_points(graph)
     return {"word": words, **points.flat_columns()}
+
+
+def _topics(graph: StoredGraph) -> dict[str, Any]:
+    graph.require("topics")
+    with graph.reading("topics"):
+        words = reads.read_words(graph)
+        return {"word": words, "topic": reads.read_topics(graph, words)}
 
 
 def _nodes(graph: StoredGraph) -> dict[str, Any]:

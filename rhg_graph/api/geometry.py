@@ -3,20 +3,18 @@
 from typing import Any
 
 from rhg_graph.core import limits, progress
-from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
+from rhg_graph.core.graphs import Graph, undirected
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.geometric import compare_with_rewired
-from rhg_graph.evaluation.maps import as_network
+from rhg_graph.maps.map import Map, graph_of
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.reads import read_graph
 
 _MAX_COPIES = 1_000
 
 
-def geometry(
-    graph: WordGraph | Hierarchy, *, copies: int | None = None, seed: int = 0
-) -> dict[str, Any]:
+def geometry(graph: Graph | Map, *, copies: int | None = None, seed: int = 0) -> dict[str, Any]:
     """Whether a network has more structure than its degrees explain, of any kind that a map shows.
 
     If so, `geometric` is true: its likelihood map's log-loss lies below that of copies rewired
@@ -25,16 +23,16 @@ def geometry(
     over the copies, `rewired` and `spread`.
 
     Args:
-        graph: The network. Directions and weights are ignored.
+        graph: The network, or a map of it. Directions and weights are ignored.
         copies: How many rewired copies to map. Default: from 4 to 20, the most for a small network.
         seed: The seed of the rewiring and of the maps.
     """
-    check_kind(graph, WordGraph, Hierarchy)
+    graph = graph_of(graph)
     if copies is not None:
         copies = limits.check_integer(argument("copies"), copies, 2, _MAX_COPIES)
     if not graph.edge_count:
         raise InputError("The graph has no edges to rewire. Use one that has some.")
-    network = as_network(graph)
+    network = undirected(graph)
     found = compare_with_rewired(network, copies=copies, seed=limits.check_seed(seed))
     return {"words": len(network), "edges": network.edge_count, **found}
 

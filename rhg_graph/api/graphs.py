@@ -9,7 +9,6 @@ from rhg_graph.api.signatures import takes
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.core.source_marks import as_setting, marks_of
-from rhg_graph.corpus.bpmi import word_graph_from_lines, word_graph_from_sources
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source
 from rhg_graph.errors import InputError
@@ -18,6 +17,7 @@ from rhg_graph.io import graph_objects
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.graph_writers import as_network
+from rhg_graph.maps.map import Map
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -44,6 +44,9 @@ def word_graph(
     >>> word_graph(lines=["a b", "c d"], min_count=1)
     <WordGraph: 4 nodes, 2 edges>
     """
+    # Counting needs numba, which a reader of edges should not wait for.
+    from rhg_graph.corpus.bpmi import word_graph_from_lines, word_graph_from_sources
+
     if preset is not None:
         options = with_preset(preset, options, names_of(CorpusOptions))
     counting = CorpusOptions(**options)
@@ -88,14 +91,17 @@ def from_edges(
     return graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
 
 
-def to_networkx(graph: WordGraph | Hierarchy | HyperbolicGraph) -> "nx.Graph":
+def to_networkx(graph: WordGraph | Hierarchy | HyperbolicGraph | Map) -> "nx.Graph":
     """The graph with all its properties. Nodes are words, or points' numbers.
 
     Args:
-        graph: Any of the three kinds. A Hierarchy becomes a DiGraph.
+        graph: Any graph, or a map, whose nodes also get their coordinates. A Hierarchy
+            becomes a DiGraph.
 
     >>> to_networkx(from_edges([("cat", "dog", 2.0)])).edges["cat", "dog"]
     {'pmi': 2.0}
     """
+    if isinstance(graph, Map):
+        return graph_objects.to_networkx(as_network(graph.graph, nodes=graph.places.flat_columns()))
     check_kind(graph, WordGraph, Hierarchy, HyperbolicGraph)
     return graph_objects.to_networkx(as_network(graph))

@@ -14,10 +14,11 @@ from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.formats import FORMATS, TEXT, ReadOptions
 
 WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent")
-EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes")
-PLOTS = ("assignments", "poincare")
+EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes", "topics")
+PLACED_BY = {"assignments": "match", "poincare": "fit"}
+PICTURES = (".html", ".png", ".svg")
 SCORED = ("vectors", "poincare", "assignments")
-METRICS = ("cosine", "hyperbolic", "poincare")
+METRICS = {"cosine": "embed", "hyperbolic": "match", "poincare": "fit"}
 
 MAP = "map"
 # Settings that suit a purpose. Whatever the user sets comes first.
@@ -56,6 +57,10 @@ def with_preset(preset: str, given: dict[str, Any], usable: Set[str]) -> dict[st
     spelled = " ".join(argument(key, value) for key, value in kept.items())
     progress.note(f"The preset {preset} sets {spelled or 'nothing more'}.")
     return kept | given
+
+
+def check_top(top: int) -> int:
+    return limits.check_integer(argument("top"), top, 1, limits.MAX_WORDS)
 
 
 def names_of(kind: type[Options]) -> set[str]:

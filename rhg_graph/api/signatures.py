@@ -25,13 +25,14 @@ def takes(kind: type[Options]) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         declared = inspect.signature(function)
         *own, _ = declared.parameters.values()
+        undeclared = [each for each in fields(kind) if each.name not in declared.parameters]
         added = [
             Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default, annotation=each.type)
-            for each in _undeclared(kind, function)
+            for each in undeclared
         ]
         signature = declared.replace(parameters=[*own, *added])
 
-        @wraps(documents(kind)(function))
+        @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
             if unknown := keywords.keys() - signature.parameters.keys():
                 raise TypeError(
@@ -40,32 +41,13 @@ def takes(kind: type[Options]) -> Callable[[Function], Function]:
             return function(*arguments, **keywords)
 
         call.__signature__ = signature  # type: ignore[attr-defined]
+        call.__doc__ = _with_arguments(function.__doc__ or "", undeclared)
         return cast(Function, call)
 
     return decorate
 
 
-def documents(kind: type[Options]) -> Callable[[Function], Function]:
-    """Add the fields of `kind` to the docstring's list of arguments."""
-
-    def decorate(function: Function) -> Function:
-        lines = "".join(
-            textwrap.fill(
-                f"{each.name}: {each.metadata['help']}",
-                92,
-                initial_indent=" " * 4,
-                subsequent_indent=" " * 8,
-            )
-            + "\n"
-            for each in _undeclared(kind, function)
-        )
-        text = inspect.cleandoc(function.__doc__ or "")
-        function.__doc__ = _ARGUMENTS.sub(lambda found: f"{found[0].rstrip()}\n{lines}", text)
-        return function
-
-    return decorate
-
-
-def _undeclared(kind: type[Options], function: Callable[..., Any]) -> list[Field[Any]]:
-    declared = inspect.signature(function).parameters
-    return [each for each in fields(kind) if each.name not in declared]
+def _with_arguments(docstring: str, options: list[Field[Any]]) -> str:
+    wrap = textwrap.TextWrapper(92, " " * 4, " " * 8).fill
+    lines = "".join(wrap(f"{each.name}: {each.metadata['help']}") + "\n" for each in options)
+    return _ARGUMENTS.sub(lambda x: f"{x[0].rstrip()}\n{lines}", inspect.cleandoc(docstring))

@@ -1,84 +1,62 @@
-"""`topics`, and the maps that `like` names: both need only a graph and each node's angle."""
+"""`topics`: a map's sectors, each named by its nodes."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
-from rhg_graph.api.fit import Fit, fitted_points
-from rhg_graph.api.results import in_memory, table
+from rhg_graph.api.frames import frame_of
+from rhg_graph.api.maps import placing_step, read_map
 from rhg_graph.core import limits, progress
-from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Hierarchy, WordGraph
-from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
-from rhg_graph.core.topics import Topic
-from rhg_graph.errors import InputError
-from rhg_graph.evaluation.sectors import find_cuts, name_sectors
-from rhg_graph.matching.dealing import Matching, assignment_of
-from rhg_graph.matching.options import CUSTOM, MatchOptions
-from rhg_graph.matching.other_map import OtherMap
+from rhg_graph.maps.map import Map, angles_of, check_map
+from rhg_graph.sectors import Topic, find_cuts, name_sectors
+from rhg_graph.store.catalogue import StoredGraph, find_graph
+from rhg_graph.store.reads import read_sectors
+from rhg_graph.store.results import store_topics
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def topics(
-    result: Matching | Fit,
-    *,
-    count: int | None = None,
-    like: Matching | Fit | None = None,
-    as_frame: bool = True,
-) -> Any:
+def topics(result: Map, *, count: int | None = None, like: Map | None = None) -> "pd.DataFrame":
     """The disc's sectors, cut where the words change. Each has a `name`, the angles `start` and
     `stop`, and all its `words`, the most typical first. A node without edges is in none.
 
     Args:
-        result: What `match` returns, or a hyperbolic Fit, in two dimensions.
+        result: A map in two dimensions.
         count: How many sectors. Default: as many as the map shows, up to 16.
         like: Another map, whose sectors to take.
-        as_frame: Return a DataFrame; otherwise a list of dictionaries.
     """
-    graph, theta = _angles(result)
-    starts = None if like is None else find_cuts(*_angles(like), check_count(count))
-    return table(list(map(asdict, topics_of(graph, theta, count, starts))), as_frame)
+    starts = () if like is None else _cuts(check_map(like), count)
+    return frame_of(list(map(asdict, topics_of(check_map(result), count, starts))))
 
 
-def topics_of(
-    graph: WordGraph | Hierarchy, theta: Floats, count: int | None = None, starts: Any = None
-) -> list[Topic]:
+def topics_of(found: Map, count: int | None = None, starts: Sequence[float] = ()) -> list[Topic]:
     with progress.stage("Finding the topics"):
-        starts = find_cuts(graph, theta, check_count(count)) if starts is None else starts
-        return name_sectors(graph, theta, starts)
+        return name_sectors(found.graph, angles_of(found.places), starts or _cuts(found, count))
 
 
-def check_count(count: int | None) -> int | None:
-    if count is None:
-        return None
-    return limits.check_integer(argument("count"), count, 1, limits.MAX_TOPICS)
+def topics_stored(graph: StoredGraph, *, count: int | None, what: str | None) -> list[Topic]:
+    """A map that was matched like another takes that one's sectors, unless a `count` is asked."""
+    step = placing_step(graph, what)
+    starts = _inherited_starts(graph) if step == "match" and count is None else []
+    found = topics_of(read_map(graph, step, with_pair_counts=True), count, starts)
+    store_topics(graph, step, found)
+    return found
 
 
-def with_other_map(options: MatchOptions) -> MatchOptions:
-    """The options, with `like` as an OtherMap."""
-    if options.like is None:
-        return options
-    if isinstance(options.like, str):
-        named = argument("like", options.like)
-        raise InputError(f"{named} names a stored graph, so it needs a database.")
-    graph, theta = _angles(options.like)
-    angles = dict(zip(graph.words, theta.tolist(), strict=True))
-    starts = find_cuts(graph, theta, None).tolist() if graph.edge_count else []
-    return replace(options, like=OtherMap(CUSTOM, angles, starts))
+def _cuts(found: Map, count: int | None) -> list[float]:
+    if count is not None:
+        count = limits.check_integer(argument("count"), count, 1, limits.MAX_TOPICS)
+    return find_cuts(found.graph, angles_of(found.places), count).tolist()
 
 
-def _angles(result: Any) -> tuple[WordGraph | Hierarchy, Floats]:
-    result = in_memory(result)
-    if isinstance(result, Matching):
-        return result.words, angles_of(assignment_of(result).discs[0])
-    if isinstance(result, Fit) and result.graph is not None:
-        return result.graph, angles_of(fitted_points(result))
-    raise InputError(f"Give what `match` or `fit` returns, not a {type(result).__name__}.")
-
-
-def angles_of(points: Points) -> Floats:
-    if points.space_dim != 2:
-        raise InputError(
-            f"Only a disc has sectors, and these points have {points.space_dim:,} dimensions. "
-            f"Fit with {argument('dim', 2)}, or load without {argument('space_dim')}."
-        )
-    return points.theta
+def _inherited_starts(graph: StoredGraph) -> list[float]:
+    name, then = graph.settings.get("match_like"), graph.settings.get("match_like_id")
+    if not (then and isinstance(name, str) and (other := find_graph(graph.connection, name))):
+        return []
+    # The id differs if that map has been laid out again since.
+    steps = (step for step in ("match", "fit") if other.settings.get(f"{step}_id") == then)
+    if sectors := read_sectors(other, next(steps, "")):
+        progress.note(f"These are the sectors of {name!r}, named by this graph's own words.")
+    return [each.start for each in sectors]

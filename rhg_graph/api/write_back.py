@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rhg_graph.api.export import stored_rows
+from rhg_graph.api.export import stored_rows, unit_points
 from rhg_graph.api.options import WRITTEN_BACK
 from rhg_graph.core import limits
 from rhg_graph.core.names import shown
@@ -14,17 +14,31 @@ from rhg_graph.hyperbolic.nearest import nearest_others
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import check_token
 from rhg_graph.store.own_nodes import OwnNodes, find_own_nodes
-from rhg_graph.store.reads import read_fitted_points, read_isolated, read_nodes
+from rhg_graph.store.reads import read_isolated, read_nodes
 from rhg_graph.store.write_back import link_nodes, set_property
 
 _MAX_NEIGHBOURS = 1_000
 
 
-def write_property(
+def write_back(
+    graph: StoredGraph, what: str | None, property: Any, neighbours: Any, kind: Any, replace: bool
+) -> dict[str, Any]:
+    to_link = neighbours is not None or kind is not None
+    if to_link == (what is not None or property is not None):
+        raise InputError(
+            f"Give either {argument('what')} and {argument('property')}, or "
+            f"{argument('neighbours')} and {argument('relationship')}."
+        )
+    if to_link:
+        return _write_neighbours(graph, neighbours, kind, replace)
+    return _write_property(graph, what, property, replace)
+
+
+def _write_property(
     graph: StoredGraph, what: str | None, name: Any, replace: bool
 ) -> dict[str, Any]:
     check_token("property", name, "the property to set")
-    what = what or ("vectors" if graph.coordinates_step == "embed" else "poincare")
+    what = what or {"embed": "vectors", "fit": "poincare", "match": "polar"}[graph.usual_step]
     limits.check_choice(argument("what"), what, WRITTEN_BACK)
     if name == _key_of(graph):
         raise InputError(
@@ -36,12 +50,12 @@ def write_property(
     return _summary(own, written, what=what, property=name)
 
 
-def write_neighbours(graph: StoredGraph, count: Any, kind: Any, replace: bool) -> dict[str, Any]:
+def _write_neighbours(graph: StoredGraph, count: Any, kind: Any, replace: bool) -> dict[str, Any]:
     """A node that has gone, or that has no edges, is nobody's neighbour and gets none."""
     check_token("relationship", kind, "the type of the relationships to write")
     count = limits.check_integer(argument("neighbours"), count, 1, _MAX_NEIGHBOURS)
     _key_of(graph)
-    words, points = read_fitted_points(graph)
+    words, points = unit_points(graph)
     isolated = read_isolated(graph)
     [linked] = np.nonzero([word not in isolated for word in words])
     own, rows = _found(graph, [words[row] for row in linked])

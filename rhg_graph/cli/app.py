@@ -13,7 +13,9 @@ from rhg_graph.cli import (
     catalogue,
     db,
     explore,
+    load,
     networks,
+    run,
     scores,
     stats,
     steps,
@@ -21,7 +23,7 @@ from rhg_graph.cli import (
     topics,
     words,
 )
-from rhg_graph.cli.flags import FlagSpelling, expanded
+from rhg_graph.cli.flags import FlagSpelling, Sectioned, expanded
 from rhg_graph.cli.terminal import Terminal, say
 from rhg_graph.core import progress
 from rhg_graph.core.interrupts import interruptible
@@ -30,8 +32,8 @@ from rhg_graph.errors import RhgError, RhgWarning
 
 _GROUPS: dict[str, dict[str, Callable[..., None] | typer.Typer]] = {
     "Make a map or vectors": {
-        "run": steps.run,
-        "load": steps.load,
+        "run": run.run,
+        "load": load.load,
         "match": steps.match,
         "fit": steps.fit,
         "embed": steps.embed,
@@ -91,7 +93,7 @@ for _group in _GROUPS.values():
         if isinstance(_command, typer.Typer):
             app.add_typer(_command, name=_name)
         else:
-            app.command(_name)(expanded(_command))
+            app.command(_name, cls=Sectioned)(expanded(_command))
 
 
 def _print_version(asked: bool) -> None:

@@ -17,8 +17,10 @@ from rhg_graph.cli.options import (
     OutputFile,
     Replace,
     connect,
+    stored,
 )
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table
+from rhg_graph.core.kinds import KINDS, NETWORK
 from rhg_graph.errors import InputError
 
 
@@ -27,16 +29,17 @@ def list_graphs(output: Output) -> None:
 
     Example: rhg-graph list --json
     """
+    from rhg_graph.store.catalogue import list_graphs
+
     with connect() as database:
-        graphs = database.graphs(as_frame=False)
+        graphs = [graph.describe() for graph in list_graphs(database.connection)]
     if output != "table":
         print_rows(graphs, output)
     elif graphs:
-        sizes = ["words", "word edges", "points", "point edges"]
-        rows = [
-            [g["name"], _steps(g), *(g[key.replace(" ", "_")] for key in sizes)] for g in graphs
-        ]
-        print_table(["name", "steps", *sizes], rows, text_columns=2)
+        sizes = "words", "word_edges", "points", "point_edges"
+        rows = [[g["name"], g.get("kind"), _steps(g), *(g[key] for key in sizes)] for g in graphs]
+        headings = ["name", "kind", "steps", "nodes", "edges", "points", "point edges"]
+        print_table(headings, rows, text_columns=3)
     else:
         print_line("No graphs yet. Try `rhg-graph load sample`.")
 
@@ -53,13 +56,8 @@ def drop(
     """
     with connect() as database:
         if not yes:
-            words = database.describe(name)["words"]
-            print(
-                f"Drop {name!r} and its {words:,} words? [y/N] ",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            nodes = _nodes(database.describe(name))
+            print(f"Drop {name!r} and its {nodes}? [y/N] ", end="", file=sys.stderr, flush=True)
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("Nothing was dropped. Answer y, or add --yes.")
         database.drop(name, discard_annotations=discard_annotations)
@@ -110,7 +108,7 @@ def restore(
     if as_json:
         print_json(result)
     else:
-        print_line(f"Restored {result['name']!r}: {result['words']:,} words.")
+        print_line(f"Restored {result['name']!r}: {_nodes(result)}.")
 
 
 def export(
@@ -119,20 +117,22 @@ def export(
     what: Annotated[str, Option(help="What to write."), Choices(EXPORTS)] = "vectors",
     as_json: Json = False,
 ) -> None:
-    """Write vectors, assignments or a graph to a file.
+    """Write vectors, points, topics or a graph to a file.
 
     Vectors go to .vec or .txt (word2vec text), .bin, .npy or .npz, and graphs to .graphml.
     Anything goes to .csv, .tsv or .parquet.
 
     Example: rhg-graph export sample --output sample.vec
     """
-    with connect() as database:
-        rows = database.export(name, output, what=what)
+    from rhg_graph.api.export import export_stored
+
+    with stored(name) as graph:
+        rows = export_stored(graph, what, output)
     if as_json:
         print_json({"name": name, "what": what, "output": output, "rows": rows})
     else:
-        unit = "edges" if what in ("bpmi", "rhg", "hierarchy") else "words"
-        print_line(f"Wrote {what} ({rows:,} {unit}) to {output}.")
+        size = f"{rows:,} edges" if what in ("bpmi", "rhg", "hierarchy") else graph.kind.nodes(rows)
+        print_line(f"Wrote {what} ({size}) to {output}.")
 
 
 def write_back(
@@ -140,7 +140,7 @@ def write_back(
     *,
     what: Annotated[
         str | None,
-        Option(help="Default: the vectors, or poincare if there are only fitted coordinates."),
+        Option(help="Default: the vectors, or else the map."),
         Choices(WRITTEN_BACK),
     ] = None,
     property: Annotated[str | None, Option(metavar="NAME", help="The property to set.")] = None,
@@ -160,9 +160,10 @@ def write_back(
 
     Example: rhg-graph write-back people --what tangent --property position
     """
-    asked: dict[str, Any] = {"what": what, "property": property, "replace": replace}
-    with connect() as database:
-        done = database.write_back(name, neighbours=neighbours, relationship=relationship, **asked)
+    from rhg_graph.api.write_back import write_back
+
+    with stored(name) as graph:
+        done = write_back(graph, what, property, neighbours, relationship, replace)
     if as_json:
         print_json(done)
         return
@@ -173,6 +174,10 @@ def write_back(
         f"Wrote {written} on {done['written']:,} nodes. Already up to date: "
         f"{done['unchanged']:,}. Gone: {len(done['gone']):,}."
     )
+
+
+def _nodes(graph: dict[str, Any]) -> str:
+    return KINDS.get(str(graph["kind"]), NETWORK).nodes(graph["words"])
 
 
 def _steps(graph: dict[str, Any]) -> str:

@@ -9,10 +9,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from rhg_graph.cli.flags import flags_of
-from rhg_graph.cli.options import Json, Name, Output, OutputFile, Placed, connect
+from rhg_graph.cli.options import Json, Name, Output, OutputFile, Placed, connect, stored
 from rhg_graph.cli.output import print_json, print_line, print_rows
 from rhg_graph.cli.terminal import say
 from rhg_graph.core.folders import CYPHER_FOLDER
+from rhg_graph.core.kinds import Kind
 from rhg_graph.errors import InputError
 from rhg_graph.plotting.options import PlotOptions
 
@@ -33,13 +34,18 @@ def plot(
 
     Example: rhg-graph plot sample --output disc.html
     """
-    with connect() as database:
-        result = database.plot(name, output, what=what, words=words or (), **vars(options))
-        noun = "words" if "tokens" in database.describe(name) else "nodes"
+    from rhg_graph.api.plot import plot_stored
+
+    with stored(name) as graph:
+        result: Any = plot_stored(graph, output, what, words or (), options)
     if as_json:
         print_json(result)
     else:
-        print_line(f"Drew {result['words']:,} {noun} in {output}.")
+        print_plot(result, graph.kind)
+
+
+def print_plot(result: dict[str, Any], kind: Kind) -> None:
+    print_line(f"Drew {kind.nodes(result['words'])} in {result['output']}.")
 
 
 def browse(
@@ -115,7 +121,7 @@ def query(
 
     Example: rhg-graph query neighbours --param graph=sample --param word=king
     """
-    from rhg_graph.api.exploring import is_query_name, saved_queries
+    from rhg_graph.api.exploring import is_query_name, query, saved_queries
 
     if text is None:
         print_rows(saved_queries(), output)
@@ -124,9 +130,8 @@ def query(
     if not is_query_name(text):
         given = {key: _json_or_text(value) for key, value in given.items()}
     with connect() as database:
-        result = database.query(text, given, write=write, as_frame=False)
-    rows, changes = result["rows"], result["changes"]
-    print_rows(rows, output, result["columns"])
+        columns, rows, changes = query(database.connection, text, given, write=write)
+    print_rows(rows, output, columns)
     if changes:
         say(", ".join(f"{key.replace('_', ' ')}: {count:,}" for key, count in changes.items()))
     elif not rows and output == "table":

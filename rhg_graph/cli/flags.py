@@ -14,12 +14,18 @@ from typing import Annotated, Any, Literal, get_args
 
 import typer
 from typer import Option
+from typer.core import TyperCommand
 
-from rhg_graph.api.options import PRESETS
+from rhg_graph.api.options import PRESETS, names_of
 from rhg_graph.core.options import Options
 from rhg_graph.core.spelling import Spelling
+from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.hyperbolic.options import DiscOptions
+from rhg_graph.io.formats import ReadOptions
+from rhg_graph.matching.options import MatchOptions
+from rhg_graph.vectors.options import EmbedOptions
 
-_OTHER_SPELLINGS = {"tokenised": ["--tokenized"], "colour": ["--color"]}
+_OTHER_SPELLINGS = {"colour": ["--color"]}
 _METAVARS = {
     "scheduler": "ADDRESS",
     "guide": "NAME|FILE",
@@ -35,6 +41,32 @@ _METAVARS = {
     "like": "OTHER",
 }
 _REPEATABLE = ("where",)
+
+GRAPHS, OWN_GRAPH = "For a network or a hierarchy", "For your own graph in Neo4j"
+# A flag stands under the first title that has it.
+_SECTIONS = {
+    None: {"format", "encoding", "sheet", "seed"},
+    "For text": {*names_of(CorpusOptions), "scheduler"},
+    GRAPHS: {*names_of(ReadOptions), "edges", "directed", "nodes"},
+    "The random points": {*names_of(DiscOptions), "no_disc"},
+    "Matching": names_of(MatchOptions),
+    "Vectors": {*names_of(EmbedOptions), "embed_method"},
+}
+
+
+class Sectioned(TyperCommand):
+    """Typer prints sections only through rich, whose import would slow every --help."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str | None, list[Any]] = {x: [] for x in ("Arguments", *_SECTIONS)}
+        for each in self.get_params(ctx):
+            is_flag = each.param_type_name == "option"
+            title = getattr(each, "rich_help_panel", None) if is_flag else "Arguments"
+            sections.setdefault(title, []).extend(filter(None, [each.get_help_record(ctx)]))
+        for title, rows in sections.items():
+            if rows:
+                with formatter.section(title or "Options"):
+                    formatter.write_dl(rows)
 
 
 class FlagSpelling(Spelling):
@@ -86,14 +118,14 @@ def expanded(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def flags_of(kind: type[Options], **renamed: str) -> Group:
+def flags_of(kind: type[Options], *, sectioned: bool = False, **renamed: str) -> Group:
     """A flag for each option of `kind`, under its own name or the one that it is `renamed` to."""
     names = {each.name: renamed.get(each.name, each.name) for each in fields(kind)}
 
     def make(**given: Any) -> Options:
         return kind(**{option: given[name] for option, name in names.items()})
 
-    parameters = [_parameter(names[each.name], each) for each in fields(kind)]
+    parameters = [_parameter(names[each.name], each, sectioned) for each in fields(kind)]
     make.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return Group(make)
 
@@ -103,7 +135,7 @@ def was_typed(context: typer.Context, name: str) -> bool:
     return source is not None and source.name == "COMMANDLINE"
 
 
-def _parameter(name: str, option: Field[Any]) -> inspect.Parameter:
+def _parameter(name: str, option: Field[Any], sectioned: bool) -> inspect.Parameter:
     kinds = {*get_args(option.type), option.type}
     kind: Any = next((each for each in (bool, int, float) if each in kinds), str)
     if name in _REPEATABLE:
@@ -113,11 +145,13 @@ def _parameter(name: str, option: Field[Any]) -> inspect.Parameter:
     # A switch that a preset turns on needs a way to be turned off.
     can_be_off = kind is bool and (is_optional or any(name in each for each in PRESETS.values()))
     flag = f"{_flag(name)}/{_flag(f'no_{name}')}" if can_be_off else _flag(name)
+    titles = [title for title, names in _SECTIONS.items() if name in names]
     declared = Option(
         flag,
         *_OTHER_SPELLINGS.get(name, ()),
         help=option.metadata["help"],
         metavar=_METAVARS.get(name),
+        rich_help_panel=titles[0] if sectioned else None,
     )
     parameter = inspect.Parameter(
         name,

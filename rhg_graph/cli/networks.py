@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from rhg_graph.cli.options import Name, Output, Seed, connect
+from rhg_graph.cli.options import Name, Output, Seed, stored
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table, three_places
 
 _TITLES = {
@@ -30,9 +30,11 @@ def predict(
 
     Example: rhg-graph predict airports --word LHR --top 5
     """
-    with connect() as database:
-        rows = database.predict(name, word=word, top=top, as_frame=False)
-    columns = list(rows[0]) if rows else ["source", "target", "probability"]
+    from rhg_graph.api.predict import COLUMNS, predict_stored
+
+    with stored(name) as graph:
+        rows = predict_stored(graph, word=word, top=top)
+    columns = list(rows[0]) if rows else COLUMNS
     if output == "table" and word is not None and "source_label" in columns:
         columns = ["target", "target_label", "probability"]
     print_rows(rows, output, columns)
@@ -55,8 +57,10 @@ def geometry(
 
     Example: rhg-graph geometry airports
     """
-    with connect() as database:
-        found = database.geometry(name, copies=copies, seed=seed)
+    from rhg_graph.api.geometry import geometry_stored
+
+    with stored(name) as graph:
+        found = geometry_stored(graph, copies=copies, seed=seed)
     if output == "json":
         print_json(found)
     elif output == "csv":

@@ -1,17 +1,20 @@
 """Arguments and flags that mean the same on every command."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rhg_graph.api.options import PLOTS, PRESETS
+from rhg_graph.api.options import PLACED_BY, PRESETS
 from rhg_graph.cli.flags import Choices, Group
 from rhg_graph.cli.output import Format
 from rhg_graph.errors import InputError
 
 if TYPE_CHECKING:
     from rhg_graph.api.database import Database
+    from rhg_graph.store.catalogue import StoredGraph
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored graph.")]
 SOURCES = typer.Argument(
@@ -39,8 +42,8 @@ Preset = Annotated[
 ]
 Placed = Annotated[
     str | None,
-    typer.Option(help="The points of `match`, or of `fit`. Default: the first that exists."),
-    Choices(PLOTS),
+    typer.Option(help="The points of `match`, or of `fit`. Default: whichever ran last."),
+    Choices(PLACED_BY),
 ]
 Encoding = Annotated[str, typer.Option(help="The encoding of text files.")]
 OutputFile = Annotated[
@@ -72,3 +75,11 @@ def connect() -> "Database":
     from rhg_graph.api.database import Database
 
     return Database()
+
+
+@contextmanager
+def stored(name: str) -> Iterator["StoredGraph"]:
+    from rhg_graph.store.migrations import open_graph
+
+    with connect() as database:
+        yield open_graph(database.connection, name)

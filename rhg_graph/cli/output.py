@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from rhg_graph.cli.terminal import printable
+from rhg_graph.core.kinds import Kind
 
 Format = Literal["table", "json", "csv"]
 Row = Mapping[str, Any]
@@ -38,7 +39,17 @@ def print_table(
         print("  ".join(cells).rstrip())
 
 
-def print_rows(rows: Sequence[Row], output: Format, columns: Sequence[str] | None = None) -> None:
+def titles_of(kind: Kind) -> dict[str, str]:
+    """What people call the columns, whose keys in JSON and CSV are the same for every kind."""
+    return {"word": kind.node, "pmi": (kind.weight or "").lower()}
+
+
+def print_rows(
+    rows: Sequence[Row],
+    output: Format,
+    columns: Sequence[str] | None = None,
+    titles: Mapping[str, str] | None = None,
+) -> None:
     """A list of like objects, in any format. JSON always holds every key."""
     columns = columns or list(dict.fromkeys(key for row in rows for key in row))
     if output == "json":
@@ -49,7 +60,7 @@ def print_rows(rows: Sequence[Row], output: Format, columns: Sequence[str] | Non
         is_text = [not isinstance(rows[0].get(key), int | float) for key in columns]
         text_columns = is_text.index(False) if False in is_text else len(columns)
         values = ([row.get(key) for key in columns] for row in rows)
-        print_table(columns, values, text_columns=text_columns)
+        print_table([(titles or {}).get(x, x) for x in columns], values, text_columns=text_columns)
 
 
 def print_csv(rows: Sequence[Row], columns: Sequence[str]) -> None:

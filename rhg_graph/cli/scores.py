@@ -8,7 +8,7 @@ from typer import Argument, Option
 from rhg_graph.api.options import SCORED
 from rhg_graph.cli.flags import Choices, flags_of
 from rhg_graph.cli.networks import print_measures
-from rhg_graph.cli.options import Encoding, Name, Output, Pairs, Seed, Sources, connect
+from rhg_graph.cli.options import Encoding, Name, Output, Pairs, Seed, Sources, stored
 from rhg_graph.cli.output import print_line, print_rows, print_table, three_places
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError
@@ -31,10 +31,7 @@ def evaluate(
     ] = None,
     what: Annotated[
         str | None,
-        Option(
-            help="The result of embed, fit or match. Default: the vectors, or the fitted "
-            "coordinates if there are only those."
-        ),
+        Option(help="The result of embed, fit or match. Default: the vectors, or else the map."),
         Choices(SCORED),
     ] = None,
     coordinates: Annotated[
@@ -57,15 +54,17 @@ def evaluate(
         raise InputError("Give either a graph's NAME or --vectors FILE.")
     if name is None and (coordinates is not None or what == "assignments"):
         raise InputError("A map is scored against its graph. Give NAME, and leave out --vectors.")
-    asked: dict[str, Any] = {"analogies": analogies, "against": against, "encoding": encoding}
-    asked |= {"pairs": pairs or None, "columns": columns, "seed": seed, "as_frame": False}
-    if name is None:
-        from rhg_graph.api.steps import evaluate
+    from rhg_graph.api.evaluate import evaluate_file, evaluate_stored
+    from rhg_graph.evaluation.benchmarks import Benchmarks
 
-        results = evaluate(vectors, hyperbolic=what == "poincare", **asked)
+    asked = Benchmarks.read(
+        pairs or None, analogies, against=against, columns=columns, encoding=encoding, seed=seed
+    )
+    if name is None:
+        results = evaluate_file(vectors, asked, what, encoding)
     else:
-        with connect() as database:
-            results = database.evaluate(name, what=what, coordinates=coordinates, **asked)
+        with stored(name) as graph:
+            results = evaluate_stored(graph, asked, what, coordinates, encoding)
     if output == "table":
         print_results(results)
     else:
@@ -88,16 +87,10 @@ def compare(
 
     Example: rhg-graph compare sample --method align --method random
     """
-    with connect() as database:
-        rows = database.compare(
-            name,
-            method or (),
-            pairs=pairs or "WS353",
-            seeds=seeds,
-            dim=dim,
-            encoding=encoding,
-            as_frame=False,
-        )
+    from rhg_graph.api.compare import compare_stored
+
+    with stored(name) as graph:
+        rows = compare_stored(graph, method or (), pairs or "WS353", seeds, dim, encoding)
     if output != "table":
         print_rows(rows, output)
         return
@@ -136,7 +129,7 @@ def reproduce(
 
     Example: rhg-graph reproduce sample --output report
     """
-    from rhg_graph.api.steps import reproduce
+    from rhg_graph.api.reproduce import reproduce
 
     report = reproduce(sources, folder, pairs=pairs or (), power=power, **vars(options))
     if output != "table":

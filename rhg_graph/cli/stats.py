@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from rhg_graph.cli.options import Name, Output, Seed, connect
+from rhg_graph.cli.options import Name, Output, Seed, stored
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table
+from rhg_graph.core.kinds import Kind
 
 Exact = Annotated[
     bool, typer.Option("--exact", help="Count every triangle, instead of sampling wedges.")
 ]
 
-_TITLES = {"bpmi": "words (BPMI)", "rhg": "points (RHG)", "is_a": "words (IS_A)"}
 _FIGURES = {
     "nodes": ",",
     "edges": ",",
@@ -41,32 +41,34 @@ def stats(
 
     Example: rhg-graph stats sample --exact
     """
-    with connect() as database:
-        measured = database.stats(name, exact=exact, seed=seed, plot=plot, as_frame=False)
+    from rhg_graph.api.stats import stats_stored
+
+    with stored(name) as graph:
+        measured = stats_stored(graph, exact=exact, seed=seed, plot=plot)
     if output == "json":
         print_json(measured)
     elif output == "csv":
         rows = [{"graph": key, **figures} for key, figures in measured.items()]
         print_rows(rows, output, [key for key in rows[0] if not key.startswith("by_degree")])
     else:
-        print_summary(measured)
+        print_summary(measured, graph.kind)
         print_line()
-        _print_by_degree(measured)
+        _print_by_degree(measured, graph.kind)
 
 
-def print_summary(measured: dict[str, dict[str, Any]]) -> None:
+def print_summary(measured: dict[str, dict[str, Any]], kind: Kind) -> None:
     layers = measured.values()
     rows = [
         [key.replace("_", " "), *(_figure(layer, key, spec) for layer in layers)]
         for key, spec in _FIGURES.items()
         if any(layer.get(key) is not None for layer in layers)
     ]
-    print_table(["", *(_TITLES[key] for key in measured)], rows)
+    print_table(["", *(_title(key, kind) for key in measured)], rows)
     if any(layer.get("mean_clustering_error") for layer in layers):
         print_line("± is the error bound of sampling wedges, at 99% confidence. --exact has none.")
 
 
-def _print_by_degree(measured: dict[str, dict[str, Any]]) -> None:
+def _print_by_degree(measured: dict[str, dict[str, Any]], kind: Kind) -> None:
     tables = [{row["degree"]: row for row in layer["by_degree_bin"]} for layer in measured.values()]
     rows = []
     for low in sorted(set().union(*tables)):
@@ -75,8 +77,12 @@ def _print_by_degree(measured: dict[str, dict[str, Any]]) -> None:
             found = table.get(low, {})
             row += [f"{found.get('nodes', 0):,}", _figure(found, "clustering", ".3f")]
         rows.append(row)
-    headings = [title for key in measured for title in (_TITLES[key], "clustering")]
+    headings = [title for key in measured for title in (_title(key, kind), "clustering")]
     print_table(["degree", *headings], rows)
+
+
+def _title(layer: str, kind: Kind) -> str:
+    return f"{'point' if layer == 'rhg' else kind.node}s ({layer.upper()})"
 
 
 def _figure(figures: dict[str, Any], key: str, spec: str) -> str:

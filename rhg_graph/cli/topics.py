@@ -1,11 +1,12 @@
 """`topics`."""
 
 import math
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from typer import Option
 
-from rhg_graph.cli.options import Name, Output, Placed, connect
+from rhg_graph.cli.options import Name, Output, Placed, stored
 from rhg_graph.cli.output import print_line, print_rows, print_table
 from rhg_graph.core.spelling import step_call
 
@@ -21,14 +22,16 @@ def topics(
     what: Placed = None,
     output: Output,
 ) -> None:
-    """Cut the disc into named sectors, and store each word's topic.
+    """Cut the disc into named sectors, and store each node's topic.
 
     With --json or --csv, angles are in radians, and all the words are listed.
 
     Example: rhg-graph topics sample --count 10
     """
-    with connect() as database:
-        found = database.topics(name, count=count, what=what, as_frame=False)
+    from rhg_graph.api.topics import topics_stored
+
+    with stored(name) as graph:
+        found = list(map(asdict, topics_stored(graph, count=count, what=what)))
     if output != "table":
         print_rows(found, output)
         return

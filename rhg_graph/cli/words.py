@@ -6,11 +6,11 @@ from typer import Argument, Option
 
 from rhg_graph.api.options import METRICS
 from rhg_graph.cli.flags import Choices
-from rhg_graph.cli.options import Name, Output, connect
-from rhg_graph.cli.output import cell, print_json, print_line, print_rows
+from rhg_graph.cli.options import Name, Output, stored
+from rhg_graph.cli.output import cell, print_json, print_line, print_rows, titles_of
 
 Word = Annotated[str, Argument(metavar="WORD")]
-Top = Annotated[int, Option(help="How many words to list.")]
+Top = Annotated[int, Option(help="How many to list.")]
 
 
 def similar(
@@ -21,21 +21,24 @@ def similar(
     metric: Annotated[
         str | None,
         Option(
-            help="The cosine of vectors (default), or the distance between matched points "
-            "(hyperbolic) or between fitted coordinates (poincare)."
+            help="The cosine of vectors, or the distance between matched points (hyperbolic) or "
+            "fitted ones (poincare). Default: the vectors, or else the map."
         ),
         Choices(METRICS),
     ] = None,
     output: Output,
 ) -> None:
-    """List the words nearest to a word.
+    """List the words or nodes nearest to one.
 
     Example: rhg-graph similar sample king --top 5
     """
-    with connect() as database:
-        rows = database.similar(name, word, top=top, metric=metric)
+    from rhg_graph.api.similar import similar_stored
+
+    with stored(name) as graph:
+        rows = similar_stored(graph, word, top=top, metric=metric)
     by_distance = output == "table" and rows and "distance" in rows[0]
-    print_rows(rows, output, [key for key in rows[0] if key != "score"] if by_distance else None)
+    columns = [key for key in rows[0] if key != "score"] if by_distance else None
+    print_rows(rows, output, columns, titles_of(graph.kind))
 
 
 def analogy(
@@ -51,8 +54,10 @@ def analogy(
 
     Example: rhg-graph analogy sample man king woman
     """
-    with connect() as database:
-        print_rows(database.analogy(name, a, b, c, top=top), output)
+    from rhg_graph.api.similar import analogy_stored
+
+    with stored(name) as graph:
+        print_rows(analogy_stored(graph, a, b, c, top=top), output)
 
 
 def _brief(value: object) -> str:
@@ -63,24 +68,30 @@ def _brief(value: object) -> str:
 
 
 def show(name: Name, word: Word, *, top: Top = 10, output: Output) -> None:
-    """Describe one word, its point and its neighbours.
+    """Describe one word or node, its point and its neighbours.
 
     With --csv, only the neighbours are printed.
 
     Example: rhg-graph show sample king
     """
-    with connect() as database:
-        found = database.show(name, word, top=top)
+    from rhg_graph.api.show import show_stored
+
+    with stored(name) as graph:
+        found = show_stored(graph, word, top=top)
     if output == "json":
         print_json(found)
         return
-    if output == "table":
-        for key, value in found.items():
-            if key in ("attributes", "point", "polar") and value:
-                value = ", ".join(f"{part} {_brief(figure)}" for part, figure in value.items())
-            if key not in ("directed", "neighbours") and value not in (None, {}):
-                print_line(f"{key:11} {cell(value)}")
-        print_line()
     columns = ["word", "relation"] if found["directed"] else ["word", "pmi", "count"]
     columns[1:1] = ["label"] * any("label" in row for row in found["neighbours"])
-    print_rows(found["neighbours"], output, columns)
+    if output == "csv":
+        print_rows(found["neighbours"], output, columns)
+        return
+    titles = titles_of(graph.kind)
+    for key, value in found.items():
+        if key in ("attributes", "point", "polar") and value:
+            value = ", ".join(f"{part} {_brief(figure)}" for part, figure in value.items())
+        if key not in ("directed", "neighbours") and value not in (None, {}):
+            print_line(f"{titles.get(key, key):11} {cell(value)}")
+    print_line()
+    filled = [key for key in columns if any(x.get(key) is not None for x in found["neighbours"])]
+    print_rows(found["neighbours"], output, filled, titles)

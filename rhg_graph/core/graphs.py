@@ -1,11 +1,12 @@
 """The graphs that every step works on."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.kinds import HIERARCHY, NETWORK, WORDS, Kind
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import NamedNodes
 from rhg_graph.errors import InputError
@@ -78,6 +79,20 @@ class WordGraph(NamedNodes, UndirectedGraph):
     totals: Integers | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def kind(self) -> Kind:
+        """`words` if its nodes were counted in a text, and otherwise `network`."""
+        return NETWORK if self.counts is None else WORDS
+
+    @property
+    def ends(self) -> tuple[Integers, Integers]:
+        """The two nodes of each edge."""
+        return self.source, self.target
+
+    def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
+        counts = None if self.pair_counts is None else self.pair_counts[kept]
+        return replace(self, source=first, target=second, pmi=self.pmi[kept], pair_counts=counts)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Hierarchy(NamedNodes):
@@ -90,6 +105,9 @@ class Hierarchy(NamedNodes):
     ancestor: Integers
     settings: dict[str, Any] = field(default_factory=dict)
 
+    kind = HIERARCHY
+    counts = None
+
     def __repr__(self) -> str:
         return f"<Hierarchy: {len(self):,} nodes, {self.edge_count:,} edges>"
 
@@ -97,9 +115,43 @@ class Hierarchy(NamedNodes):
     def edge_count(self) -> int:
         return len(self.child)
 
+    @property
+    def ends(self) -> tuple[Integers, Integers]:
+        """The child and the ancestor of each edge."""
+        return self.child, self.ancestor
+
     def degrees(self) -> Integers:
         """Each node's number of edges, up and down."""
-        return np.bincount(np.concatenate([self.child, self.ancestor]), minlength=len(self))
+        return np.bincount(np.concatenate(self.ends), minlength=len(self))
+
+    def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
+        return replace(self, child=first, ancestor=second)
+
+
+Graph = WordGraph | Hierarchy
+AnyGraph = TypeVar("AnyGraph", bound=Graph)
+
+
+def with_edges(graph: AnyGraph, kept: Any) -> AnyGraph:
+    """All the nodes, and the `kept` edges."""
+    return cast(AnyGraph, graph._with_edges(kept, *(end[kept] for end in graph.ends)))
+
+
+def among(graph: Graph, nodes: Integers) -> Graph:
+    """The keys of `nodes`, which are in ascending order, and the edges between them."""
+    position = np.full(len(graph), -1, np.int32)
+    position[nodes] = np.arange(len(nodes))
+    ends = position[np.array(graph.ends)]
+    kept = ends.min(axis=0) >= 0
+    part = graph._with_edges(kept, *ends[:, kept])
+    return replace(part, words=[graph.words[node] for node in nodes], labels=None, attributes={})
+
+
+def undirected(graph: Graph) -> WordGraph:
+    if isinstance(graph, WordGraph):
+        return graph
+    source, target = np.unique(np.sort(graph.ends, axis=0), axis=1)
+    return WordGraph(words=graph.words, source=source, target=target, pmi=np.ones(len(source)))
 
 
 def trusted_weights(graph: WordGraph) -> Floats:

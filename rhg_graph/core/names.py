@@ -66,9 +66,10 @@ class Lookup:
         *,
         min_count: int = 1,
         widespread: bool = False,
+        noun: str = "word",
     ) -> None:
         self._words, self._labels, self._min_count = words, cache(labels), min_count
-        self._widespread = widespread
+        self._widespread, self._noun = widespread, noun
         self._exact = {word: row for row, word in enumerate(words)}
 
     def find(self, word: str) -> int | None:
@@ -83,7 +84,7 @@ class Lookup:
     def require(self, word: str) -> int:
         """Like `find`, but a label will do, and an unknown word is an InputError."""
         if not isinstance(word, str):
-            raise InputError(f"A word must be text, not {word!r}.")
+            raise InputError(f"A {self._noun} must be text, not {word!r}.")
         row = self.find(word)
         if row is not None:
             return row
@@ -118,7 +119,9 @@ class Lookup:
                 f"{self._min_count:,} times. If it is rarer, load the text again with a lower "
                 f"{argument('min_count')}.{f' {remedy}' if close else ''}"
             )
-        raise InputError(f"{shown(word)} is not among the {len(self._words):,} words. {remedy}")
+        raise InputError(
+            f"{shown(word)} is not among the {len(self._words):,} {self._noun}s. {remedy}"
+        )
 
     @cached_property
     def _folded(self) -> dict[str, int]:

@@ -68,8 +68,8 @@ def _name_or_words(name: str, value: Any) -> str | tuple[str, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CorpusOptions(Options):
-    """The settings of tokenising and counting."""
+class TextOptions(Options):
+    """How text becomes tokens, and which of them are near enough to pair."""
 
     format: str | None = option(
         None,
@@ -117,26 +117,35 @@ class CorpusOptions(Options):
     window: int = option(
         2, "Pair tokens at most this far apart on a line.", whole(1, limits.MAX_WINDOW)
     )
-    weighting: str = option(
-        "flat",
-        "The weight of a pair d apart: flat is 1, linear is window − d + 1, harmonic is 1/d.",
-        choices=WEIGHTINGS,
-    )
     subsample: float | None = option(
         None, "Thin out words more frequent than this, such as 1e-4.", above(0, 1)
     )
-    drop_rare: bool = option(False, "Remove rare words before windowing.", switch)
-    smoothing: float = option(1.0, "The power of context counts; 0.75 is usual.", above(0, 1))
-    shift: float = option(1.0, "Join words whose PMI exceeds log of this.", above(0))
     tokenised: bool = option(False, "Split on white space only; keep capitals.", switch)
     encoding: str = option("utf-8", "The encoding of text files.")
     seed: int = seed_option()
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        codec_for(str(self.encoding))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusOptions(TextOptions):
+    """With how the pairs are counted."""
+
+    weighting: str = option(
+        "flat",
+        "The weight of a pair d apart: flat is 1, linear is window − d + 1, harmonic is 1/d.",
+        choices=WEIGHTINGS,
+    )
+    drop_rare: bool = option(False, "Remove rare words before windowing.", switch)
+    smoothing: float = option(1.0, "The power of context counts; 0.75 is usual.", above(0, 1))
+    shift: float = option(1.0, "Join words whose PMI exceeds log of this.", above(0))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.weighting == "harmonic":
             limits.check_integer("A harmonic window", self.window, 1, _MAX_HARMONIC_WINDOW)
-        codec_for(str(self.encoding))
 
     def settings(self, stop_words: str | None) -> dict[str, Any]:
         """Plain values to record. `format` is left out, since a stored graph has one of its own."""

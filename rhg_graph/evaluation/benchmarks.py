@@ -14,7 +14,7 @@ from rhg_graph.errors import InputError
 from rhg_graph.evaluation.analogies import QuestionSet, read_questions, score_analogies
 from rhg_graph.evaluation.pair_sets import PairSet, pair_sets_from, resolve_pairs
 from rhg_graph.evaluation.scores import Similarity, cosine, difference, score
-from rhg_graph.hyperbolic.geometry import distances, poincare_similarity
+from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.io.vector_readers import vectors_from
 
 Results = list[dict[str, Any]]
@@ -52,10 +52,8 @@ class Benchmarks:
     def is_asked(self) -> bool:
         return bool(self.sets or self.questions or self.rival)
 
-    def score(self, vectors: WordVectors, *, hyperbolic: bool = False) -> Results:
-        if hyperbolic and (np.linalg.norm(vectors.matrix, axis=1) > 1).any():
-            raise InputError("Hyperbolic distance needs points inside the unit ball.")
-        return self._score(vectors, poincare_similarity if hyperbolic else cosine)
+    def score(self, vectors: WordVectors) -> Results:
+        return self._score(vectors, cosine)
 
     def score_points(self, words: list[str], points: Points) -> Results:
         """By hyperbolic distance, from coordinates that are exact at any radius."""

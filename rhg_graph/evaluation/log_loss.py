@@ -11,9 +11,9 @@ from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import UndirectedGraph
 from rhg_graph.core.points import Points
 from rhg_graph.evaluation._distance_kernels import BINS, DROPPED_BITS, count_distances
-from rhg_graph.evaluation.regression import logistic_regression
 from rhg_graph.evaluation.ring import Ring
 from rhg_graph.hyperbolic.geometry import in_half_space
+from rhg_graph.linalg.regression import logistic_regression
 from rhg_graph.linalg.threads import thread_count, thread_map
 
 # In coordinates compared. In the plane, every pair of 31,000 nodes is counted.

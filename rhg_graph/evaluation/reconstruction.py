@@ -1,13 +1,12 @@
 """How well the distances between points give back a graph's links, held-out ones too."""
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
 
 import numpy as np
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import AnyGraph, Graph, Hierarchy, with_edges
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
@@ -24,7 +23,6 @@ _LEAST_SAMPLE = 1_000
 _WORK_PER_TASK = 2e8
 
 
-Graph = TypeVar("Graph", bound=WordGraph | Hierarchy)
 # Rows of the Poincaré ball or of flat space, or polar points.
 Coordinates = Floats | Points
 
@@ -46,7 +44,7 @@ class Ranking:
 
 
 def reconstruction(
-    graph: WordGraph | Hierarchy,
+    graph: Graph,
     coordinates: Coordinates,
     *,
     euclidean: bool = False,
@@ -114,23 +112,23 @@ def _rows_and_scale(coordinates: Coordinates, size: int, euclidean: bool) -> tup
     return points, np.ones(size) if euclidean else 1 / room(points)
 
 
-def split_edges(graph: Graph, share: float, generator: np.random.Generator) -> tuple[Graph, Graph]:
+def split_edges(
+    graph: AnyGraph, share: float, generator: np.random.Generator
+) -> tuple[AnyGraph, AnyGraph]:
     """The graph without a random `share` of its edges, and the graph of those edges.
 
     A node that lost every edge could not be placed, so each keeps one: in a hierarchy, one to an
     ancestor and one to a descendant.
     """
-    if isinstance(graph, Hierarchy):
-        ends = np.column_stack([graph.child, graph.ancestor + len(graph)])
-    else:
-        ends = np.column_stack([graph.source, graph.target])
+    (first, second), is_directed = graph.ends, isinstance(graph, Hierarchy)
+    ends = np.column_stack([first, second + len(graph) * is_directed])
     order = generator.permutation(len(ends))
     needed = np.unique(ends[order], return_index=True)[1] // 2
     spare = generator.permutation(np.delete(order, needed))
     wanted = max(1, round(share * len(ends)))
     if not len(spare):
         closure = f"Add {argument('closure', True)}, or leave"
-        remedy = closure if isinstance(graph, Hierarchy) else "Leave"
+        remedy = closure if is_directed else "Leave"
         raise InputError(
             f"Every edge is needed to place some node. {remedy} out {argument('holdout')}."
         )
@@ -138,7 +136,7 @@ def split_edges(graph: Graph, share: float, generator: np.random.Generator) -> t
         warn(f"Only {len(spare):,} edges are held out, not {wanted:,}, so each node keeps one.")
     held = np.zeros(len(ends), bool)
     held[spare[:wanted]] = True
-    return _with_edges(graph, ~held), _with_edges(graph, held)
+    return with_edges(graph, ~held), with_edges(graph, held)
 
 
 def link_prediction(
@@ -153,9 +151,3 @@ def link_prediction(
     """Rank each edge of `held_out` among the pairs that the whole `graph` does not link."""
     asked, known = links_of(held_out), links_of(graph)
     return ranking(asked, known, coordinates, euclidean=euclidean, seed=seed, work=work)
-
-
-def _with_edges(graph: Graph, kept: np.ndarray) -> Graph:
-    names = ("child", "ancestor", "source", "target", "pmi", "pair_counts")
-    columns = {name: getattr(graph, name, None) for name in names}
-    return replace(graph, **{name: at[kept] for name, at in columns.items() if at is not None})

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from rhg_graph.core.arrays import Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import path_text, shown
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.links import deepest_parents
@@ -50,7 +50,7 @@ class Forest:
         return places
 
 
-def spanning_forest(graph: WordGraph | Hierarchy) -> Forest:
+def spanning_forest(graph: Graph) -> Forest:
     """A node hangs from its deepest ancestor, or on a shortest path to its component's hub."""
     if isinstance(graph, Hierarchy):
         return Forest(*deepest_parents(graph))
@@ -73,7 +73,7 @@ def forest_from(edges: sparse.csr_array, roots: Integers) -> Forest:
     return Forest(np.maximum(parent, -1).astype(np.int64), depth.astype(np.int64))
 
 
-def tree_of(graph: WordGraph | Hierarchy) -> Forest:
+def tree_of(graph: Graph) -> Forest:
     """The graph as a tree. A hierarchy may also link nodes to their remote ancestors."""
     forest = spanning_forest(graph)
     fault = _second_parent(graph, forest) if isinstance(graph, Hierarchy) else _cycle(graph, forest)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.points import Points
 from rhg_graph.errors import warn
 from rhg_graph.fitting._likelihood_kernels import MAX_RADIUS
@@ -28,7 +28,7 @@ _BYTES_PER_EDGE, _BYTES_PER_COORDINATE = 200, 200
 
 
 def by_likelihood(
-    graph: WordGraph | Hierarchy,
+    graph: Graph,
     options: FitOptions,
     start: Floats | None,
     random: np.random.Generator,

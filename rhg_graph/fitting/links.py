@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy
 from rhg_graph.core.names import path_text
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -42,7 +42,7 @@ class Links:
         return _from_matrix(self.matrix().T.tocsr())
 
 
-def links_of(graph: WordGraph | Hierarchy) -> Links:
+def links_of(graph: Graph) -> Links:
     """A child links to its ancestors, and a word to its neighbours."""
     if isinstance(graph, Hierarchy):
         ones = np.ones(len(graph.child), np.float32)

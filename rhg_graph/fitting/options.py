@@ -4,10 +4,20 @@ A method is a function of the graph, the options, a start or None, and a random 
 returns the coordinates, and the settings that it used or found.
 """
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from rhg_graph.core import limits
-from rhg_graph.core.options import Method, Options, above, method_option, option, seed_option, whole
+from rhg_graph.core.kinds import Kind
+from rhg_graph.core.options import (
+    Method,
+    Options,
+    above,
+    option,
+    seed_option,
+    summaries,
+    whole,
+)
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 
@@ -21,9 +31,13 @@ _TRAINING = ("epochs", "learning_rate", "negatives", "holdout")
 
 @dataclass(frozen=True)
 class FitMethod(Method):
-    """Points that are not `hyperbolic` are scored, but never stored."""
+    """Points that are not `hyperbolic` are scored, but never stored.
+
+    One that `is_model` fits the chance of an edge, and is judged by its routes and its log-loss.
+    """
 
     hyperbolic: bool = True
+    is_model: bool = False
 
 
 FIT_METHODS = {
@@ -32,7 +46,10 @@ FIT_METHODS = {
     ),
     "sarkar": FitMethod("fitting.sarkar:by_construction", "constructs, for trees", ("epsilon",)),
     "likelihood": FitMethod(
-        "fitting.likelihood:by_likelihood", "maps a network as an RHG", ("epochs", "holdout")
+        "fitting.likelihood:by_likelihood",
+        "maps a network as an RHG",
+        ("epochs", "holdout"),
+        is_model=True,
     ),
     "euclidean": FitMethod(
         "fitting.training:by_training", "is scored, not stored", _TRAINING, hyperbolic=False
@@ -47,7 +64,11 @@ class FitOptions(Options):
         f"Dimensions. Default: {DEFAULT_FIT_DIM}, or 2 for likelihood.",
         whole(1, limits.MAX_DIMENSIONS),
     )
-    method: str = method_option("poincare", FIT_METHODS)
+    method: str | None = option(
+        None,
+        f"{summaries(FIT_METHODS)} Default: likelihood for a network, and otherwise poincare.",
+        choices=FIT_METHODS,
+    )
     objective: str | None = option(
         None,
         "structure, the default for a hierarchy, keeps its shape and implies its closure; "
@@ -82,7 +103,7 @@ class FitOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.refuse_unused(self.method, FIT_METHODS)
+        self.refuse_unused(self.method or "poincare", FIT_METHODS)
         if self.method == "sarkar" and self.dim not in (None, 2):
             raise InputError(
                 f"Sarkar's construction has two dimensions. Leave out {argument('dim')}."
@@ -91,5 +112,12 @@ class FitOptions(Options):
             limits.check_integer(argument("dim"), self.dim, 2, limits.MAX_SPACE_DIM)
 
     @property
-    def hyperbolic(self) -> bool:
-        return FIT_METHODS[self.method].hyperbolic
+    def algorithm(self) -> FitMethod:
+        return FIT_METHODS[self.method or "poincare"]
+
+    def suiting(self, kind: Kind, *, has_start: bool = False) -> "FitOptions":
+        """With the kind's method, unless another is asked for or the options need training."""
+        with suppress(InputError):
+            if not (self.method or has_start):
+                return replace(self, method=kind.fit_method)
+        return replace(self, method=self.method or "poincare")

@@ -16,7 +16,7 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.fitting._distortion_kernels import extremes
@@ -41,13 +41,13 @@ class TreeEmbedding:
 
 
 def by_construction(
-    graph: WordGraph | Hierarchy, options: FitOptions, start: None, random: np.random.Generator
+    graph: Graph, options: FitOptions, start: None, random: np.random.Generator
 ) -> tuple[Floats, dict[str, Any]]:
     tree = sarkar(graph, epsilon=options.epsilon)
     return tree.coordinates, {"distortion": tree.distortion, "edge_length": tree.edge_length}
 
 
-def sarkar(graph: WordGraph | Hierarchy, *, epsilon: float | None = None) -> TreeEmbedding:
+def sarkar(graph: Graph, *, epsilon: float | None = None) -> TreeEmbedding:
     """The shortest edges that meet `epsilon`; without it, the least distortion to be had."""
     tree = tree_of(graph)
     if len(tree) > MAX_NODES:

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
 from rhg_graph.fitting.forests import Forest, spanning_forest
 from rhg_graph.fitting.links import Links
 from rhg_graph.linalg.threads import one_blas_thread
@@ -96,13 +96,13 @@ def _unit(points: Floats) -> Floats:
     return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
-def start_for(graph: WordGraph | Hierarchy, dim: int, generator: np.random.Generator) -> Floats:
+def start_for(graph: Graph, dim: int, generator: np.random.Generator) -> Floats:
     if isinstance(graph, WordGraph) and not is_tree_like(graph):
         return by_diffusion(graph, dim, generator)
     return along_forest(spanning_forest(graph), dim, generator)
 
 
-def is_tree_like(graph: WordGraph | Hierarchy) -> bool:
+def is_tree_like(graph: Graph) -> bool:
     if isinstance(graph, Hierarchy):
         return True
     return 2 * graph.edge_count <= _TREE_LIKE_DEGREE * int(np.count_nonzero(graph.degrees()))

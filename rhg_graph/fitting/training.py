@@ -10,7 +10,7 @@ import numpy as np
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy
 from rhg_graph.errors import InputError
 from rhg_graph.fitting import _training_kernels as kernels
 from rhg_graph.fitting._training_kernels import GROUP, Shaping, visit
@@ -64,7 +64,7 @@ class Schedule:
 
 
 def by_training(
-    graph: WordGraph | Hierarchy,
+    graph: Graph,
     options: FitOptions,
     start: Floats | None,
     random: np.random.Generator,
@@ -212,16 +212,14 @@ def _diverged(schedule: Schedule, epoch: int) -> InputError:
     )
 
 
-def schedule_for(
-    graph: WordGraph | Hierarchy, steps: Integers, dim: int, options: FitOptions
-) -> Schedule:
+def schedule_for(graph: Graph, steps: Integers, dim: int, options: FitOptions) -> Schedule:
     rate = _TREE_RATE if is_tree_like(graph) else _RATE
     if options.objective == STRUCTURE:
         rate = min(_SHAPED_RATE, _SHAPED_RATE_PER_DIM * max(1, dim - 1))
     budget = min(_STEPS_PER_NODE * float(np.count_nonzero(steps)), _MOST_STEPS)
     sparse = isinstance(graph, Hierarchy) or graph.mean_degree <= _DENSE_DEGREE
     return Schedule(
-        mode=(options.update or "exponential") if options.hyperbolic else "euclidean",
+        mode=(options.update or "exponential") if options.algorithm.hyperbolic else "euclidean",
         epochs=options.epochs or max(_LEAST_EPOCHS, round(budget / max(1, int(steps.sum())))),
         learning_rate=options.learning_rate or rate,
         negatives=options.negatives or _NEGATIVES,

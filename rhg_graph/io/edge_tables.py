@@ -10,7 +10,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import path_text, shown
 from rhg_graph.core.nodes import LABEL, description_of, storable
 from rhg_graph.core.spelling import argument
@@ -118,9 +118,7 @@ def report(table: EdgeTable) -> None:
     progress.note(f"{table.origin}: {'; '.join(table.remarks)}.")
 
 
-def graph_from_table(
-    table: EdgeTable, *, source: str, directed: bool | None
-) -> WordGraph | Hierarchy:
+def graph_from_table(table: EdgeTable, *, source: str, directed: bool | None) -> Graph:
     """Every name is a node, ordered by spelling. One note says how the source was read.
 
     Loops are dropped, and repeats merged. An undirected edge that is given twice, in either

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rhg_graph.core import progress
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.source_marks import as_setting, marks_of
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -28,7 +28,7 @@ def graph_from(
     words: Iterable[Any] | None = None,
     nodes: Any = None,
     stored: Mapping[str, str | None] | None = None,
-) -> WordGraph | Hierarchy:
+) -> Graph:
     """`stored` gives the labels of the nodes that this graph will be added to."""
     purpose = Purpose(directed=bool(directed), stored=stored or {})
     with progress.stage("Reading edges"):

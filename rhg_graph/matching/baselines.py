@@ -2,11 +2,17 @@
 
 import numpy as np
 
+from rhg_graph.core import limits
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import UndirectedGraph, WordGraph
 from rhg_graph.core.points import Assignment
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.hyperbolic.sampling import further_discs
+
+
+def matcher_stream(seed: int) -> np.random.Generator:
+    """Random numbers apart from those of a disc drawn from the same seed."""
+    return np.random.default_rng([limits.check_seed(seed), *b"match"])
 
 
 def by_degree(

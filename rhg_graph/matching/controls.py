@@ -11,7 +11,7 @@ from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import UndirectedGraph, WordGraph
 from rhg_graph.matching.align import align
-from rhg_graph.matching.dealing import matcher_stream
+from rhg_graph.matching.baselines import matcher_stream
 from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.options import CONTROLS, ControlOptions, usual_readout

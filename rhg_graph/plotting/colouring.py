@@ -14,13 +14,13 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import NDArray
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import ATTRIBUTE_PREFIX, properties_of
 from rhg_graph.core.spelling import argument
-from rhg_graph.core.topics import Topic
 from rhg_graph.errors import InputError
 from rhg_graph.plotting.style import AMBER, BLUE, GREEN, ORANGE, PURPLE, SKY, angle_colours
+from rhg_graph.sectors import Topic
 
 # The commonest categories get the colours that suit colour-blind readers. Few can tell more apart.
 _CATEGORIES = [BLUE, ORANGE, GREEN, AMBER, PURPLE, SKY]
@@ -88,7 +88,7 @@ def sector_colours(topics: Sequence[Topic]) -> Floats:
     return angle_colours(np.arange(count) * step * 2 * np.pi / max(count, 1))
 
 
-def by_attribute(graph: WordGraph | Hierarchy, name: str) -> Colouring:
+def by_attribute(graph: Graph, name: str) -> Colouring:
     """Numbers get a scale, unless they are whole and few enough to be the codes of classes."""
     own = {key.removeprefix(ATTRIBUTE_PREFIX): row for key, row in properties_of(graph).items()}
     columns = own | {key: row for key, row in _measures(graph).items() if key not in own}
@@ -107,7 +107,7 @@ def by_attribute(graph: WordGraph | Hierarchy, name: str) -> Colouring:
     return _by_number(key, numbers, texts)
 
 
-def _measures(graph: WordGraph | Hierarchy) -> dict[str, list[Any]]:
+def _measures(graph: Graph) -> dict[str, list[Any]]:
     counts = graph.counts if isinstance(graph, WordGraph) else None
     return {"degree": graph.degrees().tolist()} | (
         {} if counts is None else {"count": counts.tolist()}

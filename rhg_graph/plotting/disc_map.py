@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
-from rhg_graph.core.points import Assignment, Points
-from rhg_graph.core.topics import Topic, sector_of
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.points import Points
 from rhg_graph.fitting.forests import spanning_forest
 from rhg_graph.fitting.links import direct_links, links_of
 from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
 from rhg_graph.plotting.options import PlotOptions
+from rhg_graph.sectors import Topic, sector_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -26,7 +26,7 @@ class DiscMap:
 
     title: str
     description: str
-    graph: WordGraph | Hierarchy
+    graph: Graph
     r: Floats
     theta: Floats
     zeta: float = 1.0
@@ -45,11 +45,11 @@ class DiscMap:
 
     @property
     def noun(self) -> str:
-        return _noun(self.graph)
+        return self.graph.kind.node
 
     @property
     def counts(self) -> Integers | None:
-        return self.graph.counts if isinstance(self.graph, WordGraph) else None
+        return self.graph.counts
 
     def colouring(self, attribute: str | None) -> Colouring:
         if attribute is not None:
@@ -102,9 +102,7 @@ class DiscMap:
     @property
     def edges(self) -> tuple[Integers, Integers]:
         """The two ends of every edge."""
-        if isinstance(self.graph, WordGraph):
-            return self.graph.source, self.graph.target
-        return self.graph.child, self.graph.ancestor
+        return self.graph.ends
 
     @property
     def lines(self) -> tuple[Integers, Integers]:
@@ -177,24 +175,10 @@ def shuffled(start: Integers, end: Integers, limit: int | None = None) -> tuple[
     return start[kept], end[kept]
 
 
-def matched_map(
-    title: str, graph: WordGraph, assignment: Assignment, method: str, zeta: float
-) -> DiscMap:
-    discs = len(assignment.discs)
-    which = f", first of {discs:,} discs" if discs > 1 else ""
-    return _map(title, graph, assignment.discs[0], f"matched by {method}{which}", zeta)
-
-
-def fitted_map(title: str, graph: WordGraph | Hierarchy, points: Points, method: str) -> DiscMap:
+def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:
+    description = f"{graph.kind.nodes(len(graph))} {how}"
     if points.space_dim == 1:
         points = Points(points.r, np.arccos(np.sign(points.bearing[:, 0])))
-    return _map(title, graph, points, f"fitted by {method}", 1.0)
-
-
-def _map(
-    title: str, graph: WordGraph | Hierarchy, points: Points, how: str, zeta: float
-) -> DiscMap:
-    description = f"{len(graph):,} {_noun(graph)}{'s' * (len(graph) != 1)} {how}"
     ball = None
     if points.space_dim > 2:
         description += f", a projection from {points.space_dim:,} dimensions to 2"
@@ -208,10 +192,6 @@ def _map(
         zeta=zeta,
         ball=ball,
     )
-
-
-def _noun(graph: WordGraph | Hierarchy) -> str:
-    return "word" if isinstance(graph, WordGraph) and graph.counts is not None else "node"
 
 
 def _projected(points: Points) -> Points:

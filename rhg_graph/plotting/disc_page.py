@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import html
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -42,10 +43,23 @@ _SMALL = 200_000
 
 
 def write_page(disc: DiscMap, view: View, path: str | Path) -> None:
+    page = _page(disc, view)
+    with written_whole(path) as temporary:
+        temporary.write_bytes(page.encode())
+
+
+def notebook_html(disc: DiscMap) -> str:
+    """The page in a frame, which keeps its script and style apart from the notebook's."""
+    page = html.escape(_page(disc, View()))
+    style = "width:100%;height:640px;border:0"
+    return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def _page(disc: DiscMap, view: View) -> str:
     script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
     style = _source("disc.css")
     template = jinja2.Environment(autoescape=True).from_string(_source("disc.html"))
-    page = template.render(
+    return template.render(
         disc=disc,
         lines=view.edges and disc.lines_drawn(_MAX_LINES),
         data=_data(disc, view),
@@ -54,8 +68,6 @@ def write_page(disc: DiscMap, view: View, path: str | Path) -> None:
         script_hash=_digest(script),
         style_hash=_digest(style),
     )
-    with written_whole(path) as temporary:
-        temporary.write_bytes(page.encode())
 
 
 def _data(disc: DiscMap, view: View) -> dict[str, Any]:

@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Wedge
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.topics import Topic
 from rhg_graph.plotting.colouring import sector_colours
 from rhg_graph.plotting.style import INK, LITERAL, one_line
+from rhg_graph.sectors import Topic
 
 ROOM = 92
 _LINES, _LINE_LENGTH = 3, 18

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from rhg_graph.core.kinds import HIERARCHY, KINDS, NETWORK, WORDS, Kind
 from rhg_graph.core.limits import MAX_NAME_LENGTH, MAX_SEED, MAX_SPACE_DIM
 from rhg_graph.core.source_marks import without_marks
 from rhg_graph.core.spelling import argument, step_call
@@ -56,6 +57,7 @@ _SETTINGS: dict[str, _Rule] = {
         f"a whole number from 2 to {MAX_SPACE_DIM}",
         lambda value: type(value) is int and 2 <= value <= MAX_SPACE_DIM,
     ),
+    "kind": (f"one of {', '.join(KINDS)}", lambda value: value in [*KINDS]),
     "match_readout": (f"one of {', '.join(READOUTS)}", lambda value: value in READOUTS),
     "seed": ("a whole number of at least 0", lambda v: type(v) is int and 0 <= v <= MAX_SEED),
     "match_disc_weights": ("a list of numbers", _are_numbers),
@@ -82,8 +84,28 @@ class StoredGraph:
         return self.settings["name"]
 
     @property
+    def kind(self) -> Kind:
+        return KINDS[self.setting("kind", self._kind_by_settings.name)]
+
+    @property
+    def _kind_by_settings(self) -> Kind:
+        """Graphs from before there were kinds do not record theirs."""
+        undirected = WORDS if "tokens" in self.settings else NETWORK
+        return HIERARCHY if self.settings.get("directed") else undirected
+
+    @property
     def is_hierarchy(self) -> bool:
-        return bool(self.settings.get("directed"))
+        return self.kind is HIERARCHY
+
+    @property
+    def map_step(self) -> str:
+        """Whichever of `match` and `fit` ran last, or else the one to run.
+
+        Earlier releases did not record the order, and drew a match wherever there was one.
+        """
+        last = (self.settings.get("map_step"), "match", "fit")
+        done = (step for step in last if step in ("match", "fit") and self.has(step))
+        return next(done, self.kind.step if self.has_disc else "fit")
 
     @property
     def has_disc(self) -> bool:
@@ -95,10 +117,14 @@ class StoredGraph:
         return self.setting("space_dim", 2)
 
     @property
-    def coordinates_step(self) -> str:
-        """`fit` if fitted coordinates are all that the graph has or can have; else `embed`."""
-        only_fitted = not self.has("embed") and (self.has("fit") or not self.has_disc)
-        return "fit" if only_fitted else "embed"
+    def usual_step(self) -> str:
+        """Whose result is asked about by default: the vectors if there are any, else the map."""
+        is_unplaced = self.map_step == "match" and not self.has("match")
+        return "embed" if self.has("embed") or is_unplaced else self.map_step
+
+    def settings_of(self, step: str) -> dict[str, Any]:
+        own = (key for key in self.settings if key.startswith(f"{step}_"))
+        return {key.removeprefix(f"{step}_"): self.settings[key] for key in own}
 
     def run(self, query: str, /, **parameters: Any) -> Rows:
         return self.connection.run(query, graph=self.name, **parameters)
@@ -165,7 +191,10 @@ class StoredGraph:
                 "format": self.settings.get("format"),
                 **dict.fromkeys(SIZES),
             }
-        sizes, settings = self.sizes(), without_marks(self.settings)
+        sizes, settings = (
+            self.sizes(),
+            {"kind": self._kind_by_settings.name} | without_marks(self.settings),
+        )
         return {"name": self.name, **sizes, **dict(sorted(settings.items()))} | sizes
 
     def require_points(self) -> None:
@@ -173,7 +202,7 @@ class StoredGraph:
         if not self.has_disc:
             raise InputError(
                 f"{self.name!r} has no random points. Map it with "
-                f"{self.command('fit', method='likelihood')}, or load it without "
+                f"{self.command('fit')}, or load it without "
                 f"{argument('no_disc', True)}."
             )
 
@@ -184,7 +213,7 @@ class StoredGraph:
                 f"{self.command('fit')}, or load it without {argument('directed')}."
             )
 
-    def require(self, step: str) -> None:
+    def require(self, step: str, **advised: object) -> None:
         if self.has(step):
             return
         if step == "topics":
@@ -198,8 +227,8 @@ class StoredGraph:
         if step != "fit":
             self.require_points()
         missing = {"match": "assignment", "embed": "vectors", "fit": "fitted coordinates"}[step]
-        steps = ["match", step] if step == "embed" and not self.has("match") else [step]
-        commands = ", then ".join(map(self.command, steps))
+        first = [self.command("match")] * (step == "embed" and not self.has("match"))
+        commands = ", then ".join([*first, self.command(step, **advised)])
         raise InputError(f"{self.name!r} has no {missing}. First run {commands}.")
 
     def sizes(self) -> dict[str, int]:
@@ -209,7 +238,7 @@ class StoredGraph:
         """Return today's sizes, with a warning if they differ from those that a step saw."""
         sizes = self.sizes()
         changes = [
-            f"{key.replace('_', ' ')} {before:,} -> {sizes[key]:,}"
+            f"{key.replace('_', ' ').replace('word', self.kind.node)} {before:,} -> {sizes[key]:,}"
             for key in SIZES
             if is_number(before := self.settings.get(f"{since}_{key}")) and before != sizes[key]
         ]

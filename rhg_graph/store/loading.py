@@ -10,7 +10,7 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.errors import StoreError
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
@@ -40,74 +40,39 @@ class _Layer:
 def store_graphs(
     connection: Connection,
     name: str,
-    words: WordGraph,
-    disc: HyperbolicGraph,
+    graph: Graph,
+    disc: HyperbolicGraph | None = None,
     *,
     replace: bool,
     guard: Guard = Guard.ALL,
 ) -> StoredGraph:
-    settings = load_settings(words, disc)
-    layers = [
-        _word_layer(words),
-        _Layer(
-            "load/points",
-            _rows(index=np.arange(len(disc)), degree=disc.degrees(), **points_of(disc).columns()),
-            "load/near",
-            disc.source,
-            disc.target,
-            {"distance": disc.distances()},
-        ),
-    ]
-    return _store(connection, name, settings, layers, replace, guard)
+    if isinstance(graph, Hierarchy):
+        layers = [_Layer("load/words", word_rows(graph), "load/is_a", *graph.ends)]
+    else:
+        nodes = word_rows(graph, count=graph.counts, total=graph.totals)
+        properties = {"pmi": graph.pmi, "count": graph.pair_counts}
+        layers = [_Layer("load/words", nodes, "load/bpmi", *graph.ends, properties)]
+    if disc is not None:
+        nodes = _rows(
+            index=np.arange(len(disc)), degree=disc.degrees(), **points_of(disc).columns()
+        )
+        ends, properties = (disc.source, disc.target), {"distance": disc.distances()}
+        layers.append(_Layer("load/points", nodes, "load/near", *ends, properties))
+    return _store(connection, name, load_settings(graph, disc), layers, replace, guard)
 
 
-def store_words(
-    connection: Connection,
-    name: str,
-    words: WordGraph,
-    *,
-    seed: int,
-    replace: bool,
-    guard: Guard = Guard.ALL,
-) -> StoredGraph:
-    settings = _word_settings(words) | {"seed": seed}
-    return _store(connection, name, settings, [_word_layer(words)], replace, guard)
-
-
-def load_settings(words: WordGraph, disc: HyperbolicGraph) -> dict[str, Any]:
-    of_disc = {**asdict(disc.model), "seed": disc.seed, "rhg_mean_degree": disc.mean_degree}
-    return _word_settings(words) | of_disc
-
-
-def _word_settings(words: WordGraph) -> dict[str, Any]:
-    settings = {**words.settings, "directed": False, "bpmi_mean_degree": words.mean_degree}
-    if words.settings.get("subsample"):
-        settings.setdefault("subsample_seed", words.settings.get("seed"))
+def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
+    settings = {**graph.settings, "kind": graph.kind.name, "directed": isinstance(graph, Hierarchy)}
+    if not isinstance(graph, Hierarchy):
+        settings["bpmi_mean_degree"] = graph.mean_degree
+    if settings.get("subsample"):
+        settings.setdefault("subsample_seed", settings.get("seed"))
+    if disc is not None:
+        settings |= {**asdict(disc.model), "seed": disc.seed, "rhg_mean_degree": disc.mean_degree}
     return settings
 
 
-def _word_layer(words: WordGraph) -> _Layer:
-    nodes = word_rows(words, count=words.counts, total=words.totals)
-    properties = {"pmi": words.pmi, "count": words.pair_counts}
-    return _Layer("load/words", nodes, "load/bpmi", words.source, words.target, properties)
-
-
-def store_hierarchy(
-    connection: Connection,
-    name: str,
-    hierarchy: Hierarchy,
-    *,
-    replace: bool,
-    guard: Guard = Guard.ALL,
-) -> StoredGraph:
-    nodes = word_rows(hierarchy)
-    layer = _Layer("load/words", nodes, "load/is_a", hierarchy.child, hierarchy.ancestor)
-    return _store(
-        connection, name, {**hierarchy.settings, "directed": True}, [layer], replace, guard
-    )
-
-
-def word_rows(graph: WordGraph | Hierarchy, **columns: Any) -> list[dict[str, Any]]:
+def word_rows(graph: Graph, **columns: Any) -> list[dict[str, Any]]:
     return _rows(word=graph.words, degree=graph.degrees(), **columns, **properties_of(graph))
 
 

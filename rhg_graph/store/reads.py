@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
 from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import Lookup, shown
 from rhg_graph.core.nodes import NamedNodes, description_of
@@ -22,6 +22,7 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.geometry import from_ball, in_ball
 from rhg_graph.hyperbolic.model import DiscModel, HyperbolicGraph, points_of
+from rhg_graph.sectors import Topic
 from rhg_graph.store.catalogue import StoredGraph, is_number, is_numbers
 from rhg_graph.store.connection import Rows
 from rhg_graph.vectors.options import SVD
@@ -55,7 +56,7 @@ def lookup_in(graph: StoredGraph, words: list[str]) -> Lookup:
     least = graph.settings.get("min_count")
     labels = partial(read_labels, graph, words)
     least, widespread = least if type(least) is int else 1, graph.settings.get("widespread") is True
-    return Lookup(words, labels, min_count=least, widespread=widespread)
+    return Lookup(words, labels, min_count=least, widespread=widespread, noun=graph.kind.node)
 
 
 def read_labels(graph: StoredGraph, words: list[str]) -> list[str | None] | None:
@@ -72,11 +73,28 @@ def labelled(graph: StoredGraph, rows: list[dict[str, Any]]) -> list[dict[str, A
     return [{"word": x["word"], "label": y} | x for x, y in zip(rows, labels, strict=True)]
 
 
+def read_topics(graph: StoredGraph, words: list[str]) -> list[str | None]:
+    found = {row["word"]: row["topic"] for row in graph.run("read/topics")}
+    return list(map(found.get, words))
+
+
+def read_sectors(graph: StoredGraph, step: str) -> list[Topic]:
+    """The stored topics of that step's points, without their words."""
+    if not graph.has_topics_of(step):
+        return []
+    names, starts = graph.setting("topics_names"), graph.setting("topics_starts")
+    if len(names) != len(starts):
+        fault = graph.fault("The Graph node", "topics_names", names, "a name for each sector")
+        raise InputError(f"{fault} {graph.remedy('topics')}")
+    stops = [*starts[1:], starts[0]]
+    return [Topic(*sector, words=[]) for sector in zip(names, starts, stops, strict=True)]
+
+
 def read_nodes(graph: StoredGraph) -> NamedNodes:
     return NamedNodes(**_nodes(_word_rows(graph, described=True)))
 
 
-def read_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> WordGraph | Hierarchy:
+def read_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Graph:
     if graph.is_hierarchy:
         return read_stored_hierarchy(graph)
     return read_word_graph(graph, with_pair_counts=with_pair_counts)
@@ -183,10 +201,15 @@ def read_assignment(graph: StoredGraph, words: list[str], disc: StoredDisc) -> A
     return Assignment(points=points, discs=discs, weights=weights, readout=readout)
 
 
-def matched_points(graph: StoredGraph, words: list[str]) -> tuple[Points, float]:
-    """Each word's point in the first disc, and that disc's zeta."""
-    disc = read_disc(graph, with_edges=False)
-    return read_assignment(graph, words, disc).discs[0], disc.graph.model.zeta
+def read_points(graph: StoredGraph, step: str) -> tuple[list[str], Points, float]:
+    """The nodes that `match` or `fit` placed, their points, and the zeta of their space."""
+    graph.require(step)
+    if step == "fit":
+        return *_fitted_points(graph), 1.0
+    with graph.reading("match"):
+        graph.warn_if_edited("match")
+        words, disc = read_words(graph), read_disc(graph, with_edges=False)
+        return words, read_assignment(graph, words, disc).discs[0], disc.graph.model.zeta
 
 
 def read_stored_vectors(graph: StoredGraph, step: Literal["embed", "fit"] = "embed") -> WordVectors:
@@ -199,13 +222,13 @@ def read_stored_vectors(graph: StoredGraph, step: Literal["embed", "fit"] = "emb
         if len(rows) < words:
             lacking = sorted(set(read_words(graph)) - set(vectors.words))
             warn(
-                f"Words without a `{_PROPERTIES[step]}` are left out: {len(lacking):,}, such as "
+                f"Nodes without a `{_PROPERTIES[step]}` are left out: {len(lacking):,}, such as "
                 f"{', '.join(map(shown, lacking[:3]))}. Run {graph.catch_up(step)}."
             )
     return vectors
 
 
-def read_fitted_points(graph: StoredGraph) -> tuple[list[str], Points]:
+def _fitted_points(graph: StoredGraph) -> tuple[list[str], Points]:
     """The words that `fit` placed, and their polar coordinates, which are exact at any radius.
 
     A word takes its point from `poincare` if it has no `fit_r`, as in format 1, or if an edit has
@@ -223,7 +246,7 @@ def read_fitted_points(graph: StoredGraph) -> tuple[list[str], Points]:
     same = np.abs(in_ball(exact) - ball.matrix[held]).max(axis=1) < _SAME_POINT
     if not same.all():
         warn(
-            f"Words whose `poincare` and polar coordinates differ: {(~same).sum():,}, such as "
+            f"Nodes whose `poincare` and polar coordinates differ: {(~same).sum():,}, such as "
             f"{shown(ball.words[held[same.argmin()]])}. Using `poincare`."
         )
     points.r[held[same]], points.bearing[held[same]] = exact.r[same], exact.bearing[same]
@@ -243,7 +266,7 @@ def as_word_vectors(graph: StoredGraph, rows: Rows, step: str) -> WordVectors:
     rows = _in_vocabulary_order(graph, rows)
     key, dim = _PROPERTIES[step], graph.setting(f"{step}_dim")
     if not rows:
-        raise InputError(f"No word of {graph.name!r} has a `{key}`. {graph.remedy(step)}")
+        raise InputError(f"No node of {graph.name!r} has a `{key}`. {graph.remedy(step)}")
     sound: Any = np.array([is_numbers(row["vector"], dim) for row in rows])
     if sound.all():
         numbers = chain.from_iterable(row["vector"] for row in rows)
@@ -315,7 +338,7 @@ def _word_rows(graph: StoredGraph, *, described: bool = False) -> Rows:
     rows = _in_vocabulary_order(graph, graph.run("read/words", described=described))
     if not rows:
         raise InputError(
-            f"{graph.name!r} has no words left. Load it again with {argument('replace', True)}."
+            f"{graph.name!r} has no nodes left. Load it again with {argument('replace', True)}."
         )
     return rows
 

@@ -8,10 +8,10 @@ import numpy as np
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.points import Assignment, Points, coordinates
-from rhg_graph.core.topics import Topic
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.hyperbolic.geometry import from_ball
+from rhg_graph.sectors import Topic
 from rhg_graph.store.batches import VALUE_BATCH
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.connection import Transaction
@@ -79,7 +79,7 @@ def extend_fit(graph: StoredGraph, added: WordVectors, sizes: dict[str, int]) ->
             constants = {"graph": graph.name}
             _write_rows(run, "results/poincare", constants, added.words, vectors=added.matrix)
             write_polar(run, graph.name, added.words, from_ball(added.matrix))
-        kept = {key[4:]: value for key, value in current.settings.items() if key[:4] == "fit_"}
+        kept = current.settings_of("fit")
         _record(run, current, "fit", kept | sizes)
 
 
@@ -161,5 +161,6 @@ def _record(
     if settings is not None:
         changes |= {f"{step}_{key}": value for key, value in settings.items()}
         changes[f"{step}_id"] = uuid4().hex
+        changes |= {"map_step": step} if step in ("match", "fit") else {}
         run("graphs/refresh_degrees", graph=graph.name)
     run("graphs/update", graph=graph.name, settings=changes)

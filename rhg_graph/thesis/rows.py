@@ -15,9 +15,10 @@ from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.linalg.eigenpairs import svd_vectors
+from rhg_graph.maps.matching import Matching, embed_matching, match_words
 from rhg_graph.matching.align import align
+from rhg_graph.matching.baselines import matcher_stream
 from rhg_graph.matching.controls import control_vectors
-from rhg_graph.matching.dealing import Matching, embed_matching, match_words, matcher_stream
 from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.options import ControlOptions, MatchOptions
 from rhg_graph.vectors.embedding import embed_words

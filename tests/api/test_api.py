@@ -22,7 +22,7 @@ def words(topic_corpus):
 def test_memory_and_neo4j_give_the_same_result(database, words, name, discs):
     matching = rg.match(words, discs=discs, seed=4)
     database.load(name, words, seed=4)
-    assert database.match(name, discs=discs)["shared_edges"] == matching.shared_edges
+    assert database.match(name, discs=discs).shared_edges == matching.shared_edges
     pd.testing.assert_frame_equal(database.assignments(name), matching.to_frame())
     stored, expected = database.embed(name, dim=6), rg.embed(matching, dim=6)
     assert stored.index_to_key == expected.index_to_key == words.words
@@ -49,7 +49,7 @@ def test_a_hierarchy_is_fitted_and_scored(database, cli, name):
     fitted = database.fit(name, dim=2, closure=True)
     assert database.coordinates(name).shape == (15, 2)
     [scored] = cli.json("evaluate", name)
-    assert (scored["map"], scored["links"]) == (fitted["map"], 34)
+    assert (scored["map"], scored["links"]) == (fitted.reconstruction.map, 34)
     assert cli.json("similar", name, "7", "--top", 1)[0]["word"] in {"3", "1", "0", "8"}
     assert cli.json("show", name, "7")["neighbours"] == [{"word": "3", "relation": "ancestor"}]
 
@@ -68,8 +68,8 @@ def test_evaluate_takes_files_and_tables(words, topic_pairs):
     scores = [rg.evaluate(vectors, pairs).spearman[0] for pairs in (topic_pairs, table)]
     assert scores[0] == scores[1] > 0.5
     assert rg.evaluate(rg.fit(words, dim=3), topic_pairs).spearman[0] > 0.4
-    with pytest.raises(rg.InputError, match="unit ball"):
-        rg.evaluate({"a": [2.0, 0.0], "b": [0.0, 1.0]}, hyperbolic=True)
+    with pytest.raises(rg.InputError, match="outside the Poincaré ball"):
+        rg.evaluate({"a": [2.0, 0.0], "b": [0.0, 1.0]}, graph=words)
 
 
 def test_a_numpy_matrix_is_a_safe_parameter(database):

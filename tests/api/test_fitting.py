@@ -77,15 +77,16 @@ def test_topics_are_found_in_sparse_and_dense_word_graphs(size):
 def test_heavier_edges_end_shorter_in_any_unit():
     graph = nx.random_regular_graph(6, 60, seed=0)
     light, heavy = (word_graph_of(graph, weights=[-unit, unit]) for unit in (1e-9, 1e200))
-    points = fit(light, epochs=200).coordinates
+    points = fit(light, method="poincare", epochs=200).coordinates
     lengths = poincare_distance(points[light.source], points[light.target])
     assert lengths[1::2].mean() < 0.9 * lengths[::2].mean()
-    np.testing.assert_array_equal(points, fit(heavy, epochs=200).coordinates)
+    np.testing.assert_array_equal(points, fit(heavy, method="poincare", epochs=200).coordinates)
 
 
 def test_held_out_edges_are_predicted_only_where_there_is_structure():
     assert fit(TREE, closure=True, holdout=0.1).link_prediction.mean_rank < 5
-    noise = fit(word_graph_of(nx.gnm_random_graph(100, 400, seed=0)), holdout=0.2, epochs=200)
+    graph = word_graph_of(nx.gnm_random_graph(100, 400, seed=0))
+    noise = fit(graph, method="poincare", holdout=0.2, epochs=200)
     assert noise.reconstruction.mean_rank < 20 and noise.link_prediction.mean_rank > 35
 
 

@@ -100,7 +100,7 @@ def test_what_is_no_permutation_is_refused(points, cause):
 
 def test_a_matcher_of_ones_own_is_stored_and_compared(database, name):
     database.load(name, GRAPH)
-    assert database.match(name, method=backwards)["method"] == "custom"
+    assert database.match(name, method=backwards).settings["method"] == "custom"
     stored = database.assignments(name).set_index("word").point
     assert stored[database.word_graph(name).words].tolist() == list(range(119, -1, -1))
     pairs = [("w0", "w1", 9), ("w0", "w50", 1), ("w2", "w90", 2)]
@@ -116,18 +116,17 @@ def test_a_line_in_the_table_is_all_that_a_new_matcher_needs(cli, loaded, monkey
     assert rows["again"]["shared_edges"] == rows["degree"]["shared_edges"]
 
 
-def test_stored_results_are_dictionaries_with_their_twins_attributes(database, name):
+def test_stored_results_are_maps_like_their_twins(cli, database, name):
     database.load(name, GRAPH)
     matched, fitted = database.match(name), database.fit(name, dim=2, epochs=5)
     for result in (matched, fitted):
-        assert result["words"] == 120
-        assert json.loads(json.dumps(result)) == result == dict(result)
-        assert list(pd.DataFrame([result])) == list(result)
+        assert result.summary()["words"] == 120
+        assert json.loads(json.dumps(result.summary())) == result.summary()
         assert copy.deepcopy(result).settings == pickle.loads(pickle.dumps(result)).settings
-    assert matched.shared_edges == matched["shared_edges"]
+    assert cli.json("match", name) == {"name": name, **matched.summary()}
     pd.testing.assert_frame_equal(matched.to_frame(), database.assignments(name))
     assert np.array_equal(rg.embed(matched, dim=4).vectors, database.embed(name, dim=4).vectors)
-    assert fitted.reconstruction.map == fitted["map"]
+    assert fitted.reconstruction.map == fitted.summary()["map"]
     assert np.array_equal(fitted.coordinates, database.coordinates(name))
 
 

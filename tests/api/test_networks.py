@@ -23,7 +23,7 @@ def fitted():
 
 
 def scored(points, graph=GRAPH):
-    [row] = rg.evaluate(points, graph=graph, as_frame=False)
+    [row] = rg.evaluate(points, graph=graph).to_dict("records")
     return row
 
 
@@ -46,7 +46,7 @@ def test_nodes_without_coordinates_are_left_out_aloud():
 def test_a_match_is_measured_in_its_own_curvature():
     disc = rg.hyperbolic_graph(200, mean_degree=8, alpha=1.6, zeta=2, temperature=0.3)
     same = word_graph_of(networkx_of(disc))
-    [row] = rg.evaluate(rg.Matching.from_permutation(same, disc, range(200)), as_frame=False)
+    [row] = rg.evaluate(rg.Matching.from_permutation(same, disc, range(200))).to_dict("records")
     assert row["radius"] == approx(disc.model.radius, rel=0.03)
     assert row["temperature"] == approx(0.3, abs=0.05)
 
@@ -125,7 +125,7 @@ def test_any_fit_of_a_network_is_evaluated_as_the_command_does(cli, name, method
     with rg.Database() as database:
         database.load(name, graph)
         found = database.fit(name, method=method, dim=2, epochs=5)
-    [row] = rg.evaluate(found, as_frame=False)
+    [row] = rg.evaluate(found).to_dict("records")
     assert [approx(row)] == cli.json("evaluate", name) and row["greedy_success"] > 0
 
 
@@ -165,7 +165,7 @@ def test_what_cannot_be_predicted_is_named(graph, options, message):
 
 def test_bad_arguments_are_named(fitted):
     for message, call in {
-        "what `fit` returns": lambda: rg.predict(GRAPH),
+        "`fit` returns": lambda: rg.predict(GRAPH),
         "top must be": lambda: rg.predict(fitted, top=0),
         "Did you mean": lambda: rg.predict(fitted, word="n001"),
         "copies must be": lambda: rg.geometry(GRAPH, copies=1),

@@ -63,10 +63,10 @@ def test_points_that_the_ball_cannot_tell_apart_survive(cli, connection, network
 
 
 def test_predict_is_the_one_in_memory_and_learns_once_for_each_fit(cli, database, network, cypher):
-    assert "--method likelihood" in cli.error("predict", network)
+    assert f"`rhg-graph fit {network}`" in cli.error("predict", network)
     result = database.fit(network, method="likelihood", epochs=20)
     rows = cli.json("predict", network, "--top", 7)
-    assert rows == rg.predict(result, top=7, as_frame=False)
+    assert rows == rg.predict(result, top=7).to_dict("records")
     assert [list(row) for row in rows] == [["source", "target", "probability"]] * 7
     assert set(database.predict(network, word="N0003").source) == {"n0003"}
     edit = "MATCH (g:Graph {name: $name}) SET g.fit_link_weights = $weights"
@@ -98,7 +98,7 @@ def test_a_graph_without_a_disc_does_all_but_match(cli, database, name, tmp_path
     pd.DataFrame({"source": GRAPH.source, "target": GRAPH.target}).to_csv(
         edges, sep="\t", index=False
     )
-    assert "--method likelihood" in cli("load", edges, "--edges", "--no-disc", "--name", name).out
+    assert f"fit {name}`" in cli("load", edges, "--edges", "--no-disc", "--name", name).out
     assert database.describe(name)["points"] == 0
     assert list(cli.json("stats", name, "--plot", tmp_path / "stats.png")) == ["bpmi"]
     for command in ("match", "embed", "compare"):
@@ -110,5 +110,4 @@ def test_a_graph_without_a_disc_does_all_but_match(cli, database, name, tmp_path
     cli("restore", tmp_path / "map.rhg", "--replace")
     assert cli.json("similar", name, "3") == nearest and "distance" in nearest[0]
     cli("embed", name, "--method", "ppmi", "--dim", 4)
-    assert "--no-disc" in cli.error("run", edges, "--edges", "--no-disc")
     assert "--alpha" in cli.error("load", edges, "--edges", "--no-disc", "--alpha", 2)

@@ -57,7 +57,7 @@ def test_the_extension_chooses_the_format(cli, finished, tmp_path):
         (["--word", "kingg"], "Did you mean 'king'"),
         (["--labels", -1], "from 0 to 2,000"),
         (["--neighbours", 101], "from 0 to 100"),
-        (["--what", "poincare"], "--method likelihood"),
+        (["--what", "poincare"], "--dim 2"),
         (["--colour", "region"], "--colour takes 'degree', 'count'"),
     ],
 )

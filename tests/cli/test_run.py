@@ -68,7 +68,7 @@ def test_a_preset_leaves_out_what_does_not_apply(cli, topic_corpus, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--output", "vectors.png"], ".vec"),
+        (["--output", "vectors.docx"], ".vec"),
         (["--output", "no-such-folder/a.vec"], "no-such-folder"),
         (["--no-database", "--exact"], "stored graph"),
         (["--preset", "vectors", "--dim", 300], "--readout svd"),

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from rhg_graph.api import words
+from rhg_graph.api import similar
 from tests.formats.make_fixture import dump
 
 
 @pytest.fixture
 def exported(cli, loaded, finished, tmp_path, monkeypatch):
     """gensim's copy of one graph's vectors, while `finished` holds the same words with others."""
-    monkeypatch.setattr(words, "_SHORTLIST_MARGIN", 2)
+    monkeypatch.setattr(similar, "_SHORTLIST_MARGIN", 2)
     cli("embed", loaded, "--method", "ppmi", "--dim", 8)
     cli("export", loaded, "--output", tmp_path / "out.bin")
     return KeyedVectors.load_word2vec_format(tmp_path / "out.bin", binary=True)

@@ -157,6 +157,6 @@ def test_a_few_pairs_have_no_interval_and_no_difference(size):
     random, words = np.random.default_rng(size), [f"w{number}" for number in range(2 * size)]
     ours, theirs = (dict(zip(words, random.normal(size=(2 * size, 3)), strict=True)) for _ in "ab")
     rated = list(zip(words[::2], words[1::2], range(size), strict=True))
-    [row] = rg.evaluate(ours, rated, against=theirs, as_frame=False)
+    [row] = rg.evaluate(ours, rated, against=theirs).to_dict("records")
     figures = [row["low"], row["high"], *map(row["against"].get, ("low", "high", "p_value"))]
     assert [figure is None for figure in figures] == [size < 20] * 5

@@ -6,9 +6,9 @@ from scipy.stats import spearmanr
 
 import rhg_graph as rg
 from rhg_graph.evaluation import shape as module
-from rhg_graph.evaluation.parents import hide_parents
 from rhg_graph.fitting.links import transitive_closure
 from rhg_graph.hyperbolic.geometry import from_ball
+from rhg_graph.prediction.parents import hide_parents
 from tests.fixtures.hierarchies import (
     balanced,
     edge_set,

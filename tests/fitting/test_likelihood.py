@@ -5,7 +5,6 @@ import pytest
 from pytest import approx
 
 import rhg_graph as rg
-from rhg_graph.api.fit import fitted_points
 from rhg_graph.core.points import Points
 from rhg_graph.fitting import _likelihood_kernels as kernels
 from rhg_graph.fitting.annealing import Annealer
@@ -61,7 +60,7 @@ def test_planted_points_and_their_temperature_are_found_again():
     disc = rg.hyperbolic_graph(1_000, mean_degree=14, alpha=0.8, temperature=0.4)
     names = np.random.default_rng(0).permutation(len(disc))
     result = mapped(word_graph_of(networkx_of(disc), relabel=0))
-    found, joined = fitted_points(result)[names], disc.degrees() > 2
+    found, joined = result.places[names], disc.degrees() > 2
     turns = [np.exp(1j * (found.theta + sign * disc.theta))[joined].mean() for sign in (1, -1)]
     assert max(map(abs, turns)) > 0.97
     assert np.corrcoef(found.r[joined], disc.r[joined])[0, 1] > 0.8
@@ -97,7 +96,7 @@ def test_components_keep_apart_and_isolated_nodes_go_to_the_rim():
     parts = [nx.karate_club_graph(), nx.complete_graph(8), nx.path_graph(2), nx.empty_graph(3)]
     graph = word_graph_of(nx.disjoint_union_all(parts))
     result = mapped(graph)
-    points, part = fitted_points(result), np.repeat(range(4), list(map(len, parts)))
+    points, part = result.places, np.repeat(range(4), list(map(len, parts)))
     nearest = (distance_table(points) + np.diag(np.full(len(graph), np.inf))).argmin(axis=1)
     assert (part[nearest] == part)[:-3].all()
     assert (points.r[-3:] == points.r.max()).all()
@@ -121,7 +120,7 @@ def test_weights_are_ignored():
 )
 def test_odd_graphs_get_finite_points(graph, dim):
     result = mapped(graph, dim=dim, epochs=12)
-    points = fitted_points(result)
+    points = result.places
     assert isinstance(points, Points) and (points.r >= 0).all()
     assert np.isfinite([*points.r, *points.bearing.flat, result.settings["loss"]]).all()
 

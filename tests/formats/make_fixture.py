@@ -53,8 +53,8 @@ def build(cli, folder):
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
     kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like", "widespread", "copy"
-    text, edges, tree, ball, network, own, topics, like, widespread, copy = names = [
-        f"format{FORMAT}-{kind}" for kind in kinds
+    text, edges, tree, ball, network, own, topics, like, widespread, copy, latest = names = [
+        f"format{FORMAT}-{kind}" for kind in (*kinds, "latest")
     ]
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
     cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
@@ -64,7 +64,7 @@ def build(cli, folder):
     with rg.Database() as database:
         database.load(tree, rg.from_edges(animals))
     cli("fit", tree, "--method", "sarkar")
-    cli("fit", edges, "--dim", 3, "--epochs", 5)
+    cli("fit", edges, "--method", "poincare", "--dim", 3, "--epochs", 5)
     cli("run", folder / "text.txt", "--name", ball, "--min-count", 1, "--space-dim", 3, "--dim", 4)
     cli("match", edges, "--discs", 2, "--guide", "logistic")
     with rg.Database() as database:
@@ -94,6 +94,8 @@ def build(cli, folder):
         "--only-prose",
         "--no-disc",
     )
+    cli("run", folder / "edges.tsv", "--edges", "--name", latest, "--method", "degree")
+    cli("fit", latest)
     return names
 
 

@@ -1,6 +1,9 @@
 import json
+import os
 from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock
 
 from rhg_graph.store import scratch
 
@@ -10,6 +13,12 @@ FOLDER = Path(__file__).parent
 @contextmanager
 def planted(version, connection, cypher):
     """Puts a released format's nodes into Neo4j without the product's help."""
+    # Test workers share a server, and these graphs have fixed names.
+    with FileLock(Path(os.environ["RHG_GRAPH_HOME"]) / f"format{version}.lock"):
+        yield from _planted(version, connection, cypher)
+
+
+def _planted(version, connection, cypher):
     nodes = json.loads((FOLDER / f"format{version}.json").read_text())
     ids = [
         cypher(

@@ -209,7 +209,7 @@ def test_the_command_knows_a_network_without_being_told(cli, name, tmp_path):
         tmp_path / "n.parquet"
     )
     loaded = cli("load", tmp_path / "club.gexf", "--nodes", tmp_path / "n.parquet", "--name", name)
-    assert "read as GEXF" in loaded.err and "34 nodes, 78 BPMI edges" in loaded.out
+    assert "read as GEXF" in loaded.err and "34 nodes, 78 edges" in loaded.out
     cli("export", name, "--what", "bpmi", "--output", tmp_path / "edges.csv")
     cli("export", name, "--what", "nodes", "--output", tmp_path / "nodes.csv")
     again = rg.from_edges(tmp_path / "edges.csv", nodes=tmp_path / "nodes.csv")

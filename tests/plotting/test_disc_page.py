@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import rhg_graph as rg
 from rhg_graph.hyperbolic.geometry import distance
-from rhg_graph.plotting.disc_map import View, fitted_map
+from rhg_graph.plotting.disc_map import View, disc_map
 from rhg_graph.plotting.disc_page import write_page
 from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
 from tests.fixtures.routes import routed_network
@@ -209,7 +209,7 @@ def test_a_hierarchy_can_be_walked_from_its_card(reader, page):
 @pytest.mark.parametrize("dim", [2, 3])
 def test_routes_arrive_and_fail_as_they_should(reader, page, dim):
     network = routed_network(dim)
-    reader.open(fitted_map("net", rg.from_edges(network.graph), network.points, "hand"))
+    reader.open(disc_map("net", rg.from_edges(network.graph), network.points, "hand"))
     outcomes = set()
     for start, end in network.pairs:
         hops, arrived, shortest = network.route(start, end)

@@ -10,7 +10,7 @@ from uuid import uuid4
 import pytest
 
 import rhg_graph as rg
-from rhg_graph.api import stored_steps
+from rhg_graph.api import fit, match
 from rhg_graph.errors import StoreError
 from rhg_graph.store import connection as connections
 from rhg_graph.store import scratch
@@ -63,10 +63,11 @@ def proxy(test_home):
     drop()
 
 
-@pytest.mark.parametrize(("step", "work"), [("match", "match_words"), ("fit", "fit")])
+@pytest.mark.parametrize(("step", "work"), [("match", "match_words"), ("fit", "fit_graph")])
 def test_a_result_outlives_a_dropped_connection(proxy, loaded, monkeypatch, step, work):
-    (login, drop), original = proxy, getattr(stored_steps, work)
-    monkeypatch.setattr(stored_steps, work, lambda *a, **k: (original(*a, **k), drop())[0])
+    module = {"match": match, "fit": fit}[step]
+    (login, drop), original = proxy, getattr(module, work)
+    monkeypatch.setattr(module, work, lambda *a, **k: (original(*a, **k), drop())[0])
     with rg.Database(**login) as database:
         options = {"method": "degree"} if step == "match" else {"epochs": 2}
         getattr(database, step)(loaded, **options)

@@ -6,7 +6,7 @@ from threading import Barrier
 
 import pytest
 
-from rhg_graph.api import stored_steps
+from rhg_graph.api import embed, match
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
@@ -128,7 +128,7 @@ def meanwhile(monkeypatch, module, function, action):
 
 def test_a_load_during_a_match_wins(cli, cypher, loaded, topic_corpus, monkeypatch):
     reload = ("load", topic_corpus, "--name", loaded, "--replace", "--min-count", 1, "--seed", 3)
-    meanwhile(monkeypatch, stored_steps, "match_words", lambda: cli(*reload))
+    meanwhile(monkeypatch, match, "match_words", lambda: cli(*reload))
     assert "Another `load`" in cli.error("match", loaded)
     assert cypher("MATCH ({graph: $g})-[a:ASSIGNED_TO]->() RETURN a", g=loaded) == []
 
@@ -136,9 +136,9 @@ def test_a_load_during_a_match_wins(cli, cypher, loaded, topic_corpus, monkeypat
 def test_a_match_during_an_embed_leaves_no_stale_vectors(cli, embedded, monkeypatch):
     meanwhile(
         monkeypatch,
-        stored_steps,
+        embed,
         "embed_words",
         lambda: cli("match", embedded, "--method", "random"),
     )
     assert "Another `match`" in cli.error("embed", embedded)
-    assert "no vectors" in cli.error("evaluate", embedded)
+    assert "no vectors" in cli.error("evaluate", embedded, "--what", "vectors")

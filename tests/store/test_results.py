@@ -126,7 +126,7 @@ def test_a_new_assignment_removes_only_vectors_made_from_the_old(cli, cypher, lo
     cli("embed", loaded, "--dim", 4)
     cli("match", loaded, "--method", "random")
     assert cypher(vectors, g=loaded) == [{"n": 0}]
-    assert f"rhg-graph embed {loaded}" in cli.error("evaluate", loaded)
+    assert f"rhg-graph embed {loaded}" in cli.error("evaluate", loaded, "--what", "vectors")
     cli("embed", loaded, "--dim", 4, "--method", "ppmi")
     cli("match", loaded, "--method", "degree")
     assert cypher(vectors, g=loaded) == [{"n": 60}]

@@ -6,11 +6,11 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from rhg_graph.evaluation import link_signals, prediction
-from rhg_graph.evaluation.link_signals import Signals
-from rhg_graph.evaluation.prediction import WEIGHTS, likely_links, score_prediction
 from rhg_graph.evaluation.reconstruction import split_edges
-from rhg_graph.evaluation.regression import logistic_regression
+from rhg_graph.linalg.regression import logistic_regression
+from rhg_graph.prediction import link_signals, links
+from rhg_graph.prediction.link_signals import Signals
+from rhg_graph.prediction.links import WEIGHTS, likely_links, score_prediction
 from tests.fixtures.graphs import networkx_of
 from tests.fixtures.planted import distance_table, planted
 
@@ -95,7 +95,7 @@ def test_a_large_network_loses_little_to_sampling(monkeypatch):
         return scores, np.array(likely_links(seen, points, SOME_WEIGHTS, node=None, top=20))
 
     exact, best = results()
-    monkeypatch.setattr(prediction, "_MOST_PAIRS", 60_000)
+    monkeypatch.setattr(links, "_MOST_PAIRS", 60_000)
     rough, shortlisted = results()
     assert (exact.sampled, rough.sampled) == (False, True)
     assert shortlisted == approx(best)

@@ -1,4 +1,4 @@
-"""Cutting a map's circle into sectors where its words change, and naming each.
+"""Topics: a map's circle is cut into sectors where its words change, and each is named.
 
 The cuts maximise the modularity Σ_S (W(S) − γ·D(S)²), where W(S) is the share of the edges' weight
 inside sector S and D(S) the share of their ends (Reichardt and Bornholdt 2006). Words that lie side
@@ -8,14 +8,14 @@ is then undone if the words on its two sides are joined nearly as often as those
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph, trusted_weights
-from rhg_graph.core.topics import Topic, sector_of
+from rhg_graph.core.graphs import Graph, WordGraph, trusted_weights
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.links import transitive_closure
 
@@ -30,7 +30,33 @@ _NAME_WORDS = 3
 _NAME_LENGTH = 44
 
 
-def find_cuts(graph: WordGraph | Hierarchy, theta: Floats, count: int | None) -> Floats:
+@dataclass(frozen=True)
+class Topic:
+    """The angles from `start` anticlockwise up to `stop`, which is the less if they pass 0.
+
+    `words` are the keys of all the nodes there that have an edge, the most typical first.
+    """
+
+    name: str
+    start: float
+    stop: float
+    words: list[str]
+
+    @property
+    def width(self) -> float:
+        return (self.stop - self.start) % (2 * np.pi) or 2 * np.pi
+
+
+def sector_of(theta: Floats, starts: Sequence[float] | Floats) -> Integers:
+    """For each angle, the position of its sector among `starts`, which are in ascending order.
+
+    >>> sector_of(np.array([0.5, 1.0, 4.0]), [1.0, 3.0]).tolist()
+    [1, 0, 1]
+    """
+    return (np.searchsorted(starts, theta % (2 * np.pi), side="right") - 1) % len(starts)
+
+
+def find_cuts(graph: Graph, theta: Floats, count: int | None) -> Floats:
     """Where each sector starts, in ascending order."""
     [linked] = np.nonzero(graph.degrees())
     if not len(linked):
@@ -105,9 +131,7 @@ def _best(gains: Floats, counts: Sequence[int], places: Integers, least: int = 1
     return np.array(max(map(opened_at, opened_at(int(places[0]))[1]))[1])
 
 
-def name_sectors(
-    graph: WordGraph | Hierarchy, theta: Floats, starts: Sequence[float] | Floats
-) -> list[Topic]:
+def name_sectors(graph: Graph, theta: Floats, starts: Sequence[float] | Floats) -> list[Topic]:
     """A topic for each sector. A node without edges is in none, since its angle says nothing.
 
     A word's typicality is the share of its edges' weight that stays in the sector, less the share
@@ -159,7 +183,7 @@ def _is_same(a: str, b: str) -> bool:
     return a == b or (long.isalpha() and 2 < len(short) >= len(long) - 3 and long.startswith(stem))
 
 
-def _links(graph: WordGraph | Hierarchy) -> sparse.csr_array:
+def _links(graph: Graph) -> sparse.csr_array:
     if isinstance(graph, WordGraph):
         return graph.adjacency(trusted_weights(graph))
     # With all its descendants as neighbours, the top of a branch is its most typical term.

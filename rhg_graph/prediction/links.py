@@ -16,11 +16,11 @@ from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.points import Points
 from rhg_graph.errors import InputError, RhgWarning
-from rhg_graph.evaluation.link_signals import Pairs, Signals
 from rhg_graph.evaluation.maps import trial_map
 from rhg_graph.evaluation.reconstruction import split_edges
-from rhg_graph.evaluation.regression import logistic_regression
 from rhg_graph.fitting.options import FitOptions
+from rhg_graph.linalg.regression import logistic_regression
+from rhg_graph.prediction.link_signals import Pairs, Signals
 
 WEIGHTS = 12
 _HIDDEN_SHARE = 0.1

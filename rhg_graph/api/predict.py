@@ -1,31 +1,35 @@
 """`predict`: the likeliest missing links of a network, or the likely parents of a term."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rhg_graph.api.fit import Fit, fitted_graph, fitted_points, learned_weights, link_weights
-from rhg_graph.api.results import in_memory, table
-from rhg_graph.api.stored_steps import read_fitted_map, stored_fit_options
-from rhg_graph.core import limits
+from rhg_graph.api.fit import stored_fit_options
+from rhg_graph.api.frames import frame_of
+from rhg_graph.api.maps import read_map
+from rhg_graph.api.options import check_top
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Hierarchy, WordGraph, isolated_error
+from rhg_graph.core.graphs import Graph, Hierarchy, isolated_error
 from rhg_graph.core.names import Lookup
-from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.evaluation.parents import SIGNALS, Candidates, likely_parents
-from rhg_graph.evaluation.prediction import WEIGHTS, likely_links
+from rhg_graph.maps.fit import Fit, learned_weights, options_of
+from rhg_graph.maps.map import Map, check_map
+from rhg_graph.prediction.links import WEIGHTS, likely_links
+from rhg_graph.prediction.parents import SIGNALS, Candidates, likely_parents
 from rhg_graph.store.catalogue import StoredGraph, is_number, is_numbers
 from rhg_graph.store.driver_errors import ReadOnlyError
 from rhg_graph.store.reads import lookup_in
 from rhg_graph.store.results import store_link_weights
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 COLUMNS = ["source", "target", "probability"]
 
 
-def predict(result: Fit, *, word: str | None = None, top: int = 10, as_frame: bool = True) -> Any:
+def predict(result: Map, *, word: str | None = None, top: int = 10) -> "pd.DataFrame":
     """The likeliest missing links, each with its `source`, `target` and `probability`.
 
     The probability supposes that about one link in ten is missing or, in a hierarchy, that the
@@ -33,31 +37,31 @@ def predict(result: Fit, *, word: str | None = None, top: int = 10, as_frame: bo
     can be trusted.
 
     Args:
-        result: What `fit` returns.
+        result: A map that `fit` made.
         word: List only this node's missing links. A hierarchy needs one, and gives its parents.
         top: How many links to list.
-        as_frame: Return a DataFrame; otherwise the list that `predict` prints as JSON.
     """
-    result, top = in_memory(result), _checked_top(top)
-    if not isinstance(result, Fit):
-        raise InputError(f"Predict from what `fit` returns, not a {type(result).__name__}.")
-    graph, points = fitted_graph(result), fitted_points(result)
-    node = _node(graph, Lookup(graph.words, lambda: graph.labels), word)
-    rows = _rows(graph, points, link_weights(result), node, top)
-    return table(rows, as_frame, None if rows else COLUMNS)
+    found, top = check_map(result), check_top(top)
+    graph, _ = found.links, found.places
+    if found.step != "fit":
+        raise InputError("Prediction learns by fitting again, so give what `fit` returns.")
+    node = _node(graph, Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node), word)
+    weights = (
+        found.link_weights
+        if isinstance(found, Fit)
+        else learned_weights(graph, options_of(found.settings))
+    )
+    rows = _rows(found, weights, node, top)
+    return frame_of(rows, None if rows else COLUMNS)
 
 
 def predict_stored(graph: StoredGraph, *, word: str | None, top: int) -> list[dict[str, Any]]:
-    top = _checked_top(top)
-    if not graph.has("fit") and not graph.is_hierarchy:
-        fit = graph.command("fit", method="likelihood")
-        raise InputError(f"{graph.name!r} has no fitted coordinates. First run {fit}.")
-    links, placed = read_fitted_map(graph)
-    node = _node(links, lookup_in(graph, links.words), word)
-    return _rows(links, placed.points, _stored_weights(graph, links), node, top)
+    top, found = check_top(top), read_map(graph, "fit")
+    node = _node(found.graph, lookup_in(graph, found.graph.words), word)
+    return _rows(found, _stored_weights(graph, found.links), node, top)
 
 
-def _node(graph: WordGraph | Hierarchy, lookup: Lookup, word: str | None) -> int | None:
+def _node(graph: Graph, lookup: Lookup, word: str | None) -> int | None:
     if word is None and isinstance(graph, Hierarchy):
         raise InputError(f"Name the term whose parents are wanted, with {argument('word')}.")
     node = None if word is None else lookup.require(word)
@@ -66,7 +70,7 @@ def _node(graph: WordGraph | Hierarchy, lookup: Lookup, word: str | None) -> int
     return node
 
 
-def _stored_weights(graph: StoredGraph, links: WordGraph | Hierarchy) -> Floats:
+def _stored_weights(graph: StoredGraph, links: Graph) -> Floats:
     """They cost a fit to learn, so they are kept until the next one."""
     kept: Any = graph.settings.get("fit_link_weights")
     count = 1 + len(SIGNALS) if graph.is_hierarchy else WEIGHTS
@@ -78,9 +82,8 @@ def _stored_weights(graph: StoredGraph, links: WordGraph | Hierarchy) -> Floats:
     return weights
 
 
-def _rows(
-    graph: WordGraph | Hierarchy, points: Points, weights: Floats, node: int | None, top: int
-) -> list[dict[str, Any]]:
+def _rows(found: Map, weights: Floats, node: int | None, top: int) -> list[dict[str, Any]]:
+    graph, points = found.links, found.places
     if isinstance(graph, Hierarchy):
         assert node is not None
         second, chances = likely_parents(Candidates(graph, points), weights, node, top)
@@ -94,7 +97,3 @@ def _rows(
         | {"probability": float(chance)}
         for a, b, chance in zip(first, second, chances, strict=True)
     ]
-
-
-def _checked_top(top: int) -> int:
-    return limits.check_integer(argument("top"), top, 1, limits.MAX_WORDS)

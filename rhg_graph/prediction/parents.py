@@ -17,10 +17,10 @@ from rhg_graph.core.graphs import Hierarchy
 from rhg_graph.core.points import Points
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.maps import trial_map
-from rhg_graph.evaluation.regression import logistic_regression
 from rhg_graph.fitting.links import direct_links, links_of, transitive_closure
 from rhg_graph.fitting.options import FitOptions
 from rhg_graph.hyperbolic.geometry import distances
+from rhg_graph.linalg.regression import logistic_regression
 
 SIGNALS = (
     *("nearness", "nearness_rank", "rise", "children", "is_leaf", "is_sibling", "is_uncle"),

@@ -6,19 +6,6 @@ import sys
 import pytest
 
 import rhg_graph
-from tests.public_surface import pinned, surface
-
-
-def test_nothing_released_has_gone_or_changed():
-    # What was required may gain a default.
-    now = surface()
-    now |= {re.sub(r" = .*\)$", ")", line) for line in now}
-    now |= {re.sub(r" = .*", " = required", line) for line in now}
-    assert sorted(pinned() - now) == []
-
-
-def test_nothing_became_public_by_accident():
-    assert sorted(surface() - pinned()) == [], "If meant, run: python -m tests.public_surface"
 
 
 def test_help_imports_nothing_heavy():

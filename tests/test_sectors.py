@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import rhg_graph as rg
-from rhg_graph.core.topics import sector_of
-from rhg_graph.evaluation.sectors import find_cuts, name_sectors
+from rhg_graph.sectors import find_cuts, name_sectors, sector_of
 from tests.fixtures.graphs import networkx_of, word_graph_of
 from tests.fixtures.speeches import holds_the_planted_topics, speeches
 

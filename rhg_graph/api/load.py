@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rhg_graph.api.graphs import word_graph
-from rhg_graph.api.options import LoadOptions
+from rhg_graph.api.options import LoadOptions, names_of, with_preset
 from rhg_graph.core import progress
 from rhg_graph.core.folders import typed_path
-from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, check_kind
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
@@ -23,23 +23,68 @@ from rhg_graph.io.edge_tables import graph_from_table
 from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
 from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.opening import read_errors_named, unpacked_name
+from rhg_graph.maps.map import graph_of
 from rhg_graph.store.additions import add_to_hierarchy
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.catalogue import StoredGraph, check_name
+from rhg_graph.store.catalogue import check_name
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.loading import store_graphs, store_hierarchy, store_words
+from rhg_graph.store.loading import store_graphs
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.own_graph import OwnGraph, read_own_graph
 from rhg_graph.store.reads import read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
 from rhg_graph.store.sources import remember_sources
 
-Loadable = WordGraph | Hierarchy | OwnGraph | list[Source]
+Loadable = Graph | OwnGraph | list[Source]
 
 _OF_ANY_FILE = "encoding", "format", "sheet"
 
 
-def what_to_load(words: Any, cypher: Any, key: Any) -> Loadable:
+@dataclasses.dataclass
+class Request:
+    """What to load. All that needs no long reading and no connection is checked at once."""
+
+    name: str | None
+    words: Any
+    typed: dict[str, Any]
+    disc: HyperbolicGraph | None
+    cypher: str | None
+    key: str | None
+    preset: str | None
+    add: bool
+    replace: bool
+    discard_annotations: bool
+
+    def __post_init__(self) -> None:
+        self.options = LoadOptions(**self.typed)
+        self.given = _what_to_load(self.words, self.cypher, self.key)
+        if self.preset is not None:
+            if not isinstance(self.given, list) or holds_graph(self.given, self.options):
+                raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
+            self.options = LoadOptions(
+                **with_preset(self.preset, self.typed, names_of(CorpusOptions))
+            )
+        if not self.add:
+            self.name = _check_load(self.name, self.given, self.options)
+        elif self.replace or self.disc is not None:
+            other = argument("replace", True) if self.replace else "a disc"
+            raise InputError(f"Give either {argument('add', True)} or {other}.")
+
+    def carry_out(self, connection: Connection) -> dict[str, Any]:
+        if self.name is None:
+            raise InputError(f"Say which hierarchy to add to, with {argument('name')}.")
+        if self.add:
+            return _load_more(connection, self.name, self.given, self.options)
+        guard = Guard.ALL.unless(self.discard_annotations)
+        leave: dict[str, Any] = {"replace": self.replace, "guard": guard}
+        check_free(connection, self.name, **leave)
+        graph, disc = with_disc(
+            _read(connection, self.given, self.options), self.options, self.disc
+        )
+        return store_graphs(connection, self.name, graph, disc, **leave).describe()
+
+
+def _what_to_load(words: Any, cypher: Any, key: Any) -> Loadable:
     if (words is None) == (cypher is None):
         raise InputError(f"Give either a source to load, or {argument('cypher')}.")
     if cypher is not None:
@@ -48,12 +93,10 @@ def what_to_load(words: Any, cypher: Any, key: Any) -> Loadable:
         raise InputError(f"{argument('key')} goes with {argument('cypher')}. Leave it out.")
     if isinstance(words, str | os.PathLike | Sequence):
         return as_sources(words)
-    check_kind(words, WordGraph, Hierarchy)
-    return words
+    return graph_of(words)
 
 
-def check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
-    """Check all that needs no long reading and no connection, and return the graph's name."""
+def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
     if isinstance(given, list):
         return check_sources(name, given, options)
     is_own = isinstance(given, OwnGraph)
@@ -66,28 +109,9 @@ def check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
     return check_name(name)
 
 
-def load(
-    connection: Connection,
-    name: str | None,
-    given: Loadable,
-    options: LoadOptions,
-    disc: HyperbolicGraph | None,
-    *,
-    replace: bool,
-    guard: Guard,
-) -> StoredGraph:
-    name = check_load(name, given, options)
-    check_free(connection, name, replace=replace, guard=guard)
-    return _store(
-        connection, name, _read(connection, given, options), options, disc, replace, guard
-    )
-
-
-def load_more(
-    connection: Connection, name: str | None, given: Loadable, options: LoadOptions
+def _load_more(
+    connection: Connection, name: str, given: Loadable, options: LoadOptions
 ) -> dict[str, Any]:
-    if name is None:
-        raise InputError(f"Say which hierarchy to add to, with {argument('name')}.")
     graph, is_file = open_graph(connection, name), isinstance(given, list)
     if not graph.is_hierarchy or isinstance(given, WordGraph):
         raise InputError(
@@ -98,7 +122,7 @@ def load_more(
         raise InputError(f"{name!r} was not copied by the key {given.key!r}. Load it again.")
     if not isinstance(given, Hierarchy):
         options = dataclasses.replace(options, directed=True, edges=options.edges or is_file)
-    check_load(name, given, options)
+    _check_load(name, given, options)
     with graph.reading(), progress.stage("Reading the stored hierarchy"):
         old = read_stored_hierarchy(graph)
     if isinstance(given, list):
@@ -111,7 +135,7 @@ def load_more(
     return open_graph(connection, name).describe() | {"added_words": words, "added_edges": edges}
 
 
-def _read(connection: Connection, given: Loadable, options: LoadOptions) -> WordGraph | Hierarchy:
+def _read(connection: Connection, given: Loadable, options: LoadOptions) -> Graph:
     if isinstance(given, list):
         return read_sources(given, options)
     if not isinstance(given, OwnGraph):
@@ -140,16 +164,14 @@ def check_sources(name: str | None, sources: Sequence[Source], options: LoadOpti
     if options.nodes is not None and isinstance(options.nodes, str | os.PathLike):
         _check_exists(os.fspath(options.nodes))
     if name is None and is_graph:
-        name = _name_of_graph(os.fspath(sources[0]), options)
+        name = _name_of_graph(os.fspath(sources[0]))
     return check_name(default_name(sources) if name is None else name)
 
 
-def _name_of_graph(path: str, options: LoadOptions) -> str:
+def _name_of_graph(path: str) -> str:
     file = unpacked_name(path)
-    # KONECT calls its files out.NAME. With `edges`, the released name is the stem.
-    may_be_konect = options.format in (None, "konect") and not format_by_extension(file)
-    is_konect = may_be_konect and file.stem == "out" and not options.edges
-    return (is_konect and file.suffix[1:]) or file.stem
+    # KONECT calls its files out.NAME.
+    return (file.stem == "out" and not format_by_extension(file) and file.suffix[1:]) or file.stem
 
 
 def holds_graph(sources: Sequence[Source], options: LoadOptions) -> bool:
@@ -180,7 +202,7 @@ def _check_source(source: Source, options: LoadOptions) -> None:
 
 def read_sources(
     sources: list[Source], options: LoadOptions, stored: Mapping[str, str | None] | None = None
-) -> WordGraph | Hierarchy:
+) -> Graph:
     if holds_graph(sources, options):
         reading, directed = options.part(ReadOptions), options.directed or None
         return graph_from(
@@ -189,31 +211,25 @@ def read_sources(
     return word_graph(sources, scheduler=options.scheduler, **vars(options.part(CorpusOptions)))
 
 
-def _store(
-    connection: Connection,
-    name: str,
-    graph: WordGraph | Hierarchy,
-    options: LoadOptions,
-    disc: HyperbolicGraph | None,
-    replace: bool,
-    guard: Guard,
-) -> StoredGraph:
+def with_disc(
+    graph: Graph, options: LoadOptions, disc: HyperbolicGraph | None = None
+) -> tuple[Graph, HyperbolicGraph | None]:
+    """The graph with what its load records, and the random points that go with it, if any."""
     shaped = options.changed(DiscOptions)
     if isinstance(graph, Hierarchy):
         if disc is not None or shaped:
             raise InputError("A hierarchy is stored without a disc.")
-        return store_hierarchy(connection, name, graph, replace=replace, guard=guard)
-    if options.no_disc:
-        if disc is not None:
-            raise InputError(f"Give either {argument('no_disc', True)} or a disc.")
-        return store_words(connection, name, graph, seed=options.seed, replace=replace, guard=guard)
+        return graph, None
     if disc is None:
-        disc = disc_for(graph, options, seed=options.seed)
-        settings = graph.settings | {"model_fitted": options.fit_model}
-        graph = dataclasses.replace(graph, settings=settings)
-    elif shaped:
-        raise InputError(f"{argument(shaped[0])} shapes a new disc. Leave it out, or the disc.")
+        recorded = (
+            {"seed": options.seed} if options.no_disc else {"model_fitted": options.fit_model}
+        )
+        disc = None if options.no_disc else disc_for(graph, options, seed=options.seed)
+        return dataclasses.replace(graph, settings=graph.settings | recorded), disc
+    if options.no_disc or shaped:
+        other = argument(shaped[0]) if shaped else argument("no_disc", True)
+        raise InputError(f"Give either {other} or a disc.")
     check_kind(disc, HyperbolicGraph)
     if len(disc) < len(graph):
-        raise InputError(f"{len(graph):,} words need as many points, not {len(disc):,}.")
-    return store_graphs(connection, name, graph, disc, replace=replace, guard=guard)
+        raise InputError(f"{graph.kind.nodes(len(graph))} need as many points, not {len(disc):,}.")
+    return graph, disc

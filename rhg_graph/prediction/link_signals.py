@@ -10,11 +10,11 @@ from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.points import Points
-from rhg_graph.evaluation._path_kernels import list_strong, weigh_paths
 from rhg_graph.evaluation.log_loss import log_loss
 from rhg_graph.evaluation.ring import Ring
 from rhg_graph.hyperbolic.geometry import in_half_space
 from rhg_graph.linalg.threads import map_in_order, one_blas_thread, thread_count
+from rhg_graph.prediction._path_kernels import list_strong, weigh_paths
 
 Result = TypeVar("Result")
 

@@ -1,7 +1,7 @@
 """The `match` step: give each word a point, and say how well the two graphs then overlap."""
 
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,22 +14,21 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.hyperbolic.options import check_discs_in_space
+from rhg_graph.maps.map import Map
+from rhg_graph.matching.baselines import matcher_stream
 from rhg_graph.matching.options import CUSTOM, MATCHERS, MatchOptions
 from rhg_graph.matching.overlap import Overlap, overlap
 from rhg_graph.vectors.disc_columns import column_counts
 from rhg_graph.vectors.embedding import embed_words
 from rhg_graph.vectors.options import EmbedOptions
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Matching:
-    """Two graphs, an assignment of one's words to the other's points, and how far they overlap.
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Matching(Map):
+    """A map whose points were dealt out from a random graph, and how far the two graphs overlap.
 
     Attributes:
-        words: The word graph, A.
+        words: The word graph, A, which is also its `graph`.
         disc: The random hyperbolic graph, B. Of several discs, this is the first.
         shared_edges: The edges of A whose words' points are joined in B.
         squared_error: ‖A − PBPᵀ‖², which counts each unshared edge twice.
@@ -37,18 +36,19 @@ class Matching:
         chance_squared_error: The same mean of the squared error.
         degree_correlation: Spearman's, between a word's degree and its point's; None if either is
             constant. `align` steers it towards `degree_target`, so there it is no finding.
-        settings: The method, the seed, and the options that the method uses.
+
+    `to_frame` also has each word's `point`, and r_2, theta_2, … for further discs.
     """
 
-    words: WordGraph
+    graph: WordGraph
     disc: HyperbolicGraph
     shared_edges: int
     chance_shared_edges: float
     squared_error: int
     chance_squared_error: float
     degree_correlation: float | None
-    settings: dict[str, Any] = field(default_factory=dict)
-    _assignment: Assignment = field(repr=False)
+    assignment: Assignment
+    step: str = "match"
 
     @classmethod
     def from_permutation(
@@ -68,18 +68,25 @@ class Matching:
         return _scored(words, disc, _one_disc(words, disc, points), settings)
 
     @property
+    def words(self) -> WordGraph:
+        return self.graph
+
+    @property
     def points(self) -> Integers:
         """For each word, the number of its point of `disc`."""
-        return self._assignment.points.copy()
+        return self.assignment.points.copy()
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A row a word: its `point`, `r` and `theta`, then r_2, theta_2, … for further discs.
+    @property
+    def overlap(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(Overlap)}
 
-        In a ball, the direction's d0, d1, … take the place of `theta`.
-        """
-        import pandas as pd
+    def summary(self) -> dict[str, Any]:
+        """What the command `match` prints as JSON."""
+        size = {"words": len(self.graph), "spare_points": len(self.disc) - len(self.graph)}
+        return {**size, "edges": self.graph.edge_count, **self.settings, **self.overlap}
 
-        return pd.DataFrame(self._assignment.table(self.words.words))
+    def _table(self) -> dict[str, Any]:
+        return self.assignment.table(self.graph.words)
 
 
 def match_words(
@@ -107,29 +114,17 @@ def match_words(
     return _scored(words, disc, assignment, options.settings() | {"seed": seed})
 
 
-def assignment_of(matching: Matching) -> Assignment:
-    return matching._assignment
-
-
-def overlap_of(matching: Matching) -> dict[str, Any]:
-    return {each.name: getattr(matching, each.name) for each in fields(Overlap)}
-
-
 def embed_matching(matching: Matching, options: EmbedOptions, *, seed: int = 0) -> Floats:
-    source = (matching.disc, matching._assignment) if options.of_assignment else matching.words
+    source = (matching.disc, matching.assignment) if options.of_assignment else matching.words
     return embed_words(source, options, seed=seed)
-
-
-def matcher_stream(seed: int) -> np.random.Generator:
-    """Random numbers apart from those of a disc drawn from the same seed."""
-    return np.random.default_rng([limits.check_seed(seed), *b"match"])
 
 
 def _scored(
     words: WordGraph, disc: HyperbolicGraph, assignment: Assignment, settings: dict[str, Any]
 ) -> Matching:
     figures = vars(overlap(words, disc, assignment.points))
-    return Matching(words=words, disc=disc, settings=settings, _assignment=assignment, **figures)
+    place: dict[str, Any] = {"polar": assignment.discs[0], "zeta": disc.model.zeta} | figures
+    return Matching(graph=words, disc=disc, settings=settings, assignment=assignment, **place)
 
 
 def _one_disc(words: WordGraph, disc: HyperbolicGraph, given: Any) -> Assignment:

@@ -1,0 +1,106 @@
+"""`embed`: a vector for each node, by factorising."""
+
+from typing import TYPE_CHECKING, Any
+
+from rhg_graph.api.signatures import takes
+from rhg_graph.core import progress
+from rhg_graph.core.arrays import Floats
+from rhg_graph.core.graphs import WordGraph
+from rhg_graph.core.points import Assignment
+from rhg_graph.core.spelling import argument
+from rhg_graph.core.word_vectors import WordVectors
+from rhg_graph.errors import InputError
+from rhg_graph.hyperbolic.model import HyperbolicGraph
+from rhg_graph.io.vector_objects import to_keyed_vectors
+from rhg_graph.maps.map import Map, word_graph_of
+from rhg_graph.maps.matching import Matching, embed_matching
+from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.reads import read_assignment, read_disc, read_word_graph, read_words
+from rhg_graph.store.results import store_vectors
+from rhg_graph.store.vector_index import MAX_INDEXED_DIM, create_index, drop_index, indexed_dim
+from rhg_graph.vectors.embedding import embed_words
+from rhg_graph.vectors.options import FACTORISATIONS, EmbedOptions
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+
+@takes(EmbedOptions)
+def embed(
+    source: Map | WordGraph, *, method: str | None = None, seed: int = 0, **options: Any
+) -> "KeyedVectors":
+    """Word vectors, by factorising the permuted RHG or the word graph.
+
+    Args:
+        source: A word graph or a network, or a map of one.
+        method: A method of `rhg-graph embed`. Default: rhg for a Matching, and otherwise ppmi.
+        seed: The seed of a method that draws random numbers.
+    """
+    chosen = EmbedOptions(
+        method=method or ("rhg" if isinstance(source, Matching) else "ppmi"), **options
+    )
+    return to_keyed_vectors(vectors_of(source, chosen, seed=seed))
+
+
+def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
+    graph = word_graph_of(source)
+    if isinstance(source, Matching):
+        return WordVectors(graph.words, embed_matching(source, options, seed=seed))
+    if options.of_assignment:
+        others = [name for name, each in FACTORISATIONS.items() if not each.of_assignment]
+        raise InputError(
+            f"The method {options.method} needs what `match` returns. Or use {' or '.join(others)}."
+        )
+    return WordVectors(graph.words, embed_words(graph, options, seed=seed))
+
+
+def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | None) -> WordVectors:
+    if index is None:
+        index = bool(indexed_dim(graph.connection, graph.name))
+    source: WordGraph | tuple[HyperbolicGraph, Assignment]
+    if options.of_assignment:
+        graph.require("match")
+        with graph.reading("match"), progress.stage("Reading the disc and the assignment"):
+            sizes = graph.warn_if_edited("match")
+            words, disc = read_words(graph), read_disc(graph)
+            source = disc.graph, read_assignment(graph, words, disc)
+    else:
+        with graph.reading(), progress.stage("Reading the word graph"):
+            sizes = graph.warn_if_edited("load")
+            source = read_word_graph(
+                graph, with_pair_counts=FACTORISATIONS[options.method].of_counts
+            )
+        words = source.words
+    vectors = WordVectors(words, embed_words(source, options, seed=graph.setting("seed")))
+    dim = vectors.matrix.shape[1]
+    if index and dim > MAX_INDEXED_DIM:
+        raise InputError(
+            f"Neo4j indexes up to {MAX_INDEXED_DIM:,} dimensions, not {dim:,}. "
+            f"Lower {argument('dim')}, or add {argument('index', False)}."
+        )
+    # To build an index afresh is quicker than to change each of its vectors.
+    drop_index(graph.connection, graph.name)
+    store_embedding(graph, vectors, options, sizes)
+    if index:
+        with progress.stage("Indexing the vectors"):
+            create_index(graph.connection, graph.name, dim)
+    return vectors
+
+
+def store_embedding(
+    graph: StoredGraph, vectors: WordVectors, options: EmbedOptions, sizes: dict[str, int]
+) -> None:
+    settings = {"method": options.method, "power": options.power, **sizes}
+    with progress.stage("Writing the vectors"):
+        store_vectors(graph, "embed", vectors, settings, from_assignment=options.of_assignment)
+
+
+def embed_summary(name: str, options: EmbedOptions, matrix: Floats) -> dict[str, Any]:
+    return {
+        "name": name,
+        "method": options.method,
+        "words": len(matrix),
+        "dim": matrix.shape[1],
+        "power": options.power,
+        "zero_vectors": int((~matrix.any(axis=1)).sum()),
+    }

@@ -1,0 +1,286 @@
+"""`run`: every step in turn, in memory, with each result stored as it becomes ready."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rhg_graph.api.embed import embed_summary, store_embedding, vectors_of
+from rhg_graph.api.fit import store_fit
+from rhg_graph.api.graphs import stop_word_files
+from rhg_graph.api.load import check_sources, holds_graph, read_sources, with_disc
+from rhg_graph.api.match import store_matching, with_other_map
+from rhg_graph.api.options import MAP, PICTURES, LoadOptions, names_of, with_preset
+from rhg_graph.api.stats import stats_stored
+from rhg_graph.api.topics import topics_of
+from rhg_graph.core.folders import words_file
+from rhg_graph.core.graphs import Graph, Hierarchy
+from rhg_graph.core.kinds import Kind
+from rhg_graph.core.reuse import reusing
+from rhg_graph.core.source_marks import as_setting, marks_of, sparing, without_marks
+from rhg_graph.core.spelling import argument
+from rhg_graph.core.word_vectors import WordVectors
+from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.sources import Source, as_sources
+from rhg_graph.errors import InputError
+from rhg_graph.evaluation.benchmarks import Benchmarks
+from rhg_graph.evaluation.pair_sets import resolve_pairs
+from rhg_graph.fitting.options import FitOptions
+from rhg_graph.hyperbolic.geometry import in_tangent_space
+from rhg_graph.hyperbolic.model import HyperbolicGraph
+from rhg_graph.hyperbolic.options import DiscOptions, check_discs_in_space
+from rhg_graph.io.vector_objects import to_keyed_vectors
+from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
+from rhg_graph.io.writing import check_destination, check_extension
+from rhg_graph.maps.fit import Fit, fit_graph
+from rhg_graph.maps.map import word_graph_of
+from rhg_graph.maps.matching import Matching, match_words
+from rhg_graph.matching.options import MATCHERS, MatchOptions
+from rhg_graph.plotting.options import PlotOptions
+from rhg_graph.store.annotations import Guard
+from rhg_graph.store.catalogue import SIZES, StoredGraph
+from rhg_graph.store.connection import Connection
+from rhg_graph.store.loading import load_settings, store_graphs
+from rhg_graph.store.reads import StoredDisc
+from rhg_graph.store.results import store_topics
+from rhg_graph.store.scratch import check_free
+from rhg_graph.store.sources import stored_marks
+from rhg_graph.vectors.options import SVD, EmbedOptions
+
+if TYPE_CHECKING:
+    from rhg_graph.api.database import Database
+
+Steps = Iterator[tuple[str, Any]]
+
+# `run` has one `method`, which is the matcher's.
+_EMBED_NAMES = {
+    "embed_method" if f.name == "method" else f.name: f.name for f in fields(EmbedOptions)
+}
+
+
+def run(
+    source: Source | Sequence[Source],
+    *,
+    preset: str | None = None,
+    output: str | Path | None = None,
+    database: "Database | None" = None,
+    name: str | None = None,
+    replace: bool = False,
+    discard_annotations: bool = False,
+    **options: Any,
+) -> Any:
+    """From any source to its map or its vectors, in one call.
+
+    With a picture as its `output`, it returns the map. Otherwise it returns gensim KeyedVectors.
+
+    Args:
+        source: `text8`, `sample`, files, folders, URLs, or a graph's file.
+        preset: `map` or `vectors`: the best settings for that purpose. Any option overrides them.
+        output: A picture to draw (.html, .png or .svg), or a file to export the vectors to.
+        database: Where to store the graphs and results. By default nothing is stored.
+        name: The name to store them under. Default: the first source's stem.
+        replace: Replace a stored graph of that name.
+        discard_annotations: Go ahead even if that deletes what you added to the graph.
+        options: Those of `Database.load`, `match` and `embed`, whose method is `embed_method`.
+    """
+    pipeline = Pipeline(source, options, name=name, preset=preset, output=output)
+    pipeline.wants_vectors |= not pipeline.draws
+    for _ in pipeline.steps(database, replace, discard_annotations):
+        pass
+    return pipeline.map if pipeline.draws else to_keyed_vectors(pipeline.vectors)
+
+
+class Pipeline:
+    """Checks every step's settings at once, so that a late mistake does not cost a whole load.
+
+    Words are matched and embedded. Any other graph is fitted, unless its vectors are asked for.
+    """
+
+    kind: Kind
+    map: Matching | Fit | None
+    vectors: WordVectors
+
+    def __init__(
+        self,
+        source: Source | Sequence[Source],
+        options: dict[str, Any],
+        *,
+        name: str | None,
+        preset: str | None,
+        output: str | Path | None,
+        pairs: Sequence[str] | None = None,
+    ) -> None:
+        self._sources, self._output = as_sources(source), output
+        self.draws = output is not None and Path(output).suffix.lower() in PICTURES
+        self.loading, self.matching, self.embedding = _by_step(options)
+        is_text = not holds_graph(self._sources, self.loading)
+        self._of_matching = [key for key in options if key not in names_of(LoadOptions) | {"dim"}]
+        self._of_matching += self.loading.changed(DiscOptions)
+        self.wants_vectors = bool(pairs or preset not in (None, MAP) or "dim" in options)
+        self.wants_vectors |= output is not None and not self.draws
+        preset = MAP if self.draws and not preset else preset
+        if preset is not None and (is_text or preset != MAP):
+            options = with_preset(preset, options, self._usable(is_text))
+            self.loading, self.matching, self.embedding = _by_step(options)
+        self._is_map = preset == MAP or self.draws
+        self.name = check_sources(name, self._sources, self.loading)
+        check_discs_in_space(self.matching.discs, self.loading.space_dim)
+        if self.embedding.of_assignment:
+            readout = self.matching.settings().get("readout", SVD)
+            self.embedding.check_suits(self.matching.discs, readout)
+        files = self.loading.nodes, self.matching.guide, *stop_word_files(self.loading)
+        self._inputs = marks_of(self._sources, files, pairs)
+        self._check_output()
+        # With `pairs`, even none, words are measured and their vectors scored. A map's worth shows
+        # in its topics, so there they must be named.
+        pairs = pairs if is_text and not self._is_map else pairs or None
+        self._sets = None if pairs is None else resolve_pairs(pairs, encoding=self.loading.encoding)
+
+    def steps(
+        self, database: "Database | None", replace: bool, discard: bool, exact: bool = False
+    ) -> Iterator[tuple[str, Any, float]]:
+        """Yield each step's name and result, and the seconds since the last, as it finishes."""
+        start, connection = time.perf_counter(), database.connection if database else None
+        for step, result in self._steps(connection, replace, Guard.ALL.unless(discard), exact):
+            yield step, result, time.perf_counter() - start
+            start = time.perf_counter()
+
+    def _steps(
+        self, connection: Connection | None, replacing: bool, guard: Guard, exact: bool
+    ) -> Steps:
+        """Nothing is read back, and the nodes are placed while Neo4j writes and measures."""
+        stored: StoredGraph | None = None
+        if connection:
+            check_free(connection, self.name, replace=replacing, guard=guard)
+            self._check_output(stored_marks(connection))
+        self.matching = with_other_map(self.matching, connection)
+        graph, disc, is_fitted = self._read(is_stored=bool(connection))
+        computing = _in_background(self._compute, graph, disc, is_fitted)
+        if connection:
+            stored = store_graphs(
+                connection, self.name, graph, disc, replace=replacing, guard=guard
+            )
+        yield "load", stored.describe() if stored else self._described(graph, disc)
+        if stored and (self._sets or exact):
+            yield "stats", stats_stored(stored, exact=exact, seed=self.loading.seed)
+        self.map, self.vectors = computing.result()
+        sizes = {key: stored.settings[f"load_{key}"] for key in SIZES} if stored else {}
+        if found := self.map:
+            if stored:
+                _store_map(stored, found, sizes)
+                stored = stored.reopened()
+            yield found.step, {"name": self.name, **found.summary()}
+            if (self._is_map or is_fitted) and found.places.space_dim == 2:
+                like = self.matching.like
+                topics = topics_of(found, starts=like.starts if like else ())
+                self.map = replace(found, topics=topics)
+                if stored:
+                    store_topics(stored, found.step, topics)
+                yield "topics", list(map(asdict, topics))
+        if not is_fitted:
+            if stored:
+                store_embedding(stored, self.vectors, self.embedding, sizes)
+            yield "embed", embed_summary(self.name, self.embedding, self.vectors.matrix)
+        yield from self._outputs()
+
+    def _outputs(self) -> Steps:
+        if self.draws and self.map:
+            from rhg_graph.api.plot import draw
+
+            draw(self.map, self._output, (), PlotOptions(), self.name)
+            yield "plot", {"output": str(self._output), "words": len(self.map.graph)}
+        elif self._output is not None:
+            write_vectors(self.vectors, self._output)
+            yield "export", {"output": str(self._output), "rows": len(self.vectors.words)}
+        if self._sets:
+            yield "evaluate", Benchmarks(self._sets, [], self.loading.seed).score(self.vectors)
+
+    def _check_output(self, others: Iterable[str] = ()) -> None:
+        if self._output is not None:
+            with sparing(self._inputs, others):
+                extensions = (*PICTURES, *VECTOR_EXTENSIONS)
+                if check_extension(self._output, extensions, "a map or vectors") == ".npy":
+                    check_destination(words_file(self._output))
+
+    def _usable(self, is_text: bool) -> set[str]:
+        """The options that have a meaning beside what the user gave."""
+        method = MATCHERS.get(self.matching.method_name)
+        usable = {*_EMBED_NAMES, *(method.takes if method else ())}
+        if self.loading.space_dim > 2:
+            usable.discard("discs")
+        return usable | names_of(CorpusOptions) if is_text else usable
+
+    def _read(self, *, is_stored: bool) -> tuple[Graph, HyperbolicGraph | None, bool]:
+        """The graph, its random points if it needs any, and whether it is to be fitted."""
+        graph = read_sources(self._sources, self.loading)
+        graph.settings.update(as_setting(self._inputs))
+        self.kind = graph.kind
+        cannot_match = isinstance(graph, Hierarchy) or self.loading.no_disc
+        if cannot_match and self._of_matching:
+            raise InputError(
+                f"This graph is fitted, and has no random points. Leave out "
+                f"{argument(self._of_matching[0])}."
+            )
+        is_matched = self.kind.step == "match" or self.wants_vectors or self._of_matching
+        is_fitted = cannot_match or not is_matched
+        is_unused = not (is_stored or self._is_map or self.embedding.of_assignment)
+        loading = self.loading
+        if is_fitted or (is_unused and not loading.changed(DiscOptions)):
+            loading = replace(loading, no_disc=True)
+        return *with_disc(graph, loading), is_fitted
+
+    def _compute(
+        self, graph: Graph, disc: HyperbolicGraph | None, is_fitted: bool
+    ) -> tuple[Matching | Fit | None, WordVectors]:
+        seed = self.loading.seed
+        if is_fitted:
+            dim = self.embedding.dim or (None if self.wants_vectors and not self.draws else 2)
+            fit = fit_graph(graph, FitOptions(dim=dim, seed=seed))
+            return fit, WordVectors(graph.words, in_tangent_space(fit.places))
+        # Both steps factorise the further discs.
+        with reusing():
+            words = word_graph_of(graph)
+            found = match_words(words, disc, self.matching, seed=seed) if disc else None
+            return found, vectors_of(found or graph, self.embedding, seed=seed)
+
+    def _described(self, graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
+        sizes = {"name": self.name, "words": len(graph), "word_edges": graph.edge_count}
+        sizes |= {"points": len(disc), "point_edges": disc.edge_count} if disc else {}
+        return sizes | without_marks(load_settings(graph, disc))
+
+
+def _store_map(stored: StoredGraph, found: Matching | Fit, sizes: dict[str, int]) -> None:
+    if isinstance(found, Fit):
+        store_fit(stored, found, sizes)
+    else:
+        store_matching(stored, found, StoredDisc(found.disc, np.arange(len(found.disc))), sizes)
+
+
+def _by_step(options: dict[str, Any]) -> tuple[LoadOptions, MatchOptions, EmbedOptions]:
+    known = names_of(LoadOptions) | names_of(MatchOptions) | _EMBED_NAMES.keys()
+    if unknown := options.keys() - known:
+        raise InputError(f"run has no option {min(unknown)!r}.")
+    return (
+        LoadOptions(**{key: options[key] for key in options.keys() & names_of(LoadOptions)}),
+        MatchOptions(**{key: options[key] for key in options.keys() & names_of(MatchOptions)}),
+        EmbedOptions(**{own: options[key] for key, own in _EMBED_NAMES.items() if key in options}),
+    )
+
+
+def _in_background(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    """On a daemon thread, since an executor would make Ctrl-C wait for the work to end."""
+    future: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return future

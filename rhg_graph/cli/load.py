@@ -1,0 +1,103 @@
+"""`load`."""
+
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from rhg_graph.api.options import LoadOptions
+from rhg_graph.cli.flags import GRAPHS, OWN_GRAPH, flags_of, was_typed
+from rhg_graph.cli.options import (
+    SOURCES,
+    DiscardAnnotations,
+    Json,
+    NewName,
+    Preset,
+    Replace,
+    connect,
+)
+from rhg_graph.cli.output import print_json, print_line
+from rhg_graph.core.kinds import KINDS, Kind
+from rhg_graph.core.spelling import step_call
+
+
+def load(
+    sources: Annotated[list[str] | None, SOURCES] = None,
+    *,
+    name: NewName = None,
+    replace: Replace = False,
+    discard_annotations: DiscardAnnotations = False,
+    add: Annotated[
+        bool,
+        Option(
+            "--add",
+            help="Add new terms and links to the stored hierarchy of that name.",
+            rich_help_panel=GRAPHS,
+        ),
+    ] = False,
+    cypher: Annotated[
+        str | None,
+        Option(
+            metavar="QUERY",
+            help="Copy your own nodes, as `source` and `target`.",
+            rich_help_panel=OWN_GRAPH,
+        ),
+    ] = None,
+    key: Annotated[
+        str | None,
+        Option(
+            metavar="PROPERTY",
+            help="What tells the query's nodes apart.",
+            rich_help_panel=OWN_GRAPH,
+        ),
+    ] = None,
+    preset: Preset = None,
+    options: Annotated[LoadOptions, flags_of(LoadOptions, sectioned=True)],
+    as_json: Json = False,
+    context: typer.Context,
+) -> None:
+    """Store a text's word graph or a network, with random points, or a hierarchy.
+
+    Example: rhg-graph load text8
+    """
+    from rhg_graph.api.load import Request
+
+    typed = {key: value for key, value in vars(options).items() if was_typed(context, key)}
+    # A mistyped path should not have to wait for Neo4j to install and start.
+    request = Request(
+        name, sources or None, typed, None, cypher, key, preset, add, replace, discard_annotations
+    )
+    with connect() as database:
+        result = request.carry_out(database.connection)
+    name, kind = result["name"], KINDS[result["kind"]]
+    if as_json:
+        print_json(result)
+    elif add:
+        print_line(
+            f"Added {kind.nodes(result['added_words'])} and {kind.edges(result['added_edges'])} "
+            f"to {name!r}, which has {result['words']:,} and {result['word_edges']:,}."
+        )
+        if result["added_words"] and result.get("fit_method") == "poincare":
+            print_line(f"Next: {step_call('fit', name, new_only=True)}.")
+    else:
+        print_load(result, kind)
+        step = kind.step if result["points"] else "fit"
+        print_line(f"Next: {step_call('stats', name)} or {step_call(step, name)}.")
+
+
+def print_load(graph: dict[str, Any], kind: Kind) -> None:
+    sizes = f"{kind.nodes(graph['words'])}, {kind.edges(graph['word_edges'])}"
+    print_line(f"Loaded {graph['name']!r}: {sizes}.")
+    if "tokens" in graph:
+        print_line(
+            f"  Text: {graph['tokens']:,} tokens of {graph['types']:,} types; "
+            f"minimum count {graph['min_count']:,}, window {graph['window']}."
+        )
+    if graph.get("points"):
+        dim = graph.get("space_dim", 2)
+        space = "Disc" if dim == 2 else f"Ball of {dim} dimensions"
+        print_line(
+            f"  {space}: {graph['points']:,} points, {graph['point_edges']:,} NEAR edges; "
+            f"R {graph['radius']:.4g}, alpha {graph['alpha']:.3g}, zeta {graph['zeta']:.3g}, "
+            f"temperature {graph['temperature']:.3g}, seed {graph['seed']}."
+        )

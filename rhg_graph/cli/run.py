@@ -1,0 +1,133 @@
+"""`run`, which does the steps in turn."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from rhg_graph.api.options import LoadOptions
+from rhg_graph.cli.explore import print_plot
+from rhg_graph.cli.flags import flags_of, was_typed
+from rhg_graph.cli.load import print_load
+from rhg_graph.cli.options import (
+    DiscardAnnotations,
+    Json,
+    NewName,
+    Pairs,
+    Preset,
+    Replace,
+    Sources,
+    connect,
+)
+from rhg_graph.cli.output import print_json, print_line
+from rhg_graph.cli.scores import print_results
+from rhg_graph.cli.stats import Exact, print_summary
+from rhg_graph.cli.steps import print_embed, print_fit, print_match
+from rhg_graph.cli.topics import print_topics
+from rhg_graph.core.kinds import Kind
+from rhg_graph.errors import InputError
+from rhg_graph.matching.options import MatchOptions
+from rhg_graph.vectors.options import EmbedOptions
+
+if TYPE_CHECKING:
+    from rhg_graph.api.run import Pipeline
+
+
+def run(
+    sources: Sources,
+    *,
+    name: NewName = None,
+    replace: Replace = False,
+    discard_annotations: DiscardAnnotations = False,
+    preset: Preset = None,
+    loading: Annotated[LoadOptions, flags_of(LoadOptions, sectioned=True)],
+    exact: Exact = False,
+    matching: Annotated[MatchOptions, flags_of(MatchOptions, sectioned=True)],
+    embedding: Annotated[
+        EmbedOptions, flags_of(EmbedOptions, sectioned=True, method="embed_method")
+    ],
+    pairs: Pairs = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Draw the map (.html, .png or .svg), or export the vectors.",
+        ),
+    ] = None,
+    no_database: Annotated[
+        bool, Option("--no-database", help="Work in memory, and store nothing.")
+    ] = False,
+    as_json: Json = False,
+    context: typer.Context,
+) -> None:
+    """Do it all, from text, a network or an ontology to its map or its vectors.
+
+    Text goes through load, stats, match, embed and evaluate. For a map, with --preset map or a
+    picture as the output, topics takes the place of stats and evaluate. Other graphs are fitted,
+    unless you ask for vectors or give a flag of matching.
+
+    Example: rhg-graph run speeches.jsonl --text-field text --output map.html
+    """
+    from rhg_graph.api.run import Pipeline
+
+    if no_database and (exact or replace):
+        raise InputError("--exact and --replace concern a stored graph. Leave out --no-database.")
+    flags = [*vars(loading), *vars(matching), *vars(embedding), "embed_method"]
+    typed = {key: context.params[key] for key in flags if was_typed(context, key)}
+    pipeline = Pipeline(sources, typed, name=name, preset=preset, output=output, pairs=pairs or ())
+    results, seconds = {}, {}
+    with nullcontext() if no_database else connect() as database:
+        for step, result, elapsed in pipeline.steps(database, replace, discard_annotations, exact):
+            results[step], seconds[step] = result, elapsed
+            if not as_json:
+                _PRINTERS[step](result, pipeline.kind)
+                print_line()
+    if as_json:
+        print_json({**results, "seconds": seconds})
+        return
+    print_line("Seconds: " + ", ".join(f"{step} {time:.1f}" for step, time in seconds.items()))
+    if not no_database:
+        _print_suggestions(pipeline, results)
+    elif output is None:
+        print_line("Nothing was kept. Add --output FILE to save the map or the vectors.")
+
+
+def _print_suggestions(pipeline: "Pipeline", results: dict[str, Any]) -> None:
+    name, words = shlex.quote(pipeline.name), pipeline.vectors.words
+    example = "king" if "king" in words else words[len(words) // 10]
+    example = max((x["words"] for x in results.get("topics", ())), key=len, default=[example])[0]
+    suggestions = {
+        f"similar {name} {shlex.quote(example)}": f"the nearest {pipeline.kind.node}s",
+        f"browse {name}": "Neo4j Browser",
+    }
+    if "plot" not in results:
+        suggestions[f"plot {name} --output map.html"] = "the map, as an interactive page"
+    if "embed" not in results:
+        suggestions[f"evaluate {name}"] = "how well the map keeps the graph"
+    else:
+        suggestions[f"export {name} --output vectors.vec"] = "vectors for gensim"
+        if pipeline.matching.discs == 1 and pipeline.embedding.of_assignment:
+            better = "logistic" if pipeline.kind.is_rated else "ppmi"
+            suggestions[f"embed {name} --method {better}"] = "better vectors than one disc gives"
+    print_line("Try next:")
+    for command, purpose in suggestions.items():
+        print_line(f"  rhg-graph {command:{max(map(len, suggestions))}}  # {purpose}")
+
+
+_PRINTERS: dict[str, Callable[[Any, Kind], None]] = {
+    "load": print_load,
+    "stats": print_summary,
+    "match": print_match,
+    "fit": print_fit,
+    "topics": lambda found, _: print_topics(found),
+    "embed": lambda result, _: print_embed(result),
+    "plot": print_plot,
+    "export": lambda x, _: print_line(f"Wrote {x['rows']:,} vectors to {x['output']}."),
+    "evaluate": lambda results, _: print_results(results),
+}

@@ -1,0 +1,1 @@
+"""Graphs with points: the one kind of result, and the steps that make one."""

@@ -1,0 +1,1 @@
+"""Missing links of a network, and likely parents of a term."""
