@@ -66,4 +66,5 @@ bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint --rules-include=no-undef rhg_graph/plotting/page
 	$(BIN)/mypy

@@ -11,6 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 
 _FRAMES = 60
 _TRAVEL = """async (frames) => {
+  const { pan } = await import("main.js");
   for (let frame = 0; frame < frames; frame++) {
     pan(0.3, 0.1);
     await new Promise(requestAnimationFrame);
@@ -31,8 +32,9 @@ def report(page: Page, path: Path) -> None:
     opened = cpu_seconds()
     page.evaluate(_TRAVEL, _FRAMES)
     frame = (cpu_seconds() - opened) / _FRAMES
+    words = page.evaluate("async () => (await import('data.js')).wordCount")
     print(
-        f"{path.name}: {page.evaluate('wordCount'):,} words, {path.stat().st_size / 1e6:.1f} MB; "
+        f"{path.name}: {words:,} words, {path.stat().st_size / 1e6:.1f} MB; "
         f"main-thread CPU {opened:.2f} s to open, {1000 * frame:.1f} ms a moving frame"
     )
 

@@ -3,6 +3,8 @@
 import base64
 import hashlib
 import html
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -22,20 +24,6 @@ from rhg_graph.plotting.colouring import Colouring, sector_colours
 from rhg_graph.plotting.disc_map import DiscMap, View, shuffled
 
 _SOURCES = Path(__file__).with_name("page")
-_SCRIPTS = (
-    "data.js",
-    "geometry.js",
-    "routes.js",
-    "projections.js",
-    "camera.js",
-    "labels.js",
-    "scene.js",
-    "panel.js",
-    "topics.js",
-    "finder.js",
-    "view.js",
-    "input.js",
-)
 _MAX_LINES = 30_000
 _TYPICAL_WORDS = 24
 # A route needs every edge, and in a ball every coordinate. So many, 1 or 2 MB, travel unasked.
@@ -56,16 +44,16 @@ def notebook_html(disc: DiscMap) -> str:
 
 
 def _page(disc: DiscMap, view: View) -> str:
-    script = '"use strict";\n' + "\n".join(map(_source, _SCRIPTS))
-    style = _source("disc.css")
+    data, style = _data(disc, view), _source("disc.css")
     template = jinja2.Environment(autoescape=True).from_string(_source("disc.html"))
     return template.render(
         disc=disc,
         lines=view.edges and disc.lines_drawn(_MAX_LINES),
-        data=_data(disc, view),
-        script=script,
+        data=data,
+        modules={path.name: _module_url(path.name) for path in sorted(_SOURCES.glob("*.js"))},
         style=style,
-        script_hash=_digest(script),
+        # Imports inherit a nonce, but not a hash. No text can hold its own digest.
+        nonce=_digest(json.dumps([disc.title, disc.description, data])),
         style_hash=_digest(style),
     )
 
@@ -167,6 +155,12 @@ def _packed(values: ArrayLike, dtype: str) -> str:
 
 def _source(name: str) -> str:
     return (_SOURCES / name).read_text(encoding="utf-8")
+
+
+def _module_url(name: str) -> str:
+    """A data URL has no folder, so its imports go by bare names, through the page's import map."""
+    code = re.sub(r'"\./(\w+\.js)"', r'"\1"', _source(name))
+    return f"data:text/javascript;base64,{base64.b64encode(code.encode()).decode()}"
 
 
 def _digest(text: str) -> str:

@@ -13,6 +13,12 @@ from rhg_graph.plotting.disc_page import write_page
 from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
 from tests.fixtures.routes import routed_network
 
+_EXPOSE_MODULES = """async () => {
+  const { imports } = JSON.parse(document.querySelector("[type=importmap]").textContent);
+  for (const name in imports)
+    for (const entry of Object.entries(await import(name))) Reflect.set(window, ...entry);
+}"""
+
 
 class Reader:
     """Uses the page as a person would, and reads back where things were drawn."""
@@ -28,6 +34,7 @@ class Reader:
 
     def read(self, expression):
         expect(self.page.locator("canvas")).to_have_attribute("aria-busy", "false", timeout=30_000)
+        self.page.evaluate(_EXPOSE_MODULES)
         return self.page.evaluate(expression)
 
     def find(self, text):
@@ -82,9 +89,10 @@ def test_words_with_markup_stay_text(reader, page):
 
 def test_the_page_refuses_any_script_but_its_own(page, tmp_path):
     write_page(random_map(5), View(), path := tmp_path / "disc.html")
-    path.write_text(path.read_text().replace("</body>", "<script>window.ran = 1</script></body>"))
+    others = '<script>window.ran = 1</script><script src="data:,window.ran = 1"></script>'
+    path.write_text(path.read_text().replace("</body>", f"{others}</body>"))
     page.goto(path.as_uri())
-    assert page.evaluate("[typeof ran, wordCount]") == ["undefined", 5]
+    assert Reader(page, path).read("[typeof ran, wordCount]") == ["undefined", 5]
 
 
 def test_search_puts_the_exact_word_first_and_forgives_capitals_and_accents(reader, page):
@@ -226,7 +234,7 @@ _SHOW_ROUTE = """async (link) => {
   location.hash = link;
   await new Promise((done) => addEventListener("hashchange", done));
   const cells = [...document.querySelectorAll("#hops td")];
-  return [element("route").innerText, cells.map((cell) => cell.textContent)];
+  return [document.getElementById("route").innerText, cells.map((cell) => cell.textContent)];
 }"""
 
 
@@ -317,9 +325,13 @@ def test_the_topics_bands_stay_curved_from_a_word_near_the_rim(reader, page):
     longest = reader.read(
         """(() => {
           const steps = [];
-          trace = (points) => points.slice(1).forEach(({ x, y }, k) =>
-            steps.push(Math.hypot(x - points[k].x, y - points[k].y)));
-          topics.draw();
+          let last;
+          pen.beginPath = () => (last = null);
+          pen.lineTo = (x, y) => {
+            if (last) steps.push(Math.hypot(x - last[0], y - last[1]));
+            last = [x, y];
+          };
+          topics.draw(scene);
           return Math.max(...steps) / camera.unit;
         })()"""
     )

@@ -1,11 +1,16 @@
 // Which point is at the centre, how the plane is flattened, and where that falls on the canvas.
 
-const ORIGIN = point(0, 0);
-const MAX_ZOOM = 200;
+import { data, reach } from "./data.js";
+import { matchMedia } from "./dom.js";
+import { between, distance, ORIGIN, stepFrom } from "./geometry.js";
+import { POINCARE, projectionFor, Spread } from "./projections.js";
+
+export const MAX_ZOOM = 200;
 const FLIGHT_MILLISECONDS = 750;
 const MARGIN = 22;
+export const BAND = 5;
 
-const camera = {
+export const camera = {
   centre: ORIGIN,
   projection: projectionFor(null),
   // A change of projection passes through blends, which hold the share `fading` of the old one.
@@ -18,9 +23,15 @@ const camera = {
   height: 0,
   flight: null,
 
+  // The type of the topics' names. A small screen has room for only two lines of each.
+  get type() {
+    return Math.min(this.width, this.height) < 560 ? { size: 10, lines: 2 } : { size: 13, lines: 3 };
+  },
+
   // The disc's radius in pixels, before it is magnified and after.
   get unit() {
-    return Math.max(1, Math.min(this.width, this.height) / 2 - Math.max(MARGIN, topics.room));
+    const margin = data.topics.length ? BAND + 8 + this.type.lines * (this.type.size + 2) : MARGIN;
+    return Math.max(1, Math.min(this.width, this.height) / 2 - margin);
   },
 
   get radius() {
@@ -43,12 +54,12 @@ const camera = {
 
   // A function from a distance and a direction, as `mobius` gives them, to pixels.
   lens() {
-    const { projection, former, fading, radius } = this;
+    const { projection, former, fading, radius, extent } = this;
     const [left, top] = [this.width / 2 + this.shiftX, this.height / 2 + this.shiftY];
     return (distance, cos, sin, word) => {
-      let { x, y } = projection.flatten(distance, cos, sin, word);
+      let { x, y } = projection.flatten(distance, cos, sin, word, extent);
       if (fading) {
-        const old = former.flatten(distance, cos, sin, word);
+        const old = former.flatten(distance, cos, sin, word, extent);
         [x, y] = [x + fading * (old.x - x), y + fading * (old.y - y)];
       }
       return { x: left + radius * x, y: top - radius * y };

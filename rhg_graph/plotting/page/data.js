@@ -1,8 +1,9 @@
 // What disc_page.py packed. Radii are scaled by ζ here, so that the curvature is −1.
 
-const element = (id) => document.getElementById(id);
+import { element } from "./dom.js";
+import { point } from "./geometry.js";
 
-const data = JSON.parse(element("data").textContent);
+export const data = JSON.parse(element("data").textContent);
 for (const [Type, keys] of [
   [Float64Array, ["r", "theta", "ballRadii", "directions"]],
   [Float32Array, ["prominence", "weights"]],
@@ -18,11 +19,11 @@ for (const [Type, keys] of [
   }
 }
 
-const wordCount = data.words.length;
-const names = data.names ?? data.words;
-const radii = data.r.map((r) => r * data.zeta);
-const reach = radii.reduce((a, b) => Math.max(a, b)) || 1;
+export const wordCount = data.words.length;
+export const names = data.names ?? data.words;
+export const radii = data.r.map((r) => r * data.zeta);
+export const reach = radii.reduce((a, b) => Math.max(a, b)) || 1;
 
-const pointOf = (word) => point(radii[word], data.theta[word]);
-const neighboursOf = (word) => data.neighbours.subarray(data.starts[word], data.starts[word + 1]);
-const colourOf = (word) => data.colours[data.shades[word]];
+export const pointOf = (word) => point(radii[word], data.theta[word]);
+export const neighboursOf = (word) => data.neighbours.subarray(data.starts[word], data.starts[word + 1]);
+export const colourOf = (word) => data.colours[data.shades[word]];

@@ -1,60 +1,21 @@
 // The search box.
 
+import { data, names } from "./data.js";
+import { canvas, element, make, search } from "./dom.js";
+import { ranked } from "./search.js";
+import { askForEnd, visit } from "./view.js";
+
 const MATCHES = 8;
 
-const search = element("search");
 const matchList = element("matches");
 
 const finder = {
-  keys: null,
   matches: [],
   active: 0,
 
-  fold: (text) =>
-    text
-      .normalize("NFKD")
-      .toLowerCase()
-      .replace(/[\u0300-\u036f]/g, "")
-      .replaceAll("_", " "),
-
-  // Words by how well their key or label fits: as typed, then equal but for capitals and accents,
-  // then starting with it, then holding it.
-  ranked(typed) {
-    const spellings = data.names ? [data.words, names] : [data.words];
-    this.keys ??= spellings.map((texts) => texts.map(this.fold));
-    const key = this.fold(typed);
-    const ranks = [[], [], [], []];
-    for (const word of data.order) {
-      let best = ranks.length;
-      for (let kind = 0; kind < spellings.length; kind++) {
-        const folded = this.keys[kind][word];
-        const at = folded.indexOf(key);
-        if (at < 0) continue;
-        best = Math.min(
-          best,
-          spellings[kind][word] === typed ? 0 : folded === key ? 1 : at ? 3 : 2,
-        );
-      }
-      ranks[best]?.push(word);
-    }
-    return ranks;
-  },
-
-  find(typed) {
-    return this.ranked(typed)
-      .flatMap((words) => words.slice(0, MATCHES))
-      .slice(0, MATCHES);
-  },
-
-  // The word that a link means.
-  named(typed) {
-    const word = data.words.indexOf(typed);
-    return word >= 0 ? word : this.ranked(typed).slice(0, 2).flat()[0];
-  },
-
   open() {
     const typed = search.value.trim();
-    [this.matches, this.active] = [typed ? this.find(typed) : [], 0];
+    [this.matches, this.active] = [typed ? ranked(typed).slice(0, MATCHES) : [], 0];
     const items = this.matches.map((word, rank) =>
       make(
         "li",

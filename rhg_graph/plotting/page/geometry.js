@@ -2,7 +2,10 @@
 // r = 37, where they reach the rim, so everything stays polar. An angle is kept as θ plus a
 // small `offset`, because one double cannot tell apart the directions of close points far out.
 
-function point(r, theta, offset = 0) {
+export const TAU = 2 * Math.PI;
+export const ORIGIN = point(0, 0);
+
+export function point(r, theta, offset = 0) {
   return { r, theta, offset };
 }
 
@@ -10,7 +13,7 @@ function point(r, theta, offset = 0) {
 // to z, and axes turned so that c lies on the first, z goes to the hyperboloid's point
 //   x = sinh(r − r₀) − 2 cosh r₀ sinh r sin²(Δ/2),   y = sinh r sin Δ,
 // whose length is sinh d. No term exceeds twice that length, so rounding stays relative.
-function mobius(centre) {
+export function mobius(centre) {
   const twiceCosh = 2 * Math.cosh(centre.r);
   const cos = Math.cos(centre.theta + centre.offset);
   const sin = Math.sin(centre.theta + centre.offset);
@@ -29,13 +32,13 @@ function mobius(centre) {
   };
 }
 
-function distance(a, b) {
+export function distance(a, b) {
   return mobius(a)(b.r, b.theta, b.offset).distance;
 }
 
 // The point `along` the geodesic from a to b, which is `length` long. On the hyperboloid it is
 // (sinh(length − along)·a + sinh(along)·b) / sinh(length). Its angle is taken from the nearer end.
-function between(a, b, length, along) {
+export function between(a, b, length, along) {
   if (along <= 0) return a;
   if (along > length / 2) return between(b, a, length, length - along);
   const turn = b.theta - a.theta + (b.offset - a.offset);
@@ -47,7 +50,7 @@ function between(a, b, length, along) {
 }
 
 // Points on the geodesic, closest together where it passes the centre and so bends most.
-function geodesic(a, b, steps) {
+export function geodesic(a, b, steps) {
   const length = distance(a, b);
   const bend = (a.r - b.r + length) / 2;
   const [first, last] = [-Math.asinh(bend), Math.asinh(length - bend)];
@@ -60,7 +63,7 @@ function geodesic(a, b, steps) {
 
 // The point seen at `length` in the direction `heading` when `centre` is at the centre: the
 // inverse of `mobius`, for short steps.
-function stepFrom(centre, heading, length) {
+export function stepFrom(centre, heading, length) {
   const turn = heading - centre.theta - centre.offset;
   const sinh = Math.sinh(length);
   const x = Math.sinh(centre.r - length) + 2 * Math.cosh(centre.r) * sinh * Math.cos(turn / 2) ** 2;

@@ -1,12 +1,17 @@
 // Labels on the canvas. Space is handed out in small cells, so no two labels meet.
 
+import { camera } from "./camera.js";
+import { colourOf, data, names, wordCount } from "./data.js";
+import { canvas, circle, document, pen, trace } from "./dom.js";
+import { topics } from "./topics.js";
+
 const CELL = 4;
 const LONGEST_LABEL = 48;
 const NARROW_CANVAS = 600;
 
 const textWidths = new Map();
 
-class LabelBoard {
+export class LabelBoard {
   constructor(width, height) {
     this.columns = Math.floor(width / CELL);
     this.rows = Math.floor(height / CELL);
@@ -106,9 +111,9 @@ function isOffCanvas(x, y) {
   return !(x >= 0 && x <= camera.width && y >= 0 && y <= camera.height);
 }
 
-function placeLabels(words, detail) {
+export function placeLabels(scene, words, detail) {
   // Labels that are up stay up during a move, or they would flicker.
-  const kept = detail === MOVING ? scene.board.labels.map((label) => label.word) : [];
+  const kept = detail.keepsLabels ? scene.board.labels.map((label) => label.word) : [];
   kept.forEach((word) => scene.locate(word));
   const board = (scene.board = new LabelBoard(camera.width, camera.height));
   const named = new Set();
@@ -176,7 +181,7 @@ function widthOf(text, font) {
   return textWidths.get(font + text);
 }
 
-function drawLabels() {
+export function drawLabels(scene) {
   const [ink, muted, disc] = ["ink", "muted", "disc"].map(scene.colour);
   pen.textBaseline = "middle";
   pen.lineWidth = 0.7;

@@ -1,23 +1,18 @@
 // The cards of a word and of a route, the legend and the tooltip. Names enter the page only as text.
 
+import { camera } from "./camera.js";
+import { data, names, neighboursOf } from "./data.js";
+import { canvas, document, element, make, styled } from "./dom.js";
+import { PROJECTIONS, Spread } from "./projections.js";
+import { trueDistance } from "./routes.js";
+import { scene } from "./scene.js";
+import { topics } from "./topics.js";
+
 const tip = element("tip");
 
-function make(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function styled(made, style) {
-  Object.assign(made.style, style);
-  return made;
-}
-
+const swatch = (background) => styled(make("i", {}), { background });
 const grouped = (count) => count.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
-
-// The second click of a double click would land on whatever the first one brought there.
-const once = (action) => (event) => event.detail > 1 || action(event);
 
 function facts(word) {
   const place = data.ball
@@ -34,12 +29,12 @@ function facts(word) {
   ].filter(Boolean);
 }
 
-function notify(text) {
+export function notify(text) {
   element("notice").textContent = text;
   element("notice").hidden = !text;
 }
 
-function showProjection() {
+export function showProjection() {
   const { projection } = camera.goal;
   for (const name of PROJECTIONS)
     element(name).setAttribute("aria-pressed", name === projection.name);
@@ -49,8 +44,7 @@ function showProjection() {
 }
 
 function wordButton(word) {
-  const button = make("button", { dir: "auto", title: data.words[word] }, names[word]);
-  button.onclick = once(() => visit(word));
+  const button = make("button", { dir: "auto", title: data.words[word], name: "word", value: word }, names[word]);
   button.onpointerenter = ({ pointerType }) => pointerType === "touch" || hover(word);
   button.onpointerleave = () => hover(null);
   return button;
@@ -83,7 +77,7 @@ function tally(word, weights) {
 
 const isUnweighted = !data.counts && data.weights.every((weight) => weight === 1);
 
-function showCard(word) {
+export function showCard(word) {
   const hadFocus = element("side").contains(document.activeElement);
   element("card").hidden = word === undefined;
   element("side").scrollTop = 0;
@@ -106,7 +100,7 @@ function showCard(word) {
   if (hadFocus) element("neighbours").querySelector("button")?.focus({ preventScroll: true });
 }
 
-function showRoute(route) {
+export function showRoute(route) {
   element("route").hidden = !route;
   if (!route) return;
   const { start, target, hops, arrived, backTo, shortest, better } = route;
@@ -132,19 +126,26 @@ function showRoute(route) {
   );
 }
 
-function showLegend() {
+export function showTopics() {
+  const items = data.topics.map(({ name, colour, typical }, number) => {
+    const isOpen = number === topics.open;
+    const title = make("button", { title: name, name: "topic", value: number, ariaExpanded: isOpen });
+    title.append(swatch(colour), make("bdi", {}, name));
+    return make("li", {}, title, make("p", { hidden: !isOpen }, ...(isOpen ? typical : []).map(wordButton)));
+  });
+  const focused = document.activeElement.name === "topic" && document.activeElement.value;
+  element("topic-list").replaceChildren(...items);
+  element("topics").hidden = !items.length;
+  items[focused]?.firstChild.focus({ preventScroll: true });
+  items[topics.open]?.scrollIntoView({ block: "nearest" });
+}
+
+export function showLegend() {
   if (!data.legend) return;
   const { attribute, entries, scale, ticks } = data.legend;
-  const items = entries.map(({ text, count, shade }) => {
-    const swatch = styled(make("i", {}), { background: data.colours[shade] });
-    return make(
-      "li",
-      { title: text },
-      swatch,
-      make("bdi", {}, text),
-      make("small", {}, grouped(count)),
-    );
-  });
+  const items = entries.map(({ text, count, shade }) =>
+    make("li", { title: text }, swatch(data.colours[shade]), make("bdi", {}, text), make("small", {}, grouped(count))),
+  );
   const marks = ticks.map(([share, text]) =>
     styled(make("span", {}, text), { bottom: `${100 * share}%` }),
   );
@@ -166,3 +167,12 @@ function showTip(word) {
   tip.style.top = `${beside(scene.y[word], tip.offsetHeight, camera.height)}px`;
   tip.style.left = `${left}px`;
 }
+
+export function hover(word) {
+  if (word === scene.hovered) return;
+  scene.hovered = word;
+  canvas.classList.toggle("pointing", word !== null);
+  showTip(word);
+  scene.drawHover();
+}
+

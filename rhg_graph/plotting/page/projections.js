@@ -1,16 +1,17 @@
 // Ways to flatten the plane. Each takes a distance and a direction from the centre, as `mobius`
 // gives them, to a place in the unit disc.
 
-const PROJECTIONS = ["native", "poincare", "spread"];
+import { data, neighboursOf, pointOf, radii } from "./data.js";
+import { distance, mobius } from "./geometry.js";
+
+export const PROJECTIONS = ["native", "poincare", "spread"];
 
 const NATIVE = {
   name: "native",
-  flatten(distance, cos, sin) {
-    return { x: (distance / camera.extent) * cos, y: (distance / camera.extent) * sin };
-  },
+  flatten: (distance, cos, sin, _word, extent) => ({ x: (distance / extent) * cos, y: (distance / extent) * sin }),
 };
 
-const POINCARE = {
+export const POINCARE = {
   name: "poincare",
   flatten(distance, cos, sin) {
     const share = Math.tanh(distance / 2);
@@ -21,7 +22,7 @@ const POINCARE = {
 // Seen from far out, nearly everything lies towards the disc's centre, so a true projection puts
 // a word's neighbours on one pixel. This one gives each an equal angle, and keeps their order round
 // the word and the order of all distances. The other words fill the angles between.
-class Spread {
+export class Spread {
   name = "spread";
 
   constructor(word) {
@@ -75,25 +76,25 @@ const POINCARE_HORIZON = 6;
 const FINGER_PIXELS = 24;
 
 // The projection called `name`, about a word or the whole disc. Without a name, it is a true one
-// unless that would leave no room to pick out each neighbour.
-function projectionFor(name, word) {
+// unless that would leave no room to pick out each neighbour, on a disc of `unit` pixels.
+export function projectionFor(name, word, unit) {
   const byName = { native: NATIVE, poincare: POINCARE };
   if (word === undefined || (name && name !== "spread")) {
     return byName[name] ?? byName[data.projection];
   }
-  if (name === "spread" || isCrowded(word)) return new Spread(word);
+  if (name === "spread" || isCrowded(word, unit)) return new Spread(word);
   const isClose = (_, other) =>
     other !== word && distance(pointOf(word), pointOf(other)) < POINCARE_HORIZON;
   return neighboursOf(word).length || data.words.some(isClose) ? POINCARE : NATIVE;
 }
 
-function isCrowded(word) {
+function isCrowded(word, unit) {
   const seen = mobius(pointOf(word));
   const places = [word, ...neighboursOf(word)].map((other) => {
     const { distance, cos, sin } = seen(radii[other], data.theta[other]);
     return POINCARE.flatten(distance, cos, sin);
   });
-  const least = FINGER_PIXELS / camera.unit;
+  const least = FINGER_PIXELS / unit;
   return places.some((a, i) =>
     places.some((b, j) => j < i && Math.hypot(a.x - b.x, a.y - b.y) < least),
   );

@@ -1,5 +1,7 @@
 // Greedy routes and shortest paths, over all the edges. A hierarchy's are walked both ways.
 
+import { data, wordCount } from "./data.js";
+
 let adjacency = null;
 
 function linkedTo(word) {
@@ -20,7 +22,7 @@ function buildAdjacency() {
 
 // In a ball it is not the distance between the projected places. With unit directions u and v,
 //   sinh²(d/2) = sinh²((r₁ − r₂)/2) + sinh r₁ · sinh r₂ · ‖u − v‖²/4.
-function trueDistance(a, b) {
+export function trueDistance(a, b) {
   const dim = data.directions.length / wordCount;
   let halfSine = Math.sin((data.theta[a] - data.theta[b]) / 2);
   if (dim) {
@@ -70,7 +72,7 @@ function shortestPath(start, target) {
   return path;
 }
 
-function findRoute(start, target) {
+export function findRoute(start, target) {
   const [greedy, shortest] = [greedyRoute(start, target), shortestPath(start, target)];
   const isShortest = greedy.arrived && greedy.hops.length === shortest.length;
   return { start, target, ...greedy, shortest, better: isShortest ? [] : (shortest ?? []) };

@@ -1,20 +1,25 @@
 // Draws the disc. While it moves, only the most prominent words, and few lines, are drawn.
 
-const MOVING = { words: 12000, lines: 1200, labelTries: 600, roundFrom: 2.4 };
+import { camera } from "./camera.js";
+import { colourOf, data, neighboursOf, pointOf, radii, reach, wordCount } from "./data.js";
+import { canvas, circle, getComputedStyle, make, pen, requestAnimationFrame, trace } from "./dom.js";
+import { geodesic, mobius, ORIGIN, point, TAU } from "./geometry.js";
+import { drawLabels, LabelBoard, placeLabels } from "./labels.js";
+import { POINCARE, Spread } from "./projections.js";
+import { topics } from "./topics.js";
+
+export const MOVING = { words: 12000, lines: 1200, labelTries: 600, roundFrom: 2.4, keepsLabels: true };
 const AT_REST = { words: Infinity, lines: data.maxLines, labelTries: 6000, roundFrom: 1.2 };
 const REST_MILLISECONDS = 120;
 const SPOKES = 12;
 const PICK_PIXELS = 14;
-const TAU = 2 * Math.PI;
 
-const canvas = element("disc");
-const pen = canvas.getContext("2d", { alpha: false });
-const still = document.createElement("canvas");
+const still = make("canvas", {});
 // A hierarchy shows its branches, and another graph its edges if they were asked for.
 const lines =
   data.edges && !data.isHierarchy ? [data.sources, data.targets] : [data.children, data.parents];
 
-const scene = {
+export const scene = {
   selected: [],
   route: null,
   // The words that stand out: those selected and their neighbours, a route's, or a topic's.
@@ -55,7 +60,7 @@ const scene = {
   drawHover() {
     if (canvas.getAttribute("aria-busy") === "true") return;
     pen.globalAlpha = 1;
-    pen.drawImage(still, 0, 0, still.width / devicePixelRatio, still.height / devicePixelRatio);
+    pen.drawImage(still, 0, 0, still.width / this.density, still.height / this.density);
     if (this.hovered !== null) this.drawStar(this.hovered);
   },
 
@@ -87,7 +92,8 @@ const scene = {
       : [...selected, ...selected.flatMap((word) => [...neighboursOf(word)]), ...topics.typical];
     for (const group of [words, this.marked]) group.forEach((word) => this.locate(word));
 
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.density = globalThis.devicePixelRatio;
+    pen.setTransform(this.density, 0, 0, this.density, 0, 0);
     pen.globalAlpha = 1;
     pen.fillStyle = this.colour("paper");
     pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
@@ -99,12 +105,12 @@ const scene = {
       this.drawGrid();
     }
     this.drawDots(words, detail.roundFrom);
-    topics.draw();
+    topics.draw(this);
     topics.typical.forEach((word) => this.drawMark(word, 3.5));
     this.selected.forEach((word) => this.drawStar(word));
     if (route) this.drawRoute(route);
-    placeLabels(camera.isSpread ? this.closeBy(words) : words, detail);
-    drawLabels();
+    placeLabels(this, camera.isSpread ? this.closeBy(words) : words, detail);
+    drawLabels(this);
   },
 
   locate(word) {
@@ -293,12 +299,3 @@ const scene = {
   },
 };
 
-function trace(pixels) {
-  pen.beginPath();
-  for (const { x, y } of pixels) pen.lineTo(x, y);
-}
-
-function circle(x, y, radius) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TAU);
-}

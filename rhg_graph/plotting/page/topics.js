@@ -1,8 +1,11 @@
-// The topics: their bands and names round the rim, and their list. An open one stands out.
+// The topics: their bands and names round the rim. An open one stands out.
 
-const BAND = 5;
+import { BAND, camera } from "./camera.js";
+import { data, reach } from "./data.js";
+import { pen, trace } from "./dom.js";
+import { TAU } from "./geometry.js";
 
-const topics = {
+export const topics = {
   open: null,
   // Each name as it was last drawn: its middle, its direction, and its half width and height.
   boxes: [],
@@ -16,17 +19,8 @@ const topics = {
     return data.topics[this.open]?.typical ?? [];
   },
 
-  // A small screen has room for only two lines of each name.
-  get type() {
-    return Math.min(camera.width, camera.height) < 560 ? { size: 10, lines: 2 } : { size: 13, lines: 3 };
-  },
-
-  get room() {
-    return data.topics.length && BAND + 8 + this.type.lines * (this.type.size + 2);
-  },
-
   // The bands lie on the disc's own rim, so they travel with it. The names need it to be round.
-  draw() {
+  draw(scene) {
     this.boxes = [];
     if (camera.isSpread) return;
     const isRound = camera.centre.r === 0;
@@ -47,16 +41,16 @@ const topics = {
       Object.assign(pen, { strokeStyle: topic.colour, lineWidth: isRound ? BAND : 2 });
       trace([at(from), ...arc(from, to)]);
       pen.stroke();
-      if (isRound) this.drawName(topic, number, at(topic.angle));
+      if (isRound) this.drawName(scene, topic, number, at(topic.angle));
     });
     pen.globalAlpha = 1;
   },
 
-  drawName({ lines, angle, colour }, number, rim) {
+  drawName(scene, { lines, angle, colour }, number, rim) {
     const middle = scene.lens(0, 1, 0);
     const room = data.nameSlot * (Math.hypot(rim.x - middle.x, rim.y - middle.y) + BAND + 6);
-    const { size } = this.type;
-    const shown = lines.slice(0, this.type.lines);
+    const { size } = camera.type;
+    const shown = lines.slice(0, camera.type.lines);
     const height = shown.length * (size + 2);
     const out = BAND + 2 + height / 2;
     const [x, y] = [rim.x + out * Math.cos(angle), rim.y - out * Math.sin(angle)];
@@ -84,28 +78,5 @@ const topics = {
       const [dx, dy, cos, sin] = [x - box.x, y - box.y, Math.cos(box.turn), Math.sin(box.turn)];
       return Math.abs(dx * cos + dy * sin) <= box.across && Math.abs(dy * cos - dx * sin) <= box.up;
     })?.number;
-  },
-
-  show(number) {
-    this.open = data.topics[number] ? number : null;
-    [...element("topic-list").children].forEach((item, each) => {
-      item.firstChild.setAttribute("aria-expanded", each === this.open);
-      item.lastChild.hidden = each !== this.open;
-      if (each === this.open) item.scrollIntoView({ block: "nearest" });
-    });
-  },
-
-  list() {
-    const items = data.topics.map(({ name, colour, typical }, number) => {
-      const title = make(
-        "button",
-        { title: name, onclick: once(() => visitTopic(this.open === number ? null : number)) },
-        styled(make("i", {}), { background: colour }),
-        make("bdi", {}, name),
-      );
-      return make("li", {}, title, make("p", { hidden: true }, ...typical.map(wordButton)));
-    });
-    element("topic-list").replaceChildren(...items);
-    element("topics").hidden = !items.length;
   },
 };

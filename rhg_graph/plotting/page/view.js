@@ -2,10 +2,21 @@
 // and Back retraces a walk: #word=A&to=B&view=native&at=R,THETA,OFFSET&zoom=FACTOR,X,Y
 // An open topic is #topic=NUMBER, from 1.
 
+import { camera, MAX_ZOOM } from "./camera.js";
+import { data, names, pointOf, reach } from "./data.js";
+import { element, history, matchMedia, search } from "./dom.js";
+import { distance, ORIGIN, point } from "./geometry.js";
+import { hover, notify, showCard, showProjection, showRoute, showTopics } from "./panel.js";
+import { projectionFor, PROJECTIONS } from "./projections.js";
+import { findRoute } from "./routes.js";
+import { scene } from "./scene.js";
+import { linked } from "./search.js";
+import { topics } from "./topics.js";
+
 const WHOLE = { zoom: 1, shiftX: 0, shiftY: 0 };
 const REMEMBER_MILLISECONDS = 100;
 
-const view = {
+export const view = {
   // The keys of the chosen word and of a route's end. A `word` of null leaves the page's own marks.
   word: null,
   to: null,
@@ -17,15 +28,15 @@ const view = {
   timer: 0,
 };
 
-function visit(word, from = view.routeFrom) {
+export function visit(word, from = view.routeFrom) {
   const keyOf = (each) => data.words[each] ?? "";
   const isRoute = from !== undefined && word !== undefined && from !== word;
   choose(keyOf(isRoute ? from : word), isRoute ? keyOf(word) : null);
   rememberStep();
 }
 
-function visitTopic(number) {
-  choose("", null, number);
+export function toggleTopic(number) {
+  choose("", null, number === topics.open ? null : number);
   rememberStep();
 }
 
@@ -36,7 +47,7 @@ function rememberStep() {
 function choose(key, toKey, topic = null) {
   clearTimeout(view.timer);
   [view.word, view.to] = [key === "" && !data.highlighted.length ? null : key, toKey];
-  const [word, target] = [key, toKey].map((each) => (each ? finder.named(each) : undefined));
+  const [word, target] = [key, toKey].map((each) => (each ? linked(each) : undefined));
   const unknown = [word === undefined && key, target === undefined && toKey].find(Boolean);
   const isRoute = word !== undefined && target !== undefined && word !== target;
   scene.route = isRoute && data.canRoute ? findRoute(word, target) : null;
@@ -46,7 +57,8 @@ function choose(key, toKey, topic = null) {
   if (unknown) notify(`There is no ${data.noun} “${unknown}” on this map.`);
   showCard(scene.selected[0]);
   showRoute(scene.route);
-  topics.show(topic);
+  topics.open = data.topics[topic] ? topic : null;
+  showTopics();
   centreOn(homeWord());
 }
 
@@ -56,7 +68,7 @@ const homeWord = () => (view.word ? scene.selected[0] : undefined);
 function centreOn(word) {
   view.centred = word;
   const centre = word === undefined ? ORIGIN : pointOf(word);
-  fly({ centre, projection: projectionFor(view.projection, word), ...WHOLE });
+  fly({ centre, projection: projectionFor(view.projection, word, camera.unit), ...WHOLE });
 }
 
 function fly(goal) {
@@ -66,7 +78,7 @@ function fly(goal) {
   scene.redraw();
 }
 
-function project(name) {
+export function project(name) {
   view.projection = name;
   if (name === "spread") {
     visit(scene.selected[0]);
@@ -77,7 +89,7 @@ function project(name) {
 }
 
 // The first reset shows what is chosen on the whole disc, and the second lets it go.
-function reset() {
+export function reset() {
   const { centre, zoom } = camera.goal;
   if (view.routeFrom !== undefined) {
     askForEnd(undefined);
@@ -90,7 +102,7 @@ function reset() {
 }
 
 // The whole disc comes into view, so that any end can be clicked.
-function startRoute() {
+export function startRoute() {
   if (!data.canRoute || !scene.selected.length) return;
   centreOn(undefined);
   remember();
@@ -99,7 +111,7 @@ function startRoute() {
   if (matchMedia("(pointer: fine)").matches) search.focus();
 }
 
-function askForEnd(start) {
+export function askForEnd(start) {
   view.routeFrom = start;
   const isAsking = start !== undefined;
   search.placeholder = search.ariaLabel = isAsking ? "Route to…" : `Find a ${data.noun}`;
@@ -130,12 +142,12 @@ function remember() {
 }
 
 // Browsers limit how often the address may change.
-function rememberSoon() {
+export function rememberSoon() {
   clearTimeout(view.timer);
   view.timer = setTimeout(remember, REMEMBER_MILLISECONDS);
 }
 
-function follow() {
+export function follow() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const three = (key) => {
     const numbers = fields.get(key)?.split(",").map(Number);

@@ -1,18 +1,23 @@
-// Pointer and keyboard.
+// Where the page starts: it listens to the pointer and the keyboard, and opens the address's view.
+
+import { camera } from "./camera.js";
+import { data } from "./data.js";
+import { canvas, document, element, matchMedia, ResizeObserver, search } from "./dom.js";
+import { hover, showLegend } from "./panel.js";
+import { POINCARE, PROJECTIONS } from "./projections.js";
+import { MOVING, scene } from "./scene.js";
+import { topics } from "./topics.js";
+import { follow, project, rememberSoon, reset, startRoute, toggleTopic, view, visit } from "./view.js";
+import "./finder.js";
 
 const CLICK_PIXELS = 5;
 const KEY_PIXELS = 24;
 const ZOOM_STEP = 1.5;
 
-function hover(word) {
-  if (word === scene.hovered) return;
-  scene.hovered = word;
-  canvas.classList.toggle("pointing", word !== null);
-  showTip(word);
-  scene.drawHover();
-}
+// The second click of a double click would land on whatever the first one brought there.
+const once = (action) => (event) => event.detail > 1 || action(event);
 
-function pan(dx, dy) {
+export function pan(dx, dy) {
   hover(null);
   camera.pan(dx, dy);
   rememberSoon();
@@ -56,7 +61,7 @@ canvas.onpointerup = canvas.onpointercancel = (event) => pressed.delete(event.po
 canvas.onclick = once((event) => {
   const topic = dragged ? undefined : topics.at(event.offsetX, event.offsetY);
   if (topic !== undefined && !scene.board.at(event.offsetX, event.offsetY)) {
-    visitTopic(topic === topics.open ? null : topic);
+    toggleTopic(topic);
     return;
   }
   const word = dragged ? null : scene.wordAt(event.offsetX, event.offsetY);
@@ -70,6 +75,10 @@ canvas.onwheel = (event) => {
   magnify(Math.exp(-event.deltaY / 300), event.offsetX, event.offsetY);
 };
 
+element("side").onclick = once(({ target }) => {
+  const { name, value } = target.closest("button") ?? {};
+  ({ word: visit, topic: toggleTopic })[name]?.(Number(value));
+});
 for (const name of PROJECTIONS) element(name).onclick = () => project(name);
 element("start-route").onclick = () => (view.routeFrom === undefined ? startRoute() : reset());
 element("reverse").onclick = () => visit(scene.route.start, scene.route.target);
@@ -98,12 +107,12 @@ document.onkeydown = (event) => {
   KEYS[event.key]();
 };
 
-window.onhashchange = follow;
+globalThis.onhashchange = follow;
 matchMedia("(prefers-color-scheme: dark)").onchange = () => scene.redraw();
 new ResizeObserver(() => {
   [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
-  canvas.width = Math.max(1, Math.round(camera.width * devicePixelRatio));
-  canvas.height = Math.max(1, Math.round(camera.height * devicePixelRatio));
+  canvas.width = Math.max(1, Math.round(camera.width * globalThis.devicePixelRatio));
+  canvas.height = Math.max(1, Math.round(camera.height * globalThis.devicePixelRatio));
   // Resizing has wiped the canvas, and the next frame would come too late.
   scene.draw(MOVING);
   scene.redraw({ moving: true });
@@ -111,7 +120,6 @@ new ResizeObserver(() => {
 
 [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
 showLegend();
-topics.list();
 follow();
 // A link opens on its view, with no flight to it.
 camera.advance(Infinity);
