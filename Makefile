@@ -10,7 +10,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 # pip compiles nothing, so each module's bytecode must be kept when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup neo4j browser demo test test-slow lint test-install test-neo4j-2026 bench
+.PHONY: setup neo4j browser demo docs test test-slow lint test-install test-neo4j-2026 bench
 
 setup: .venv/installed neo4j ## Install the package, its tools and Neo4j
 
@@ -36,6 +36,11 @@ demo: neo4j ## Map the offline sample, and draw it as a page
 	$(BIN)/rhg-graph plot sample --output sample-map.html
 	@echo "Open $(CURDIR)/sample-map.html in a browser."
 	@echo "To go on, run '. .venv/bin/activate', which puts rhg-graph on your PATH."
+
+docs: .venv/runnable ## Build the manual as a site, with a reference generated from the code
+	$(INSTALL) ".[docs]"
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
+	@echo "Open $(CURDIR)/site/index.html, or run '$(BIN)/mkdocs serve' to search it too."
 
 test: setup browser ## Run all but the slow tests, on a real Neo4j
 	$(PYTEST) --dist loadfile -m "not slow"

@@ -1,4 +1,4 @@
-# Neo4j from the official image, and the command line beside it. See docs/neo4j.md.
+# Neo4j from the official image, and the command line beside it. See docs/how-to/neo4j.md.
 services:
   neo4j:
     image: neo4j:5.26.30-community

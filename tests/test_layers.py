@@ -35,6 +35,7 @@ OPEN_TO_THE_COMMAND_LINE = (
     "io",
     "server",
     "theory",
+    "corpus.samples",
     "hyperbolic.model",
     "evaluation.benchmarks",
     "store.catalogue",

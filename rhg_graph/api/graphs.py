@@ -10,6 +10,7 @@ from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import Hierarchy, WordGraph, check_kind
 from rhg_graph.core.source_marks import as_setting, marks_of
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.corpus.samples import GRAPHS, resolved
 from rhg_graph.corpus.sources import Source
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.model import HyperbolicGraph
@@ -35,7 +36,7 @@ def word_graph(
     """The BPMI graph of a text: two words are joined if they meet more often than by chance.
 
     Args:
-        source: `text8`, `sample`, files, folders, URLs, or `-` for standard input.
+        source: `text8`, `sample`, `sample-news`, files, folders, URLs, or `-` for standard input.
         lines: Text in memory, in place of `source`. A line is a string, a list of tokens, or a
             dictionary of fields. A DataFrame will do too.
         scheduler: The address of a dask.distributed cluster to count `source` on.
@@ -78,7 +79,8 @@ def from_edges(
     """Your own graph, with its nodes' labels and attributes.
 
     Args:
-        edges: A NetworkX graph, an adjacency matrix, a DataFrame, rows, or a file's path.
+        edges: A NetworkX graph, an adjacency matrix, a DataFrame, rows, a file's path,
+            `sample-network` or `sample-hierarchy`.
         words: The names of a matrix's rows.
         directed: Make a Hierarchy, each edge leading from child to ancestor. By default only a
             DiGraph becomes one, and GraphML that was exported from one.
@@ -88,6 +90,7 @@ def from_edges(
     >>> from_edges([("cat", "dog", 2.0), ("dog", "wolf", 1.0)]).words
     ['cat', 'dog', 'wolf']
     """
+    edges = resolved(edges, GRAPHS)
     return graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
 
 

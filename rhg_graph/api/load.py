@@ -13,7 +13,8 @@ from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, check_kind
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.sources import SAMPLE, TEXT8, Source, as_sources, default_name
+from rhg_graph.corpus.samples import GRAPHS, TEXTS, resolved
+from rhg_graph.corpus.sources import Source, as_sources, default_name
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
@@ -182,8 +183,9 @@ def holds_graph(sources: Sequence[Source], options: LoadOptions) -> bool:
             )
         is_of_rows = options.format in DOCUMENT_FORMATS and (options.text_field or options.where)
         return options.edges or (options.format in FORMATS and not is_of_rows)
-    files = [os.fspath(source) for source in sources if source not in (TEXT8, SAMPLE)]
-    return options.edges or any(is_network(file, options.encoding) for file in files)
+    files = [os.fspath(source) for source in sources if source not in TEXTS | GRAPHS]
+    is_graph = options.edges or any(source in GRAPHS for source in sources)
+    return is_graph or any(is_network(file, options.encoding) for file in files)
 
 
 def _check_exists(path: str) -> None:
@@ -194,7 +196,7 @@ def _check_exists(path: str) -> None:
 
 def _check_source(source: Source, options: LoadOptions) -> None:
     path = os.fspath(source)
-    if options.edges or source not in (TEXT8, SAMPLE):
+    if source not in GRAPHS and (options.edges or source not in TEXTS):
         _check_exists(path)
     if unpacked_name(path).suffix.lower() == ".rhg" and not options.format:
         raise InputError(f"`load` cannot read {path} as it is. Use `restore`.")
@@ -205,9 +207,8 @@ def read_sources(
 ) -> Graph:
     if holds_graph(sources, options):
         reading, directed = options.part(ReadOptions), options.directed or None
-        return graph_from(
-            sources[0], reading, directed=directed, nodes=options.nodes, stored=stored
-        )
+        given = resolved(sources[0], GRAPHS)
+        return graph_from(given, reading, directed=directed, nodes=options.nodes, stored=stored)
     return word_graph(sources, scheduler=options.scheduler, **vars(options.part(CorpusOptions)))
 
 

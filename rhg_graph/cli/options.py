@@ -10,6 +10,7 @@ import typer
 from rhg_graph.api.options import PLACED_BY, PRESETS
 from rhg_graph.cli.flags import Choices, Group
 from rhg_graph.cli.output import Format
+from rhg_graph.corpus.samples import GRAPHS, TEXTS
 from rhg_graph.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored graph.")]
 SOURCES = typer.Argument(
     metavar="SOURCE...",
-    help="text8, sample, text, documents, folders, a graph, an ontology, or - for standard input.",
+    help="Text, documents, folders, a graph, an ontology, or - for standard input. Built in: "
+    f"{', '.join(TEXTS | GRAPHS)}.",
 )
 Sources = Annotated[list[str], SOURCES]
 NewName = Annotated[str | None, typer.Option(help="Default: the source's stem.")]

@@ -14,7 +14,8 @@ from rhg_graph.corpus.documents import read_file
 from rhg_graph.corpus.in_memory import DOCUMENT, read_lines
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.remarks import Remarks
-from rhg_graph.corpus.sources import TEXT8, Source, as_sources, describe, find_files
+from rhg_graph.corpus.samples import TEXT8
+from rhg_graph.corpus.sources import Source, as_sources, describe, find_files
 from rhg_graph.corpus.spool import Spool
 from rhg_graph.corpus.spread import BATCH_TOKENS, DocumentEnds, count_spread, widespread
 from rhg_graph.corpus.stop_words import StopWords

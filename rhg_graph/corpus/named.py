@@ -1,4 +1,4 @@
-"""The two corpora that have names: text8, and the offline sample."""
+"""The two named corpora that must be made first: text8 is downloaded, and `sample` extracted."""
 
 import atexit
 import bz2

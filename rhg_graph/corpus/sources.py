@@ -10,14 +10,12 @@ from pathlib import Path, PurePath
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.source_marks import is_sealed
 from rhg_graph.corpus import remote, web
+from rhg_graph.corpus.samples import GRAPHS, TEXTS, resolved
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.opening import STANDARD_INPUT, is_litter
 
 Source = str | os.PathLike[str]
-
-TEXT8 = "text8"
-SAMPLE = "sample"
 
 _OF_DOCUMENTS = "|".join(x[1:] for each in DOCUMENT_FORMATS.values() for x in each.extensions)
 _EXTENSIONS = re.compile(
@@ -64,13 +62,13 @@ def find_files(sources: Sequence[Source]) -> list[TextFile]:
     for source in sources:
         if source == STANDARD_INPUT:
             found = [TextFile(STANDARD_INPUT, None)]
-        elif source in (TEXT8, SAMPLE):
-            found = _local_files(_named_corpus(str(source)))
+        elif source in GRAPHS:
+            raise InputError(f"{source} is a graph, and has no text. Try sample-news.")
         elif remote.is_url(source):
             listed = (web if web.is_web(source) else remote).list_files(str(source))
             found = [TextFile(*entry) for entry in listed.items()]
         else:
-            found = _local_files(source)
+            found = _local_files(resolved(source, TEXTS))
         if not found:
             raise InputError(f"The folder {_file_name(source)} holds no files. Name one with text.")
         files.extend(found)
@@ -86,14 +84,6 @@ def _file_name(source: Source) -> str:
     location = remote.public(os.fspath(source))
     name = PurePath(os.path.abspath(location)).name  # noqa: PTH100 (resolve() follows links)
     return os.fsencode(name).decode(errors="replace")
-
-
-def _named_corpus(name: str) -> Path:
-    from rhg_graph.corpus import named
-
-    if Path(name).exists():
-        warn(f"{name} means the built-in corpus. To read the {name} in this folder, say ./{name}.")
-    return named.text8() if name == TEXT8 else named.sample()
 
 
 def _local_files(source: Source) -> list[TextFile]:

@@ -66,7 +66,7 @@ class Home:
             return self.password_file.read_text("utf-8-sig").strip()
         except FileNotFoundError as error:
             remedy = (
-                "Put the password back in that file, or see 'A lost password' in docs/neo4j.md."
+                "Put the password back there, or see 'A lost password' in docs/how-to/neo4j.md."
                 if self.data.exists()
                 else "Run `rhg-graph db start`, which makes one."
             )

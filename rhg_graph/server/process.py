@@ -139,7 +139,7 @@ def _try_query(driver: neo4j.Driver, home: Home) -> Exception | None:
     except neo4j.exceptions.AuthError as error:
         raise StoreError(
             f"The local Neo4j refuses the password in {home.password_file}. If you changed it, "
-            "put the new one in that file; otherwise see 'A lost password' in docs/neo4j.md."
+            "put the new one in that file; otherwise see 'A lost password' in docs/how-to/neo4j.md."
         ) from error
     except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError) as error:
         return error
