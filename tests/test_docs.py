@@ -8,6 +8,7 @@ import pytest
 import typer
 
 from rhg_graph.cli.app import app
+from rhg_graph.evaluation import pair_sets
 from rhg_graph.store import scratch
 
 
@@ -62,9 +63,10 @@ def run_shell(code, cli):
 
 
 @pytest.mark.parametrize("page", [name for name, page in PAGES.items() if examples_in(page)])
-def test_examples_run_as_typed(page, cli, cypher, connection, tmp_path, monkeypatch):
+def test_examples_run_as_typed(page, cli, cypher, connection, web_server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BROWSER", "true")
+    monkeypatch.setattr(pair_sets, "SOURCE_URL", web_server.url + "/")
     before, variables = {graph["name"] for graph in cli.json("list")}, {}
     try:
         for language, code in examples_in(PAGES[page]):
