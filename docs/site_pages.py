@@ -23,7 +23,7 @@ def on_files(files: Files, config: Any) -> Files:
     readme, changelog = ((ROOT / name).read_text() for name in ("README.md", "CHANGELOG.md"))
     names = (x for name in rhg_graph.__all__ for x in _entries(name, getattr(rhg_graph, name)))
     pages = {
-        "index.md": re.sub(r'(?<=[("])docs/', "", readme),
+        "index.md": re.sub(r'(?<=[("])docs/| align="right"', "", readme),
         "CHANGELOG.md": changelog.replace("(docs/", "("),
         "reference/commands.md": "\n\n".join(_helps(typer.main.get_command(app), "rhg-graph")),
         "reference/python.md": "\n\n".join(["# Python names", *names]),
@@ -53,7 +53,7 @@ def _entries(name: str, value: Any) -> Iterator[str]:
     yield from map(_as_markdown, (inspect.getdoc(value) or "").split("\n\n"))
     if inspect.isclass(value) or inspect.ismodule(value):
         for key, member in inspect.getmembers(value):
-            if not key.startswith("_") and _is_own(member, value):
+            if not key.startswith("_") and _is_own(member, value) and member.__doc__:
                 yield from _entries(f"{name}.{key}", member)
 
 
