@@ -17,8 +17,7 @@ from rhg_graph.io.table_writers import TABLE_EXTENSIONS, write_table
 from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
 from rhg_graph.io.writing import check_extension
 from rhg_graph.store import reads
-from rhg_graph.store.catalogue import StoredGraph
-from rhg_graph.store.sources import sparing_sources
+from rhg_graph.store.catalogue import StoredGraph, sparing_sources
 
 # Below this 1 − ‖x‖², at a radius of 13, float32 has less than two digits of it.
 _LEAST_SINGLE_ROOM = 1e-5

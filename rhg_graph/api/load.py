@@ -25,16 +25,14 @@ from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_n
 from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.maps.map import graph_of
-from rhg_graph.store.additions import add_to_hierarchy
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.catalogue import check_name
+from rhg_graph.store.catalogue import check_name, remember_sources
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.loading import store_graphs
+from rhg_graph.store.loading import add_to_hierarchy, store_graphs
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.own_graph import OwnGraph, read_own_graph
 from rhg_graph.store.reads import read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
-from rhg_graph.store.sources import remember_sources
 
 Loadable = Graph | OwnGraph | list[Source]
 

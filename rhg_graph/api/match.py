@@ -18,12 +18,11 @@ from rhg_graph.maps.matching import Matching, match_words
 from rhg_graph.matching.options import CUSTOM, MatchOptions
 from rhg_graph.matching.other_map import OtherMap
 from rhg_graph.sectors import find_cuts
-from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.catalogue import StoredGraph, remember_sources
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.reads import StoredDisc, read_disc, read_points, read_sectors, read_word_graph
 from rhg_graph.store.results import store_assignment
-from rhg_graph.store.sources import remember_sources
 
 
 @takes(MatchOptions)

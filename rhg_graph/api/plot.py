@@ -23,9 +23,8 @@ from rhg_graph.plotting.disc_map import View
 from rhg_graph.plotting.disc_page import write_page
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.sectors import Topic
-from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.catalogue import StoredGraph, sparing_sources
 from rhg_graph.store.reads import lookup_in, read_words
-from rhg_graph.store.sources import sparing_sources
 
 
 @takes(PlotOptions)

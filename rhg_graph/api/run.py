@@ -43,13 +43,12 @@ from rhg_graph.maps.matching import Matching, match_words
 from rhg_graph.matching.options import MATCHERS, MatchOptions
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.catalogue import SIZES, StoredGraph
+from rhg_graph.store.catalogue import SIZES, StoredGraph, stored_marks
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import load_settings, store_graphs
 from rhg_graph.store.reads import StoredDisc
 from rhg_graph.store.results import store_topics
 from rhg_graph.store.scratch import check_free
-from rhg_graph.store.sources import stored_marks
 from rhg_graph.vectors.options import SVD, EmbedOptions
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ from typing import Any
 from rhg_graph.core import limits
 from rhg_graph.io.writing import check_extension
 from rhg_graph.store import statistics
-from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.catalogue import StoredGraph, sparing_sources
 from rhg_graph.store.reads import read_model
-from rhg_graph.store.sources import sparing_sources
 
 
 def stats_stored(

@@ -13,9 +13,8 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.nearest import nearest_others
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import check_token
-from rhg_graph.store.own_nodes import OwnNodes, find_own_nodes
 from rhg_graph.store.reads import read_isolated, read_nodes
-from rhg_graph.store.write_back import link_nodes, set_property
+from rhg_graph.store.write_back import OwnNodes, find_own_nodes, link_nodes, set_property
 
 _MAX_NEIGHBOURS = 1_000
 

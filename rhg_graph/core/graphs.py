@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class UndirectedGraph:
-    """Nodes 0 … n−1. Edge e joins `source[e]` < `target[e]`, and appears once."""
+class _Edges:
+    """What any graph tells from the `ends` of its edges."""
 
-    source: Integers
-    target: Integers
+    is_directed = False
+
+    @property
+    def ends(self) -> tuple[Integers, Integers]:
+        raise NotImplementedError
 
     def __len__(self) -> int:
         raise NotImplementedError
@@ -30,7 +32,7 @@ class UndirectedGraph:
 
     @property
     def edge_count(self) -> int:
-        return len(self.source)
+        return len(self.ends[0])
 
     @property
     def mean_degree(self) -> float:
@@ -38,8 +40,21 @@ class UndirectedGraph:
 
     def degrees(self) -> Integers:
         """Each node's number of edges."""
-        size = len(self)
-        return np.bincount(self.source, minlength=size) + np.bincount(self.target, minlength=size)
+        first, second = (np.bincount(end, minlength=len(self)) for end in self.ends)
+        return first + second
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class UndirectedGraph(_Edges):
+    """Nodes 0 … n−1. Edge e joins `source[e]` < `target[e]`, and appears once."""
+
+    source: Integers
+    target: Integers
+
+    @property
+    def ends(self) -> tuple[Integers, Integers]:
+        """The two nodes of each edge."""
+        return self.source, self.target
 
     def adjacency(self, weights: Floats | None = None) -> "sparse.csr_array":
         """The symmetric adjacency matrix.
@@ -51,7 +66,7 @@ class UndirectedGraph:
 
         if weights is None:
             weights = np.ones(self.edge_count, np.float32)
-        upper = sparse.csr_array((weights, (self.source, self.target)), shape=(len(self),) * 2)
+        upper = sparse.csr_array((weights, self.ends), shape=(len(self),) * 2)
         return upper + upper.T
 
 
@@ -84,18 +99,13 @@ class WordGraph(NamedNodes, UndirectedGraph):
         """`words` if its nodes were counted in a text, and otherwise `network`."""
         return NETWORK if self.counts is None else WORDS
 
-    @property
-    def ends(self) -> tuple[Integers, Integers]:
-        """The two nodes of each edge."""
-        return self.source, self.target
-
     def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
         counts = None if self.pair_counts is None else self.pair_counts[kept]
         return replace(self, source=first, target=second, pmi=self.pmi[kept], pair_counts=counts)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Hierarchy(NamedNodes):
+class Hierarchy(NamedNodes, _Edges):
     """A directed graph without cycles: `words[child[e]]` is a `words[ancestor[e]]`.
 
     `words`, `labels`, `attributes` and `settings` are as in a `WordGraph`.
@@ -106,23 +116,13 @@ class Hierarchy(NamedNodes):
     settings: dict[str, Any] = field(default_factory=dict)
 
     kind = HIERARCHY
-    counts = None
-
-    def __repr__(self) -> str:
-        return f"<Hierarchy: {len(self):,} nodes, {self.edge_count:,} edges>"
-
-    @property
-    def edge_count(self) -> int:
-        return len(self.child)
+    is_directed = True
+    counts = totals = pmi = pair_counts = None
 
     @property
     def ends(self) -> tuple[Integers, Integers]:
         """The child and the ancestor of each edge."""
         return self.child, self.ancestor
-
-    def degrees(self) -> Integers:
-        """Each node's number of edges, up and down."""
-        return np.bincount(np.concatenate(self.ends), minlength=len(self))
 
     def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
         return replace(self, child=first, ancestor=second)

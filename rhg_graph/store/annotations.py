@@ -11,10 +11,11 @@ from typing import NamedTuple
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
+from rhg_graph.store.catalogue import RELATIONSHIPS
 from rhg_graph.store.connection import Transaction
 from rhg_graph.store.vector_index import index_label
 
-OUR_TYPES = ["BPMI", "NEAR", "IS_A", "ASSIGNED_TO"]
+OUR_TYPES = [*dict.fromkeys(RELATIONSHIPS.values()), "NEAR", "ASSIGNED_TO"]
 _OUR_LABELS = ["Rhg", "Graph", "Word", "Point", "RhgUnpublished"]
 _OUR_PROPERTIES = [
     *("graph", "word", "label", "index", "degree", "count", "total"),

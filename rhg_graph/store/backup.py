@@ -88,7 +88,7 @@ def restore(
             except ConflictError as error:
                 raise InputError(f"{path} cannot be restored. {error}") from error
             with connection.transaction() as run:
-                migrate(run, scratch, version)
+                migrate(StoredGraph(connection, {"name": scratch}, run), version)
     if checked.doubt:
         warn(f"{_doubt(path, checked)}. Unless you made those edits, get a fresh copy.")
     return StoredGraph(connection, settings)

@@ -15,8 +15,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from rhg_graph.core.names import shown
 from rhg_graph.errors import InputError
@@ -25,7 +26,6 @@ from rhg_graph.store.backup_lines import (
     USUAL_LINE,
     DamageError,
     Lines,
-    Readable,
     is_name,
     is_properties,
     is_value,
@@ -55,9 +55,7 @@ def is_backup(path: Path) -> bool:
 class Writer:
     """Takes every node, then every edge. It refuses whatever `Reader` would."""
 
-    def __init__(
-        self, file: IO[bytes] | gzip.GzipFile, settings: dict[str, Any], labels: list[str]
-    ) -> None:
+    def __init__(self, file: BufferedIOBase, settings: dict[str, Any], labels: list[str]) -> None:
         self._file = file
         self._digest = hashlib.sha256()
         self._counts = {"nodes": 0, "edges": 0}
@@ -125,7 +123,7 @@ def _checked_text(item: Any, properties: dict[str, Any], owner: str) -> str:
 class Reader:
     """A backup's header, and then its batches. The file is whole only once they have all come."""
 
-    def __init__(self, file: Readable, name: str) -> None:
+    def __init__(self, file: BufferedIOBase, name: str) -> None:
         self._lines, self._name = Lines(file), name
         self.nodes = self.edges = 0
         self.doubt: str | None = None

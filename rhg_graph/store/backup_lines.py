@@ -4,7 +4,8 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, Protocol
+from io import BufferedIOBase
+from typing import Any
 
 LONGEST_LINE = 16 << 20
 USUAL_LINE = 1 << 20
@@ -21,14 +22,10 @@ class DamageError(ValueError):
     """What is wrong with a backup, as a clause."""
 
 
-class Readable(Protocol):
-    def readline(self, size: int, /) -> bytes: ...
-
-
 class Lines:
     """Counts and hashes the lines as it parses them."""
 
-    def __init__(self, file: Readable) -> None:
+    def __init__(self, file: BufferedIOBase) -> None:
         self._file = file
         self.number = 0
         self.digest = hashlib.sha256()

@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Event
+from typing import Any
 
 EDGE_BATCH = 20_000
 NODE_BATCH = 2_000
 VALUE_BATCH = 400_000
+
+
+def batched(items: Any, size: int) -> Iterator[Any]:
+    """A list or an array, in slices of that size."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def slices_by_weight(weights: Iterable[float], limit: float) -> Iterator[slice]:

@@ -3,14 +3,14 @@
 import math
 import textwrap
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Set
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rhg_graph.core.kinds import HIERARCHY, KINDS, NETWORK, WORDS, Kind
 from rhg_graph.core.limits import MAX_NAME_LENGTH, MAX_SEED, MAX_SPACE_DIM
-from rhg_graph.core.source_marks import without_marks
+from rhg_graph.core.source_marks import SOURCE_MARKS, as_setting, marks_in, sparing, without_marks
 from rhg_graph.core.spelling import argument, step_call
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.fitting.options import FitOptions
@@ -19,6 +19,7 @@ from rhg_graph.store.connection import Connection, Rows, Transaction
 from rhg_graph.vectors.options import READOUTS, EmbedOptions
 
 FORMAT = 2
+RELATIONSHIPS = {WORDS: "BPMI", NETWORK: "BPMI", HIERARCHY: "IS_A"}
 SIZES = ("words", "word_edges", "points", "point_edges")
 _STEP_OPTIONS = {"match": MatchOptions, "embed": EmbedOptions, "fit": FitOptions, "topics": None}
 # Enough to make the same kind of result again.
@@ -35,7 +36,7 @@ def is_numbers(value: Any, length: int | None = None) -> bool:
     return is_list and type(value[0]) in (int, float)
 
 
-def _are_numbers(value: Any) -> bool:
+def are_finite(value: Any) -> bool:
     return is_numbers(value) and all(map(is_number, value))
 
 
@@ -52,7 +53,7 @@ _SETTINGS: dict[str, _Rule] = {
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
     **dict.fromkeys(("cypher", "cypher_key"), _TEXT),
     "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
-    "topics_starts": ("a list of angles in order", lambda v: _are_numbers(v) and v == sorted(v)),
+    "topics_starts": ("a list of angles in order", lambda v: are_finite(v) and v == sorted(v)),
     "space_dim": (
         f"a whole number from 2 to {MAX_SPACE_DIM}",
         lambda value: type(value) is int and 2 <= value <= MAX_SPACE_DIM,
@@ -60,7 +61,7 @@ _SETTINGS: dict[str, _Rule] = {
     "kind": (f"one of {', '.join(KINDS)}", lambda value: value in [*KINDS]),
     "match_readout": (f"one of {', '.join(READOUTS)}", lambda value: value in READOUTS),
     "seed": ("a whole number of at least 0", lambda v: type(v) is int and 0 <= v <= MAX_SEED),
-    "match_disc_weights": ("a list of numbers", _are_numbers),
+    "match_disc_weights": ("a list of numbers", are_finite),
 }
 
 
@@ -78,6 +79,8 @@ class StoredGraph:
 
     connection: Connection
     settings: dict[str, Any]
+    # Set within `writing`, whose queries commit together.
+    transaction: Transaction | None = None
 
     @property
     def name(self) -> str:
@@ -126,8 +129,13 @@ class StoredGraph:
         own = (key for key in self.settings if key.startswith(f"{step}_"))
         return {key.removeprefix(f"{step}_"): self.settings[key] for key in own}
 
-    def run(self, query: str, /, **parameters: Any) -> Rows:
-        return self.connection.run(query, graph=self.name, **parameters)
+    def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
+        run = self.transaction or self.connection.run
+        return run(query, *tokens, graph=self.name, **parameters)
+
+    def update(self, settings: dict[str, Any]) -> None:
+        """Set properties of the `Graph` node. None removes one."""
+        self.run("graphs/update", settings=settings)
 
     def setting(self, key: str, default: Any = None) -> Any:
         """A property of the `Graph` node, which is refused if an edit has made it unusable."""
@@ -135,14 +143,16 @@ class StoredGraph:
         if is_sound(key, value):
             return value
         step = key.partition("_")[0]
-        fault = self.fault("The Graph node", key, value, _SETTINGS[key][0])
-        raise InputError(f"{fault} {self.remedy(step if step in _STEP_OPTIONS else 'load')}")
+        step = step if step in _STEP_OPTIONS else "load"
+        raise self.edited(step, "The Graph node", key, value, _SETTINGS[key][0])
 
-    def fault(self, owner: str, key: str, value: Any, expected: str) -> str:
-        """The sentence that names an unusable property, and the node or edge that has it."""
+    def edited(self, step: str, owner: str, key: str, value: Any, expected: str) -> InputError:
+        """Names an unusable property that `step` wrote, its owner, and how to mend it."""
         written = textwrap.shorten(repr(value), 60, placeholder=" …")
         found = f"no `{key}`" if value is None else f"`{key}` = {written}"
-        return f"{owner} of {self.name!r} has {found}, which should be {expected}."
+        return InputError(
+            f"{owner} of {self.name!r} has {found}, which should be {expected}. {self.remedy(step)}"
+        )
 
     def remedy(self, step: str) -> str:
         """How to mend an edit to what `step` wrote."""
@@ -152,9 +162,7 @@ class StoredGraph:
 
     def reopened(self) -> "StoredGraph":
         """The same load, with the steps finished since."""
-        rows = self.run("graphs/find")
-        self._check_unchanged(rows, ())
-        return StoredGraph(self.connection, rows[0]["settings"])
+        return self._unchanged(self.run("graphs/find"))
 
     def has(self, step: str) -> bool:
         return f"{step}_id" in self.settings
@@ -177,7 +185,7 @@ class StoredGraph:
         return self.command(step, **used, **also)
 
     def catch_up(self, step: str) -> str:
-        """The call that extends a finished step to words that were added since."""
+        """The call that extends a finished step to nodes that were added since."""
         grown = self.settings.get("load_words") != self.settings.get("fit_words")
         if step == "fit" and grown and self.settings.get("fit_method") == "poincare":
             return self.command(step, new_only=True)
@@ -186,30 +194,23 @@ class StoredGraph:
     def describe(self) -> dict[str, Any]:
         """Today's sizes and every setting. Of a format that is too new, only its number."""
         if _is_newer(self.settings):
-            return {
-                "name": self.name,
-                "format": self.settings.get("format"),
-                **dict.fromkeys(SIZES),
-            }
-        sizes, settings = (
-            self.sizes(),
-            {"kind": self._kind_by_settings.name} | without_marks(self.settings),
-        )
+            return {"name": self.name, "format": self.settings["format"], **dict.fromkeys(SIZES)}
+        sizes = self.sizes()
+        settings = {"kind": self._kind_by_settings.name} | without_marks(self.settings)
         return {"name": self.name, **sizes, **dict(sorted(settings.items()))} | sizes
 
     def require_points(self) -> None:
         self.require_undirected()
         if not self.has_disc:
             raise InputError(
-                f"{self.name!r} has no random points. Map it with "
-                f"{self.command('fit')}, or load it without "
-                f"{argument('no_disc', True)}."
+                f"{self.name!r} has no random points. Map it with {self.command('fit')}, "
+                f"or load it without {argument('no_disc', True)}."
             )
 
     def require_undirected(self) -> None:
         if self.is_hierarchy:
             raise InputError(
-                f"{self.name!r} is a hierarchy, with no BPMI edges or points. Embed it with "
+                f"{self.name!r} is a hierarchy, with no random points and no vectors. Map it with "
                 f"{self.command('fit')}, or load it without {argument('directed')}."
             )
 
@@ -256,19 +257,18 @@ class StoredGraph:
         try:
             yield
         except Exception:
-            self._check_unchanged(self.run("graphs/find"), steps)
+            self._unchanged(self.run("graphs/find"), *steps)
             raise
-        self._check_unchanged(self.run("graphs/find"), steps)
+        self._unchanged(self.run("graphs/find"), *steps)
 
     @contextmanager
-    def writing(self, *steps: str) -> Iterator[tuple[Transaction, "StoredGraph"]]:
-        """One transaction under the graph's lock, unless a load or one of `steps` came first."""
+    def writing(self, *steps: str) -> Iterator["StoredGraph"]:
+        """The graph in one transaction, under its lock, unless a load or a step came first."""
         with self.connection.transaction() as run:
-            rows = run("graphs/lock", graph=self.name)
-            self._check_unchanged(rows, steps)
-            yield run, StoredGraph(self.connection, rows[0]["settings"])
+            current = self._unchanged(run("graphs/lock", graph=self.name), *steps)
+            yield replace(current, transaction=run)
 
-    def _check_unchanged(self, rows: Rows, steps: tuple[str, ...]) -> None:
+    def _unchanged(self, rows: Rows, *steps: str) -> "StoredGraph":
         if not rows:
             raise StoreError(f"{self.name!r} was dropped or replaced while this command ran.")
         for step in ("load", *steps):
@@ -276,6 +276,7 @@ class StoredGraph:
                 raise StoreError(
                     f"Another `{step}` changed {self.name!r} while this command ran. Run it again."
                 )
+        return StoredGraph(self.connection, rows[0]["settings"])
 
 
 def check_name(name: object) -> str:
@@ -321,3 +322,20 @@ def require_graph(connection: Connection, name: str) -> StoredGraph:
 def list_graphs(connection: Connection) -> list[StoredGraph]:
     """Every graph, whatever its format."""
     return [StoredGraph(connection, row["settings"]) for row in connection.run("graphs/list")]
+
+
+def remember_sources(graph: StoredGraph, marks: Set[str]) -> None:
+    """Record further files that the graph was read from, so that no output replaces them."""
+    if not marks <= marks_in(graph.settings):
+        with graph.writing() as current:
+            current.update(as_setting(marks_in(current.settings) | marks))
+
+
+def stored_marks(connection: Connection) -> set[str]:
+    """Of every graph that records them. A bare name says too little about another graph's file."""
+    recorded = (each.settings for each in list_graphs(connection) if SOURCE_MARKS in each.settings)
+    return {mark for settings in recorded for mark in marks_in(settings)}
+
+
+def sparing_sources(graph: StoredGraph) -> AbstractContextManager[None]:
+    return sparing(marks_in(graph.settings), stored_marks(graph.connection))

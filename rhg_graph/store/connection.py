@@ -2,8 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
 from threading import Lock
 from typing import Any, Protocol
@@ -29,10 +29,10 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Transaction(Protocol):
-    def __call__(self, name: str, /, **parameters: Any) -> Rows: ...
+    def __call__(self, name: str, /, *tokens: str, **parameters: Any) -> Rows: ...
 
 
-class Connection:
+class Connection(AbstractContextManager["Connection"]):
     """Arguments default to the NEO4J_* variables; with no URI, the private server is started."""
 
     def __init__(
@@ -87,9 +87,6 @@ class Connection:
             self._driver.close()
         self._interrupted = False
 
-    def __enter__(self) -> "Connection":
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -110,24 +107,18 @@ class Connection:
                 self._driver = self._open_driver()
             return self._driver
 
-    def run(self, name: str, /, **parameters: Any) -> Rows:
+    def run(self, name: str, /, *tokens: str, **parameters: Any) -> Rows:
         """Run one query in a transaction of its own, again if it meets a deadlock."""
         with self.translating():
-            return (
-                self._sound_driver()
-                .execute_query(
-                    cypher(name),
-                    parameters,
-                    database_=self.database,
-                    bookmark_manager_=self._bookmarks,
-                )
-                .records
-            )
+            query, driver = cypher(name, *tokens), self._sound_driver()
+            return driver.execute_query(
+                query, parameters, database_=self.database, bookmark_manager_=self._bookmarks
+            ).records
 
     def stream(self, name: str, /, *tokens: str, **parameters: Any) -> Iterator[neo4j.Record]:
-        """Yield a reading query's rows as they arrive. For `tokens`, see `with_tokens`."""
+        """Yield a reading query's rows as they arrive."""
         with self.session(read_only=True) as session:
-            yield from session.run(with_tokens(cypher(name), tokens), parameters)
+            yield from session.run(cypher(name, *tokens), parameters)
 
     @contextmanager
     def streaming(self) -> Iterator[neo4j.Transaction]:
@@ -155,19 +146,16 @@ class Connection:
     def transaction(self) -> Iterator[Transaction]:
         """Run several queries, and commit them together or not at all."""
         with self.session() as session, session.begin_transaction() as transaction:
-            yield lambda name, /, **parameters: list(transaction.run(cypher(name), parameters))
+            yield lambda *query, **parameters: list(transaction.run(cypher(*query), parameters))
 
 
-def with_tokens(query: str, tokens: Sequence[str]) -> str:
-    """The query with any of these labels or types in place of `:Tokens`.
+@cache
+def cypher(name: str, *tokens: str) -> str:
+    """The query of that name, with any of these labels or types in place of `:Tokens`.
 
     Given as a parameter, they would make Neo4j 5.26 scan the whole database. Cypher reads Unicode
     escapes even between backticks, so a backslash is itself written as one.
     """
+    query = (CYPHER_FOLDER / f"{name}.cypher").read_text(encoding="utf-8")
     quoted = (token.replace("\\", "\\u005C").replace("`", "``") for token in tokens)
     return query.replace(":Tokens", ":" + "|".join(f"`{token}`" for token in quoted))
-
-
-@cache
-def cypher(name: str) -> str:
-    return (CYPHER_FOLDER / f"{name}.cypher").read_text(encoding="utf-8")

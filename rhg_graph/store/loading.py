@@ -1,8 +1,9 @@
-"""Bulk writes of nodes and edges, under a scratch name."""
+"""Bulk writes of nodes and edges: a new graph under a scratch name, or more of a hierarchy."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -13,10 +14,12 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import Graph, Hierarchy
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.errors import StoreError
+from rhg_graph.fitting.links import deepest_parents
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
+from rhg_graph.io.edge_tables import check_size
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, side_by_side
-from rhg_graph.store.catalogue import FORMAT, StoredGraph
+from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, batched, side_by_side
+from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.scratch import building
 
@@ -27,14 +30,14 @@ _TILE = 256
 
 @dataclass(frozen=True)
 class _Layer:
-    """The words or the points, with the edges among them."""
+    """The graph's own nodes or its points, with the edges among them."""
 
-    node_query: str
+    label: str
     nodes: list[dict[str, Any]]
-    edge_query: str
+    relationship: str
     source: Integers
     target: Integers
-    edge_properties: dict[str, Any] = field(default_factory=dict)
+    edge_properties: dict[str, Any]
 
 
 def store_graphs(
@@ -46,24 +49,34 @@ def store_graphs(
     replace: bool,
     guard: Guard = Guard.ALL,
 ) -> StoredGraph:
-    if isinstance(graph, Hierarchy):
-        layers = [_Layer("load/words", word_rows(graph), "load/is_a", *graph.ends)]
-    else:
-        nodes = word_rows(graph, count=graph.counts, total=graph.totals)
-        properties = {"pmi": graph.pmi, "count": graph.pair_counts}
-        layers = [_Layer("load/words", nodes, "load/bpmi", *graph.ends, properties)]
+    weights = {"pmi": graph.pmi, "count": graph.pair_counts}
+    layers = [_Layer("Word", _word_rows(graph), RELATIONSHIPS[graph.kind], *graph.ends, weights)]
     if disc is not None:
         nodes = _rows(
             index=np.arange(len(disc)), degree=disc.degrees(), **points_of(disc).columns()
         )
-        ends, properties = (disc.source, disc.target), {"distance": disc.distances()}
-        layers.append(_Layer("load/points", nodes, "load/near", *ends, properties))
-    return _store(connection, name, load_settings(graph, disc), layers, replace, guard)
+        layers.append(_Layer("Point", nodes, "NEAR", *disc.ends, {"distance": disc.distances()}))
+    settings = {k: v for k, v in load_settings(graph, disc).items() if v is not None} | {
+        "name": name,
+        "format": FORMAT,
+        "loaded_at": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "load_id": uuid4().hex,
+        "load_words": len(graph),
+        "load_word_edges": graph.edge_count,
+        "load_points": len(disc) if disc else 0,
+        "load_point_edges": disc.edge_count if disc else 0,
+    }
+    with (
+        building(connection, settings, replace=replace, guard=guard) as scratch,
+        progress.stage("Writing to Neo4j", sum(len(layer.source) for layer in layers)) as advance,
+    ):
+        side_by_side(*(_write_layer(connection, scratch, layer, advance) for layer in layers))
+    return StoredGraph(connection, settings)
 
 
 def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
-    settings = {**graph.settings, "kind": graph.kind.name, "directed": isinstance(graph, Hierarchy)}
-    if not isinstance(graph, Hierarchy):
+    settings = {**graph.settings, "kind": graph.kind.name, "directed": graph.is_directed}
+    if not graph.is_directed:
         settings["bpmi_mean_degree"] = graph.mean_degree
     if settings.get("subsample"):
         settings.setdefault("subsample_seed", settings.get("seed"))
@@ -72,8 +85,9 @@ def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
     return settings
 
 
-def word_rows(graph: Graph, **columns: Any) -> list[dict[str, Any]]:
-    return _rows(word=graph.words, degree=graph.degrees(), **columns, **properties_of(graph))
+def _word_rows(graph: Graph) -> list[dict[str, Any]]:
+    counted = {"degree": graph.degrees(), "count": graph.counts, "total": graph.totals}
+    return _rows(word=graph.words, **counted, **properties_of(graph))
 
 
 def _rows(**columns: Any) -> list[dict[str, Any]]:
@@ -85,63 +99,22 @@ def _rows(**columns: Any) -> list[dict[str, Any]]:
     return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]
 
 
-def _store(
-    connection: Connection,
-    name: str,
-    settings: dict[str, Any],
-    layers: list[_Layer],
-    replace: bool,
-    guard: Guard,
-) -> StoredGraph:
-    words, *points = layers
-    settings = {key: value for key, value in settings.items() if value is not None} | {
-        "name": name,
-        "format": FORMAT,
-        "loaded_at": datetime.now(UTC).isoformat(timespec="milliseconds"),
-        "load_id": uuid4().hex,
-        "load_words": len(words.nodes),
-        "load_word_edges": len(words.source),
-        "load_points": sum(len(layer.nodes) for layer in points),
-        "load_point_edges": sum(len(layer.source) for layer in points),
-    }
-    total = sum(len(layer.source) for layer in layers)
-    with (
-        building(connection, settings, replace=replace, guard=guard) as scratch,
-        progress.stage("Writing to Neo4j", total) as advance,
-    ):
-        side_by_side(*(_write_layer(connection, scratch, layer, advance) for layer in layers))
-    return StoredGraph(connection, settings)
-
-
 def _write_layer(
     connection: Connection, scratch: str, layer: _Layer, advance: progress.Advance
 ) -> Iterator[None]:
-    created: list[int] = []
-    for start in range(0, len(layer.nodes), NODE_BATCH):
-        nodes = layer.nodes[start : start + NODE_BATCH]
-        created += [
-            row["id"] for row in connection.run(layer.node_query, graph=scratch, nodes=nodes)
-        ]
+    run, created = partial(connection.run, graph=scratch), []
+    for nodes in batched(layer.nodes, NODE_BATCH):
+        created += [row["id"] for row in run("load/nodes", layer.label, nodes=nodes)]
         yield
     ids = np.array(created)
-    order = _tile_order(layer.source, layer.target, len(ids))
-    for start in range(0, len(order), EDGE_BATCH):
-        batch = order[start : start + EDGE_BATCH]
+    for batch in batched(_tile_order(layer.source, layer.target, len(ids)), EDGE_BATCH):
         touched, ends = np.unique([layer.source[batch], layer.target[batch]], return_inverse=True)
         source, target = ends.reshape(2, -1).tolist()
-        properties = {
-            key: None if values is None else values[batch].tolist()
-            for key, values in layer.edge_properties.items()
-        }
-        rows = connection.run(
-            layer.edge_query,
-            graph=scratch,
-            ids=ids[touched].tolist(),
-            source=source,
-            target=target,
-            **properties,
-        )
-        if rows[0]["created"] != len(batch):
+        columns = {"ids": ids[touched].tolist(), "source": source, "target": target}
+        for key in ("pmi", "count", "distance"):
+            values = layer.edge_properties.get(key)
+            columns[key] = None if values is None else values[batch].tolist()
+        if run("load/edges", layer.relationship, **columns)[0]["created"] != len(batch):
             raise StoreError("Nodes were deleted while they were being loaded. Load again.")
         advance(len(batch))
         yield
@@ -152,3 +125,31 @@ def _tile_order(source: Integers, target: Integers, size: int) -> Integers:
     side = max(_TILE, int(size * np.sqrt(EDGE_BATCH / (2 * len(source) + 1))))
     tiles = (source // side).astype(np.int64) * (size // side + 1) + target // side
     return np.argsort(tiles, kind="stable")
+
+
+def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tuple[int, int]:
+    """Add in one transaction, changing nothing old. Returns the numbers of new terms and links."""
+    known = set(old.words)
+    nodes = [row for row in _word_rows(more) if row["word"] not in known]
+    words = old.words + [row["word"] for row in nodes]
+    position = {word: row for row, word in enumerate(words)}
+    moved = np.array([position[word] for word in more.words])
+    before = old.child.astype(np.int64) * len(words) + old.ancestor
+    links = np.setdiff1d(moved[more.child] * len(words) + moved[more.ancestor], before)
+    child, ancestor = np.divmod(np.concatenate([before, links]), len(words))
+    check_size("The whole hierarchy", len(words), len(child))
+    deepest_parents(Hierarchy(words=words, child=child, ancestor=ancestor))  # Refuses a cycle.
+    if not nodes and not len(links):
+        return 0, 0
+    with progress.stage("Writing to Neo4j"), graph.writing() as graph:
+        for batch in batched(nodes, NODE_BATCH):
+            graph.run("load/nodes", "Word", nodes=batch)
+        for batch in batched(links, NODE_BATCH):
+            below, above = ([words[row] for row in end] for end in np.divmod(batch, len(words)))
+            [(made,)] = graph.run("load/is_a_by_word", children=below, ancestors=above)
+            if made != len(batch):
+                raise StoreError("Terms were deleted while this command ran. Run it again.")
+        graph.run("graphs/refresh_degrees")
+        sizes = {"load_words": len(words), "load_word_edges": len(child)}
+        graph.update(sizes | {"load_id": uuid4().hex})
+    return len(nodes), len(links)

@@ -12,8 +12,8 @@ import numpy as np
 from rhg_graph.core import progress
 from rhg_graph.errors import warn
 from rhg_graph.hyperbolic.geometry import from_ball
-from rhg_graph.store.catalogue import FORMAT, StoredGraph, check_format, is_numbers, require_graph
-from rhg_graph.store.connection import Connection, Transaction
+from rhg_graph.store.catalogue import FORMAT, StoredGraph, are_finite, check_format, require_graph
+from rhg_graph.store.connection import Connection
 from rhg_graph.store.driver_errors import ReadOnlyError
 from rhg_graph.store.results import write_polar
 
@@ -24,52 +24,47 @@ def open_graph(connection: Connection, name: str) -> StoredGraph:
     if graph.setting("format") == FORMAT:
         return graph
     try:
-        with progress.stage("Upgrading the graph"), graph.writing() as (run, current):
+        with progress.stage("Upgrading the graph"), graph.writing() as current:
             # Another command may have held the lock first.
             check_format(current.settings)
-            migrate(run, graph.name, current.setting("format"))
-            run("graphs/update", graph=graph.name, settings={"format": FORMAT})
+            migrate(current, current.setting("format"))
+            current.update({"format": FORMAT})
     except ReadOnlyError:
         return graph
     progress.note(f"Upgraded {graph.name!r} to format {FORMAT}, which older releases cannot open.")
     return StoredGraph(connection, current.settings | {"format": FORMAT})
 
 
-def migrate(run: Transaction, graph: str, version: int) -> None:
-    """Bring the nodes of `graph`, which may be a scratch name, up from format `version`."""
+def migrate(graph: StoredGraph, version: int) -> None:
+    """Bring the nodes of `graph`, whose name may be a scratch one, up from format `version`."""
     for earlier in range(version, FORMAT):
-        _MIGRATIONS[earlier](run, graph)
+        _MIGRATIONS[earlier](graph)
 
 
-def _add_polar_coordinates(run: Transaction, graph: str) -> None:
+def _add_polar_coordinates(graph: StoredGraph) -> None:
     """Format 2's other additions are optional: a `label` or `attr_NAME` that a user set counts."""
-    _free_names(run, graph, ("total", "fit_r", "fit_theta", "fit_direction"))
-    by_dimension = defaultdict(list)
-    for row in run("read/vectors", graph=graph, property="poincare"):
+    _free_names(graph, ("total", "fit_r", "fit_theta", "fit_direction"))
+    by_dimension: dict[int, dict[str, list[float]]] = defaultdict(dict)
+    for _, word, _, vector in graph.run("read/vectors", property="poincare"):
         # What a user has overwritten with something else stays as it is.
-        if (
-            isinstance(row["word"], str)
-            and is_numbers(row["vector"])
-            and np.isfinite(row["vector"]).all()
-        ):
-            by_dimension[len(row["vector"])].append(row)
-    for rows in by_dimension.values():
-        points = np.array([row["vector"] for row in rows], np.float64)
-        write_polar(run, graph, [row["word"] for row in rows], from_ball(points))
+        if isinstance(word, str) and are_finite(vector):
+            by_dimension[len(vector)][word] = vector
+    for points in by_dimension.values():
+        write_polar(graph, list(points), from_ball(np.array(list(points.values()), np.float64)))
 
 
-def _free_names(run: Transaction, graph: str, names: tuple[str, ...]) -> None:
+def _free_names(graph: StoredGraph, names: tuple[str, ...]) -> None:
     """Move the user's properties of these names to attributes that no word has."""
-    used = {row["key"] for row in run("migrations/word_properties", graph=graph)}
+    used = {row["key"] for row in graph.run("migrations/word_properties")}
     moves = []
     for old in (name for name in names if name in used):
         choices = chain([f"attr_{old}"], (f"attr_{old}_{number}" for number in count(2)))
         new = next(name for name in choices if name not in used)
-        run("migrations/rename_property", graph=graph, old=old, new=new)
+        graph.run("migrations/rename_property", old=old, new=new)
         moves.append(f"{old} to {new}")
     if moves:
         warn(
-            "Words had properties of your own whose names are now in use, so yours were renamed "
+            "Nodes had properties of your own whose names are now in use, so yours were renamed "
             f"to start with attr_: {', '.join(moves)}."
         )
 

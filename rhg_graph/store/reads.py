@@ -23,7 +23,7 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.geometry import from_ball, in_ball
 from rhg_graph.hyperbolic.model import DiscModel, HyperbolicGraph, points_of
 from rhg_graph.sectors import Topic
-from rhg_graph.store.catalogue import StoredGraph, is_number, is_numbers
+from rhg_graph.store.catalogue import StoredGraph, are_finite, is_number, is_numbers, is_sound
 from rhg_graph.store.connection import Rows
 from rhg_graph.vectors.options import SVD
 
@@ -84,8 +84,8 @@ def read_sectors(graph: StoredGraph, step: str) -> list[Topic]:
         return []
     names, starts = graph.setting("topics_names"), graph.setting("topics_starts")
     if len(names) != len(starts):
-        fault = graph.fault("The Graph node", "topics_names", names, "a name for each sector")
-        raise InputError(f"{fault} {graph.remedy('topics')}")
+        expected = "a name for each sector"
+        raise graph.edited("topics", "The Graph node", "topics_names", names, expected)
     stops = [*starts[1:], starts[0]]
     return [Topic(*sector, words=[]) for sector in zip(names, starts, stops, strict=True)]
 
@@ -108,14 +108,12 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
     columns: dict[str, type] = {"pmi": np.float64}
     if with_pair_counts and from_text:
         columns["count"] = np.int64
-    source, target, values = _read_edges(
-        graph, "read/bpmi", _ids(rows), columns, with_counts="count" in columns
-    )
+    source, target, values = _read_edges(graph, "read/bpmi", rows, **columns)
     for edge in np.flatnonzero(~np.isfinite(values["pmi"]))[:1]:
         ends = " and ".join(shown(rows[end[edge]]["word"]) for end in (source, target))
         raise InputError(
-            f"The BPMI edge between {ends} of {graph.name!r} has a `pmi` that is not a finite "
-            f"number. {graph.remedy('load')}"
+            f"The {graph.kind.edge} between {ends} of {graph.name!r} has a `pmi` that is not a "
+            f"finite number. {graph.remedy('load')}"
         )
     return WordGraph(
         **_nodes(rows),
@@ -131,10 +129,8 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
 
 def read_stored_hierarchy(graph: StoredGraph) -> Hierarchy:
     rows = _word_rows(graph, described=True)
-    child, ancestor, _ = _read_edges(graph, "read/is_a", _ids(rows), {}, directed=True)
-    sources = {
-        key: graph.settings[key] for key in ("source", SOURCE_MARKS) if key in graph.settings
-    }
+    child, ancestor, _ = _read_edges(graph, "read/is_a", rows)
+    sources = {k: v for k, v in graph.settings.items() if k in ("source", SOURCE_MARKS)}
     return Hierarchy(**_nodes(rows), child=child, ancestor=ancestor, settings=sources)
 
 
@@ -142,21 +138,17 @@ def read_disc(graph: StoredGraph, *, with_edges: bool = True) -> StoredDisc:
     graph.require_points()
     rows = graph.run("read/points")
     if not rows:
-        raise InputError(
-            f"{graph.name!r} has no points. Load it again with {argument('replace', True)}."
-        )
+        raise _emptied(graph, "points")
     model, keys = read_model(graph), coordinates(graph.space_dim)
     for row in rows:
         if type(row["index"]) is not int:
             owner = f"The Point with id {row['id']}"
-            raise _edited(graph, "load", owner, "index", row["index"], "a whole number")
+            raise graph.edited("load", owner, "index", row["index"], "a whole number")
         for key in keys:
             if expected := _unmet(key, [row[key]], model.space_dim, model.zeta):
-                raise _edited(graph, "load", f"The point {row['index']}", key, row[key], expected)
+                raise graph.edited("load", f"The point {row['index']}", key, row[key], expected)
     none = np.empty(0, np.int32)
-    source, target, _ = (
-        _read_edges(graph, "read/near", _ids(rows), {}) if with_edges else (none, none, {})
-    )
+    source, target, _ = _read_edges(graph, "read/near", rows) if with_edges else (none, none, {})
     disc = HyperbolicGraph(
         **Points.from_columns({key: [row[key] for row in rows] for key in keys}).columns(),
         source=source,
@@ -184,10 +176,9 @@ def read_assignment(graph: StoredGraph, words: list[str], disc: StoredDisc) -> A
     weights = np.array(graph.setting("match_disc_weights"), np.float64)
     remedy = f"Run {graph.rerun('match')}."
     for word in words:
-        row = by_word.get(word)
-        if not row:
-            raise InputError(f"The word {word!r} has no point. {remedy}")
-        _check_placement(graph, row, len(weights), disc.graph.model)
+        if word not in by_word:
+            raise InputError(f"{_node(graph, word)} has no point. {remedy}")
+        _check_placement(graph, by_word[word], len(weights), disc.graph.model)
     if not len(rows) == len(by_word) == len({row["index"] for row in rows}):
         raise InputError(f"The assignment of {graph.name!r} is no longer one to one. {remedy}")
     points = np.searchsorted(disc.indices, [by_word[word]["index"] for word in words])
@@ -258,7 +249,7 @@ def _polar(graph: StoredGraph, rows: Rows, dim: int) -> Points:
     for key, values in columns.items():
         if expected := _unmet(key, values, dim):
             row = next((row for row in rows if _unmet(key, [row[key]], dim)), rows[0])
-            raise _edited(graph, "fit", _word(row), f"fit_{key}", row[key], expected)
+            raise graph.edited("fit", _node(graph, row["word"]), f"fit_{key}", row[key], expected)
     return Points.from_columns(columns)
 
 
@@ -278,24 +269,20 @@ def as_word_vectors(graph: StoredGraph, rows: Rows, step: str) -> WordVectors:
         row = rows[sound.argmin()]
         expected = f"{dim:,} finite numbers (`{step}_dim`)"
         expected += " inside the unit ball" if step == "fit" else ""
-        raise _edited(graph, step, _word(row), key, row["vector"], expected)
+        raise graph.edited(step, _node(graph, row["word"]), key, row["vector"], expected)
     return WordVectors([row["word"] for row in rows], matrix)
 
 
-def _edited(
-    graph: StoredGraph, step: str, owner: str, key: str, value: Any, expected: str
-) -> InputError:
-    return InputError(f"{graph.fault(owner, key, value, expected)} {graph.remedy(step)}")
-
-
-def _word(row: Any) -> str:
-    return f"The word {shown(row['word'])}"
+def _node(graph: StoredGraph, word: str) -> str:
+    return f"The {graph.kind.node} {shown(word)}"
 
 
 def _unmet(key: str, values: list[Any], dim: int, zeta: float = 1.0) -> str | None:
     """What each value of this coordinate should be, unless they all are."""
     if key == "direction":
-        return None if all(_is_direction(each, dim) for each in values) else _direction_of(dim)
+        # The slack lets a user type a direction to a few digits.
+        are_units = all(is_numbers(x, dim) and abs(math.hypot(*x) - 1) < 1e-3 for x in values)
+        return None if are_units else f"a unit vector of {dim} numbers"
     try:
         finite = type(values[0]) is not bool and math.isfinite(math.fsum(values))
     except (TypeError, ValueError, OverflowError):
@@ -307,26 +294,17 @@ def _unmet(key: str, values: list[Any], dim: int, zeta: float = 1.0) -> str | No
     return None if within else f"a number from 0 to {largest:g}"
 
 
-def _is_direction(value: Any, dim: int) -> bool:
-    # The slack lets a user type a direction to a few digits.
-    return is_numbers(value, dim) and abs(math.hypot(*value) - 1) < 1e-3
-
-
-def _direction_of(dim: int) -> str:
-    return f"a unit vector of {dim} numbers"
-
-
 def _check_placement(graph: StoredGraph, row: Any, discs: int, model: DiscModel) -> None:
     space = model.space_dim, model.zeta
     for key in coordinates(model.space_dim):
         if row[key] is not None and (expected := _unmet(key, [row[key]], *space)):
-            raise _edited(graph, "match", _word(row), key, row[key], expected)
+            raise graph.edited("match", _node(graph, row["word"]), key, row[key], expected)
         if model.space_dim > 2 and discs == 1:
             continue  # A ball is alone, so its words have no lists.
         values = row.get(f"disc_{key}")
         if expected := _unmet(key, values if is_numbers(values, discs) else [None], *space):
             expected += f" for each of {discs:,} discs (`match_disc_weights`)"
-            raise _edited(graph, "match", _word(row), f"disc_{key}", values, expected)
+            raise graph.edited("match", _node(graph, row["word"]), f"disc_{key}", values, expected)
 
 
 def _nodes(rows: Rows) -> dict[str, Any]:
@@ -337,20 +315,25 @@ def _nodes(rows: Rows) -> dict[str, Any]:
 def _word_rows(graph: StoredGraph, *, described: bool = False) -> Rows:
     rows = _in_vocabulary_order(graph, graph.run("read/words", described=described))
     if not rows:
-        raise InputError(
-            f"{graph.name!r} has no nodes left. Load it again with {argument('replace', True)}."
-        )
+        raise _emptied(graph, "nodes left")
     return rows
+
+
+def _emptied(graph: StoredGraph, what: str) -> InputError:
+    again = argument("replace", True)
+    return InputError(f"{graph.name!r} has no {what}. Load it again with {again}.")
 
 
 def _in_vocabulary_order(graph: StoredGraph, rows: Rows) -> Rows:
     for row in rows:
         if not isinstance(row["word"], str):
-            owner = f"The Word with id {row['id']}"
-            raise _edited(graph, "load", owner, "word", row["word"], "text")
+            owner = f"The node with id {row['id']}"
+            raise graph.edited("load", owner, "word", row["word"], "text")
         count = row["count"]
         if count is not None and not (is_number(count) and 0 <= count < 2**63):
-            raise _edited(graph, "load", _word(row), "count", count, "a number of at least 0")
+            raise graph.edited(
+                "load", _node(graph, row["word"]), "count", count, "a number of at least 0"
+            )
     # Sorted here, as Neo4j orders text beyond the basic plane differently from Python.
     return sorted(rows, key=lambda row: (-_count(row), row["word"]))
 
@@ -359,26 +342,17 @@ def _count(row: Any) -> int:
     return round(row["count"] or 0)
 
 
-def _ids(rows: Rows) -> Integers:
-    return np.array([row["id"] for row in rows])
-
-
 def _read_edges(
-    graph: StoredGraph,
-    query: str,
-    ids: Integers,
-    columns: dict[str, type],
-    *,
-    directed: bool = False,
-    **parameters: Any,
+    graph: StoredGraph, query: str, rows: Rows, **columns: type
 ) -> tuple[Integers, Integers, dict[str, Any]]:
-    """Edges as sorted pairs of positions in `ids`, with their `columns`.
+    """Edges as sorted pairs of positions in `rows`, with their `columns`.
 
     Loops, repeats and edges that leave the graph, which only an edit can make, are left out.
     """
+    ids = np.array([row["id"] for row in rows])
     sources, lengths, targets = [], [], array("q")
     values = {key: array(np.dtype(dtype).char) for key, dtype in columns.items()}
-    for row in graph.connection.stream(query, graph=graph.name, **parameters):
+    for row in graph.connection.stream(query, graph=graph.name, with_counts="count" in columns):
         sources.append(row["source"])
         lengths.append(len(row["targets"]))
         targets.extend(row["targets"])
@@ -386,7 +360,7 @@ def _read_edges(
             column.extend(row[key])
     source = np.repeat(_positions(ids, np.array(sources, np.int64)), lengths)
     target = _positions(ids, np.asarray(targets))
-    if not directed:
+    if not graph.is_hierarchy:
         source, target = np.minimum(source, target), np.maximum(source, target)
     valid = np.flatnonzero((source >= 0) & (target >= 0) & (source != target))
     _, first = np.unique(source[valid].astype(np.int64) * len(ids) + target[valid], True)
@@ -450,13 +424,10 @@ def _shown_polar(graph: StoredGraph, polar: dict[str, Any]) -> dict[str, Any] | 
 def _warn_of_edits(graph: StoredGraph, word: str, found: Any) -> None:
     """`show` is how one looks at a spoilt word, so it goes on."""
     point, fitted = found["point"], found["poincare"]
-    dim = graph.space_dim
-    for key in coordinates(dim) if point else ():
-        is_list = key == "direction"
-        if not (_is_direction(point[key], dim) if is_list else is_number(point[key])):
+    zeta = graph.settings["zeta"] if is_sound("zeta", graph.settings.get("zeta")) else 1.0
+    for key in coordinates(graph.space_dim) if point else ():
+        if expected := _unmet(key, [point[key]], graph.space_dim, zeta):
             owner = f"The point {point['index']}"
-            expected = _direction_of(dim) if is_list else "a finite number"
-            warn(str(_edited(graph, "load", owner, key, point[key], expected)))
-    if fitted is not None and not (is_numbers(fitted) and all(map(is_number, fitted))):
-        owner = f"The word {shown(word)}"
-        warn(str(_edited(graph, "fit", owner, "poincare", fitted, "finite numbers")))
+            warn(str(graph.edited("load", owner, key, point[key], expected)))
+    if fitted is not None and not are_finite(fitted):
+        warn(str(graph.edited("fit", _node(graph, word), "poincare", fitted, "finite numbers")))

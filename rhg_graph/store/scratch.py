@@ -25,7 +25,7 @@ from rhg_graph.store.annotations import (
     check_annotations,
     warn_of_loss,
 )
-from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, side_by_side, slices_by_weight
+from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, batched, side_by_side, slices_by_weight
 from rhg_graph.store.catalogue import check_format, find_graph
 from rhg_graph.store.connection import Connection, Rows, Transaction, cypher
 from rhg_graph.store.driver_errors import ConflictError
@@ -41,16 +41,15 @@ _Retired = tuple[str | None, Counter[Annotation]]
 
 @dataclass(frozen=True)
 class _Owner:
+    connection: Connection
     id: str
-    account: str
 
     def mark(self, run: Transaction, scratch: str) -> None:
-        run("scratch/mark", scratch=scratch, owner=self.id, account=self.account)
+        run("scratch/mark", scratch=scratch, owner=self.id, account=self.connection.username)
 
     def claim(self, run: Transaction, scratch: str, previous: str) -> bool:
-        rows = run(
-            "scratch/claim", scratch=scratch, previous=previous, owner=self.id, account=self.account
-        )
+        mine = {"owner": self.id, "account": self.connection.username}
+        rows = run("scratch/claim", scratch=scratch, previous=previous, **mine)
         return bool(rows) and rows[0]["owner"] == self.id
 
 
@@ -75,11 +74,11 @@ def building(
     _create_schema(connection)
     scratch = _new_scratch()
     with _ownership(connection) as owner:
-        _sweep(connection, owner)
+        _sweep(owner)
         owner.mark(connection.run, scratch)
         try:
             yield scratch
-            replaced, lost = _publish(connection, scratch, owner, settings, replace, guard)
+            replaced, lost = _publish(owner, scratch, settings, replace, guard)
         except InputError:
             _delete(connection, scratch, "Removing the unfinished load")
             raise
@@ -97,24 +96,19 @@ def drop(connection: Connection, name: str, guard: Guard = Guard.NOTHING) -> boo
         drop_index(connection, name)
         if dropped:
             _delete(connection, dropped, "Deleting the graph")
-        _sweep(connection, owner)
+        _sweep(owner)
     warn_of_loss(name, lost)
     return dropped is not None
 
 
 def _publish(
-    connection: Connection,
-    scratch: str,
-    owner: _Owner,
-    settings: dict[str, Any],
-    replace: bool,
-    guard: Guard,
+    owner: _Owner, scratch: str, settings: dict[str, Any], replace: bool, guard: Guard
 ) -> _Retired:
     """Give the scratch nodes their real name, and retire the graph that had it."""
     name = settings["name"]
     # A rival load may take the name between our retiring the old graph and creating the new.
     for _ in range(_PUBLISH_ATTEMPTS if replace else 1):
-        with suppress(ConflictError), connection.transaction() as run:
+        with suppress(ConflictError), owner.connection.transaction() as run:
             if not owner.claim(run, scratch, owner.id):
                 raise StoreError(f"The load of {name!r} lost its connection. Run it again.")
             replaced, lost = _retire(run, name, owner, guard) if replace else (None, Counter())
@@ -150,7 +144,7 @@ def _create_schema(connection: Connection) -> None:
 @contextmanager
 def _ownership(connection: Connection) -> Iterator[_Owner]:
     """An identity that the server shows as alive until this block ends or the process dies."""
-    owner, done = _Owner(uuid4().hex, connection.username), Event()
+    owner, done = _Owner(connection, uuid4().hex), Event()
     outcomes: SimpleQueue[Exception | None] = SimpleQueue()
 
     def stay_alive() -> None:
@@ -200,11 +194,12 @@ def _retire(run: Transaction, name: str, owner: _Owner, guard: Guard) -> _Retire
     return scratch, lost
 
 
-def _sweep(connection: Connection, owner: _Owner) -> None:
+def _sweep(owner: _Owner) -> None:
     """An account may see only its own transactions, so it judges only its own markers."""
+    connection = owner.connection
     # Markers first: an owner is alive before its marker exists.
     markers = connection.run("scratch/list")
-    judged: set[str | None] = {owner.account}
+    judged: set[str | None] = {connection.username}
     # Earlier releases did not record the account.
     unsigned = any(marker["account"] is None for marker in markers)
     if unsigned and connection.run("scratch/sees_everyone")[0]["sees"]:
@@ -235,7 +230,6 @@ def _delete(connection: Connection, scratch: str, title: str) -> None:
             delete_edges([node for node in members if node["is_point"]]),
             delete_edges([node for node in members if not node["is_point"]]),
         )
-        for start in range(0, len(members), NODE_BATCH):
-            ids = [node["id"] for node in members[start : start + NODE_BATCH]]
+        for ids in batched([node["id"] for node in members], NODE_BATCH):
             connection.run("scratch/delete_nodes", scratch=scratch, ids=ids)
     connection.run("scratch/unmark", scratch=scratch)

@@ -9,7 +9,7 @@ import numpy as np
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.store.batches import side_by_side, slices_by_weight
-from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.catalogue import RELATIONSHIPS, StoredGraph
 from rhg_graph.store.driver_errors import ServerMemoryError
 
 RISK = 0.01
@@ -26,7 +26,7 @@ _Batches = Iterator[tuple[list[Any], int]]
 
 def measure(graph: StoredGraph, *, exact: bool, seed: int) -> dict[str, dict[str, Any]]:
     """Statistics under `bpmi` and `rhg`, or under `is_a` for a hierarchy, taken as undirected."""
-    labels = {"is_a": "Word"} if graph.is_hierarchy else {"bpmi": "Word"}
+    labels = {RELATIONSHIPS[graph.kind].lower(): "Word"}
     labels |= {"rhg": "Point"} if graph.has_disc else {}
     nodes: dict[str, list[Any]] = {key: [] for key in labels}
 
@@ -79,10 +79,8 @@ def _exact(graph: StoredGraph, ids: Integers, degrees: Integers) -> _Batches:
             closed[node] += wedges
         yield [], len(ids[part])
     sizes = [(distinct[node], closed[node]) for node in ids.tolist()]
-    yield (
-        [{"degree": d, "clustering": c / max(d * (d - 1), 1), "samples": None} for d, c in sizes],
-        0,
-    )
+    rows = [{"degree": d, "clustering": c / max(d * (d - 1), 1), "samples": None} for d, c in sizes]
+    yield rows, 0
 
 
 def _most_steps(degrees: Integers) -> Integers:

@@ -8,11 +8,10 @@ import hashlib
 from rhg_graph.store.connection import Connection, cypher
 
 MAX_INDEXED_DIM = 4_096
-_LABEL = "RhgIndexed"
 
 
 def index_label(graph: str) -> str:
-    return _LABEL + hashlib.sha256(graph.encode()).hexdigest()[:16]
+    return "RhgIndexed" + hashlib.sha256(graph.encode()).hexdigest()[:16]
 
 
 def indexed_dim(connection: Connection, graph: str) -> int | None:
@@ -24,8 +23,7 @@ def create_index(connection: Connection, graph: str, dim: int) -> None:
     label = index_label(graph)
     connection.run("index/mark", graph=graph, label=label, indexed=True)
     with connection.session() as session:
-        statement = cypher("index/create").replace(_LABEL, label)
-        session.run(statement, name=_name(graph), dim=dim).consume()
+        session.run(cypher("index/create", label), name=_name(graph), dim=dim).consume()
     connection.run("index/await", name=_name(graph))
 
 

@@ -1,6 +1,8 @@
 """Runs a command, which signals itself just before it first sends a given query.
 
 python interrupted.py QUERY SIGNAL ARGUMENT...
+
+QUERY is a name, followed by any tokens: `load/edges NEAR`.
 """
 
 import os
@@ -13,10 +15,10 @@ from rhg_graph.store import connection
 def interrupt(query, signal, *arguments):
     original, pending = connection.cypher, {query: int(signal)}
 
-    def watched(name):
-        if number := pending.pop(name, None):
+    def watched(*named):
+        if number := pending.pop(" ".join(named), None):
             os.kill(os.getpid(), number)
-        return original(name)
+        return original(*named)
 
     connection.cypher = watched
     main(list(arguments))

@@ -66,7 +66,7 @@ def test_what_a_backup_brings_back_is_not_lost(cli, cypher, loaded, tmp_path):
 
 
 def test_a_link_made_during_the_load_is_spared(cypher, loaded, commands):
-    command = command_line("load/words", signal.SIGSTOP, *commands["load"])
+    command = command_line("load/nodes Word", signal.SIGSTOP, *commands["load"])
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as loading:
         os.waitpid(loading.pid, os.WUNTRACED)
         cypher(NODES + OUTSIDE["ABOUT"], g=loaded)

@@ -41,7 +41,7 @@ def embedded(cli, loaded):
     return loaded
 
 
-@pytest.mark.parametrize("moment", ["load/near", "graphs/create", "scratch/unmark"])
+@pytest.mark.parametrize("moment", ["load/edges NEAR", "graphs/create", "scratch/unmark"])
 def test_a_load_killed_before_its_commit_leaves_the_old_graph(
     cypher, connection, embedded, topic_corpus, moment
 ):

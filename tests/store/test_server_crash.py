@@ -26,7 +26,7 @@ def test_a_server_killed_amid_every_step_loses_nothing(cli, own_server, topic_co
     """One crash, with each command halted at its own worst moment, on a graph of its own."""
     reload = "load", topic_corpus, "--replace", "--min-count", 60, "--name"
     halted_before = {
-        "writing": ("load/near", *reload),
+        "writing": ("load/edges NEAR", *reload),
         "publishing": ("scratch/unmark", *reload),
         "matching": ("graphs/update", "match", "--method", "random"),
         "embedding": ("graphs/update", "embed", "--dim", 6),

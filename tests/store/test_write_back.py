@@ -9,7 +9,6 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.store.connection import cypher as query_named
-from rhg_graph.store.connection import with_tokens
 from tests.store.interrupted import command_line
 
 SIZE = 12
@@ -176,7 +175,7 @@ def test_any_label_or_type_stays_text(cypher, name, tenant, token):
 @pytest.mark.parametrize("tokens", [["P"], ["P", "PAYS"]])
 def test_only_the_labels_or_the_type_are_scanned(connection, tenant, query, tokens):
     with connection.session() as session:
-        plan = session.run("EXPLAIN " + with_tokens(query_named(query), tokens)).consume().plan
+        plan = session.run("EXPLAIN " + query_named(query, *tokens)).consume().plan
     assert "Scan" in str(plan) and "AllNodesScan" not in str(plan)
     assert "AllRelationshipsScan" not in str(plan)
 

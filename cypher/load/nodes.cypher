@@ -1,4 +1,4 @@
 UNWIND $nodes AS properties
-CREATE (n:Rhg:Word)
+CREATE (n:Rhg:Tokens)
 SET n = properties, n.graph = $graph
 RETURN id(n) AS id
