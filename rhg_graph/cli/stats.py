@@ -37,7 +37,7 @@ def stats(
     seed: Seed = 0,
     output: Output,
 ) -> None:
-    """Measure degree and clustering of both graphs, in Cypher.
+    """Measure degree and clustering of a graph and of its random points, in Cypher.
 
     Example: rhg-graph stats sample --exact
     """
@@ -82,7 +82,7 @@ def _print_by_degree(measured: dict[str, dict[str, Any]], kind: Kind) -> None:
 
 
 def _title(layer: str, kind: Kind) -> str:
-    return f"{'point' if layer == 'rhg' else kind.node}s ({layer.upper()})"
+    return "points (RHG)" if layer == "rhg" else f"{kind.node}s"
 
 
 def _figure(figures: dict[str, Any], key: str, spec: str) -> str:

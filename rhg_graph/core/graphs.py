@@ -150,8 +150,11 @@ def among(graph: Graph, nodes: Integers) -> Graph:
 def undirected(graph: Graph) -> WordGraph:
     if isinstance(graph, WordGraph):
         return graph
-    source, target = np.unique(np.sort(graph.ends, axis=0), axis=1)
-    return WordGraph(words=graph.words, source=source, target=target, pmi=np.ones(len(source)))
+    return unweighted(graph.words, *np.unique(np.sort(graph.ends, axis=0), axis=1))
+
+
+def unweighted(words: list[str], source: Integers, target: Integers) -> WordGraph:
+    return WordGraph(words=words, source=source, target=target, pmi=np.ones(len(source)))
 
 
 def trusted_weights(graph: WordGraph) -> Floats:

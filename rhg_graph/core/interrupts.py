@@ -23,21 +23,10 @@ def causes(error: BaseException | None, until: object = None) -> Iterator[BaseEx
 
 
 @contextmanager
-def interrupt_restored() -> Iterator[None]:
-    """Raise KeyboardInterrupt in place of an error that one led to."""
+def interruptible() -> Iterator[None]:
+    """Raise KeyboardInterrupt in place of any error after Ctrl-C, which compiled code can drop."""
     # The caller may be working inside its own handler of an earlier interrupt.
     earlier = sys.exception()
-    try:
-        yield
-    except Exception as error:
-        if any(isinstance(each, KeyboardInterrupt) for each in causes(error, earlier)):
-            raise KeyboardInterrupt from None
-        raise
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """The same for any error after Ctrl-C, since compiled code can drop the KeyboardInterrupt."""
     pressed = False
 
     def on_signal(*_: Any) -> None:
@@ -50,10 +39,9 @@ def interruptible() -> Iterator[None]:
     try:
         if listens:
             signal.signal(signal.SIGINT, on_signal)
-        with interrupt_restored():
-            yield
-    except Exception:
-        if pressed:
+        yield
+    except Exception as error:
+        if pressed or any(isinstance(each, KeyboardInterrupt) for each in causes(error, earlier)):
             raise KeyboardInterrupt from None
         raise
     finally:

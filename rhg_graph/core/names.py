@@ -13,8 +13,6 @@ from rhg_graph.errors import InputError
 _NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _ELIDED = re.compile(r"(?:[cdjlmnst]|un|\w*(?:qu|ll))'(\w\w+)")
 _PADDING = " \t\r\n\u200b\ufeff"
-
-
 _LONGEST_CYCLE_SHOWN = 8
 _MOST_IDS_SHOWN = 30
 
@@ -106,22 +104,16 @@ class Lookup:
         names |= {key: self._words[row] for key, row in self._folded.items()}
         close = difflib.get_close_matches(fold(word), names, n=5, cutoff=0.7)
         offers = ", ".join(shown(names[key]) for key in close)
-        remedy = f"Did you mean {offers}?" if close else "Check its spelling."
+        among, remedies = f"{self._noun}s", [f"Did you mean {offers}?"] if close else []
+        lower = f"a lower {argument('min_count')}."
         if self._widespread:
-            raise InputError(
-                f"{shown(word)} is not among the {len(self._words):,} common and widespread words. "
-                f"To keep more, load the text again with {argument('widespread', False)} and a "
-                f"lower {argument('min_count')}.{f' {remedy}' if close else ''}"
-            )
-        if self._min_count > 1:
-            raise InputError(
-                f"{shown(word)} is not among the {len(self._words):,} words that occur at least "
-                f"{self._min_count:,} times. If it is rarer, load the text again with a lower "
-                f"{argument('min_count')}.{f' {remedy}' if close else ''}"
-            )
-        raise InputError(
-            f"{shown(word)} is not among the {len(self._words):,} {self._noun}s. {remedy}"
-        )
+            among, other = "common and widespread words", argument("widespread", False)
+            remedies.insert(0, f"To keep more, load the text again with {other} and {lower}")
+        elif self._min_count > 1:
+            among = f"words that occur at least {self._min_count:,} times"
+            remedies.insert(0, f"If it is rarer, load the text again with {lower}")
+        remedy = " ".join(remedies) or "Check its spelling."
+        raise InputError(f"{shown(word)} is not among the {len(self._words):,} {among}. {remedy}")
 
     @cached_property
     def _folded(self) -> dict[str, int]:

@@ -52,9 +52,6 @@ class Benchmarks:
     def is_asked(self) -> bool:
         return bool(self.sets or self.questions or self.rival)
 
-    def score(self, vectors: WordVectors) -> Results:
-        return self._score(vectors, cosine)
-
     def score_points(self, words: list[str], points: Points) -> Results:
         """By hyperbolic distance, from coordinates that are exact at any radius."""
         bearing = 1 if points.space_dim == 2 else slice(1, None)
@@ -62,11 +59,10 @@ class Benchmarks:
         def closeness(first: Floats, second: Floats) -> Floats:
             return -distances(*(Points(at[..., 0], at[..., bearing]) for at in (first, second)))
 
-        return self._score(
-            WordVectors(words, np.column_stack([points.r, points.bearing])), closeness
-        )
+        polar = np.column_stack([points.r, points.bearing])
+        return self.score(WordVectors(words, polar), closeness)
 
-    def _score(self, vectors: WordVectors, similarity: Similarity) -> Results:
+    def score(self, vectors: WordVectors, similarity: Similarity = cosine) -> Results:
         if similarity is not cosine and self.questions:
             raise InputError("Analogies add vectors, which has no meaning for fitted coordinates.")
         sets = self.sets if self.sets or self.questions else resolve_pairs()

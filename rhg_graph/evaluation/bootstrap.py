@@ -1,6 +1,7 @@
 """Spearman's correlation, and the one bootstrap behind every interval. Ties share their rank."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -67,6 +68,12 @@ def centred_ranks(values: Floats) -> Floats:
 def spearman(values: Floats, ratings: Floats) -> Floats:
     """The correlation of each row of `values` with `ratings`; NaN where either is constant."""
     return _correlation(centred_ranks(values), centred_ranks(ratings), np.ones(1))
+
+
+def correlation(values: Floats, ratings: Any) -> float | None:
+    """Spearman's, or None where it is undefined."""
+    result = float(spearman(values, ratings)) if len(values) > 1 else np.nan
+    return None if np.isnan(result) else result
 
 
 def resampled_spearman(values: Floats, ratings: Floats, counts: Integers) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from rhg_graph.core import progress
-from rhg_graph.core.graphs import UndirectedGraph, WordGraph
+from rhg_graph.core.graphs import WordGraph, unweighted
 from rhg_graph.evaluation.maps import measures, trial_map
 from rhg_graph.evaluation.rewiring import rewired
 from rhg_graph.fitting.options import FitOptions
@@ -32,7 +32,7 @@ def compare_with_rewired(graph: WordGraph, *, copies: int | None, seed: int) -> 
     copies = copies or int(np.clip(_EDGES_IN_ALL // graph.edge_count, _FEWEST_COPIES, _MOST_COPIES))
     own, *streams = np.random.default_rng(seed).spawn(1 + copies)
     with progress.stage("Mapping the network and its rewired copies", 1 + copies) as advance:
-        network, others = _figures(graph, own, seed), []
+        network, others = _figures(unweighted(graph.words, *graph.ends), own, seed), []
         advance(1)
         for random in streams:
             others.append(_figures(rewired(graph, random), random, seed))
@@ -52,15 +52,9 @@ def compare_with_rewired(graph: WordGraph, *, copies: int | None, seed: int) -> 
     }
 
 
-def _figures(graph: UndirectedGraph, random: np.random.Generator, seed: int) -> dict[str, Any]:
-    bare = WordGraph(
-        words=[""] * len(graph),
-        source=graph.source,
-        target=graph.target,
-        pmi=np.ones(graph.edge_count),
-    )
-    points = trial_map(bare, FitOptions(method="likelihood"), random)
-    return asdict(measures(bare, points, seed=seed)) | {"clustering": clustering(bare).mean}
+def _figures(graph: WordGraph, random: np.random.Generator, seed: int) -> dict[str, Any]:
+    points = trial_map(graph, FitOptions(method="likelihood"), random)
+    return asdict(measures(graph, points, seed=seed)) | {"clustering": clustering(graph).mean}
 
 
 def _evidence(measure: str, network: float | None, copies: list[float | None]) -> dict[str, Any]:

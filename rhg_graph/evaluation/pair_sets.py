@@ -36,9 +36,6 @@ class PairSet:
     def __len__(self) -> int:
         return len(self.ratings)
 
-    def __repr__(self) -> str:
-        return f"<PairSet {self.name}: {len(self):,} pairs>"
-
 
 def read_pairs(
     path: str | Path, options: ReadOptions | None = None, *, name: str | None = None
@@ -50,12 +47,10 @@ def read_pairs(
     return _from_table(table, name or unpacked_name(path).stem)
 
 
-def as_pairs(data: Any, options: ReadOptions | None = None, *, name: str = "pairs") -> PairSet:
-    """Take a PairSet, a DataFrame, rows of two words and a rating, or {(word, word): rating}."""
-    if isinstance(data, PairSet):
-        return data
-    table = edges_of_rows(data, "The list of pairs", options or ReadOptions(), Purpose(rated=True))
-    return _from_table(table, name)
+def as_pairs(data: Any, columns: Any = None) -> PairSet:
+    """Take a DataFrame, rows of two words and a rating, or {(word, word): rating}."""
+    options, purpose = ReadOptions(columns=columns), Purpose(rated=True)
+    return _from_table(edges_of_rows(data, "The list of pairs", options, purpose), "pairs")
 
 
 def _from_table(table: EdgeTable, name: str) -> PairSet:
@@ -125,14 +120,11 @@ SETS = {
 
 
 def pair_sets_from(given: Any, *, encoding: str = "utf-8", columns: Any = None) -> list[PairSet]:
-    """Take a set's name, a path, a list of those or of PairSets, or one table of rated pairs."""
-    listed = [given] if isinstance(given, str | Path) else given
-    if isinstance(listed, list | tuple) and listed:
-        if all(isinstance(item, str | Path) for item in listed):
-            return resolve_pairs(listed, encoding=encoding, columns=columns)
-        if all(isinstance(item, PairSet) for item in listed):
-            return list(listed)
-    return [as_pairs(given, ReadOptions(columns=columns))]
+    """Take a set's name, a path, a list of those, or one table of rated pairs."""
+    listed = given if isinstance(given, list | tuple) else [given]
+    if listed and all(isinstance(item, str | Path) for item in listed):
+        return resolve_pairs(listed, encoding=encoding, columns=columns)
+    return [as_pairs(given, columns)]
 
 
 def resolve_pairs(
@@ -150,9 +142,8 @@ def resolve_pairs(
     found: dict[str | Path, PairSet] = {}
     for item in names_or_paths or [DEFAULT]:
         if _is_file(item):
-            found[Path(item).absolute()] = read_pairs(
-                item, ReadOptions(encoding=encoding, columns=columns)
-            )
+            options = ReadOptions(encoding=encoding, columns=columns)
+            found[Path(item).absolute()] = read_pairs(item, options)
         elif str(item).lower() == ALL:
             found |= {pairs.name: pairs for pairs in available_sets(list(SETS))}
         else:

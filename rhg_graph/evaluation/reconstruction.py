@@ -6,12 +6,12 @@ import numpy as np
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import AnyGraph, Graph, Hierarchy, with_edges
+from rhg_graph.core.graphs import AnyGraph, Graph, with_edges
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation._rank_kernels import rank_links
-from rhg_graph.fitting.links import Links, links_of
+from rhg_graph.fitting.links import links_of
 from rhg_graph.hyperbolic.geometry import in_half_space, room
 from rhg_graph.linalg.threads import spans, thread_map
 
@@ -21,7 +21,6 @@ _MOST_WORK = 1.5e11
 QUICK_WORK = 2e8
 _LEAST_SAMPLE = 1_000
 _WORK_PER_TASK = 2e8
-
 
 # Rows of the Poincaré ball or of flat space, or polar points.
 Coordinates = Floats | Points
@@ -47,25 +46,17 @@ def reconstruction(
     graph: Graph,
     coordinates: Coordinates,
     *,
+    whole: Graph | None = None,
     euclidean: bool = False,
     seed: int = 0,
     work: float = _MOST_WORK,
 ) -> Ranking:
-    """Rank each node's ancestors, or each word's neighbours. Row i of `coordinates` is node i's."""
-    links = links_of(graph)
-    return ranking(links, links, coordinates, euclidean=euclidean, seed=seed, work=work)
+    """Rank each node's ancestors or neighbours. Row i of `coordinates` is node i's.
 
-
-def ranking(
-    asked: Links,
-    known: Links,
-    coordinates: Coordinates,
-    *,
-    euclidean: bool,
-    seed: int,
-    work: float = _MOST_WORK,
-) -> Ranking:
-    """Rank the links `asked` among the nodes that `known`, which includes them, does not link."""
+    If the edges were held out of a `whole` graph, they rank among the nodes that it does not link.
+    """
+    asked = links_of(graph)
+    known = asked if whole is None else links_of(whole)
     size = asked.nodes
     points, scale = _rows_and_scale(coordinates, size, euclidean)
     degrees = asked.degrees()
@@ -120,15 +111,15 @@ def split_edges(
     A node that lost every edge could not be placed, so each keeps one: in a hierarchy, one to an
     ancestor and one to a descendant.
     """
-    (first, second), is_directed = graph.ends, isinstance(graph, Hierarchy)
-    ends = np.column_stack([first, second + len(graph) * is_directed])
+    first, second = graph.ends
+    ends = np.column_stack([first, second + len(graph) * graph.is_directed])
     order = generator.permutation(len(ends))
     needed = np.unique(ends[order], return_index=True)[1] // 2
     spare = generator.permutation(np.delete(order, needed))
     wanted = max(1, round(share * len(ends)))
     if not len(spare):
         closure = f"Add {argument('closure', True)}, or leave"
-        remedy = closure if is_directed else "Leave"
+        remedy = closure if graph.is_directed else "Leave"
         raise InputError(
             f"Every edge is needed to place some node. {remedy} out {argument('holdout')}."
         )
@@ -137,17 +128,3 @@ def split_edges(
     held = np.zeros(len(ends), bool)
     held[spare[:wanted]] = True
     return with_edges(graph, ~held), with_edges(graph, held)
-
-
-def link_prediction(
-    graph: Graph,
-    held_out: Graph,
-    coordinates: Coordinates,
-    *,
-    euclidean: bool = False,
-    seed: int = 0,
-    work: float = _MOST_WORK,
-) -> Ranking:
-    """Rank each edge of `held_out` among the pairs that the whole `graph` does not link."""
-    asked, known = links_of(held_out), links_of(graph)
-    return ranking(asked, known, coordinates, euclidean=euclidean, seed=seed, work=work)

@@ -1,7 +1,6 @@
 """Random copies of a graph in which every node keeps its degree (Maslov and Sneppen, 2002)."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -9,21 +8,13 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from rhg_graph.core import limits
 from rhg_graph.core.arrays import Integers
-from rhg_graph.core.graphs import UndirectedGraph
+from rhg_graph.core.graphs import UndirectedGraph, WordGraph, unweighted
 from rhg_graph.evaluation._rewire_kernels import mark_edges, swap_ends
 
 _OFFERS_PER_EDGE = 10
 
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class RewiredGraph(UndirectedGraph):
-    size: int
-
-    def __len__(self) -> int:
-        return self.size
-
-
-def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph:
+def rewired(graph: UndirectedGraph, random: np.random.Generator) -> WordGraph:
     """Swap the ends of random pairs of edges, wherever that makes no loop or double edge.
 
     The copy has the graph's components. One that joined or split them would differ from the graph,
@@ -38,7 +29,7 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph
         f"Rewiring {graph.edge_count:,} edges",
         "Use a smaller graph.",
     )
-    edges = np.column_stack([graph.source, graph.target]).astype(np.int64)
+    edges = np.column_stack(graph.ends).astype(np.int64)
     count, labels = connected_components(graph.adjacency(), directed=False)
     component = labels[graph.source]
     edges, sizes = edges[np.argsort(component, kind="stable")], np.bincount(component)
@@ -54,8 +45,7 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> RewiredGraph
         # The weights are all different, so they tell which edges a random forest has taken.
         is_spare = ~np.isin(links[edges[:, 0], edges[:, 1]], minimum_spanning_tree(links).data)
         _rejoin(edges, labels[edges[:, 0]], piece_of[edges[:, 0]], is_spare, random)
-    ends = np.sort(edges, axis=1).astype(np.int32)
-    return RewiredGraph(source=ends[:, 0], target=ends[:, 1], size=size)
+    return unweighted([""] * size, *np.sort(edges, axis=1).astype(np.int32).T)
 
 
 def _rejoin(

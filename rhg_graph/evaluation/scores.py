@@ -1,7 +1,8 @@
 """How well vectors agree with ratings of similarity, and how sure that figure is."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,12 +11,7 @@ from rhg_graph.core.limits import check_seed
 from rhg_graph.core.names import Lookup
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
-from rhg_graph.evaluation.bootstrap import (
-    batch_sizes,
-    bootstrap,
-    middle,
-    spearman,
-)
+from rhg_graph.evaluation.bootstrap import batch_sizes, bootstrap, correlation, middle, spearman
 from rhg_graph.evaluation.pair_sets import PairSet
 from rhg_graph.vectors.neighbours import unit_rows
 
@@ -103,37 +99,28 @@ def cosine(first: Floats, second: Floats) -> Floats:
 
 
 def score(
-    vectors: WordVectors,
-    pairs: PairSet,
-    *,
-    seed: int = 0,
-    similarity: Similarity = cosine,
-    chance: bool = True,
+    vectors: WordVectors, pairs: PairSet, *, seed: int = 0, similarity: Similarity = cosine
 ) -> Score:
-    """Score `vectors` on `pairs`. `chance=False` skips the permutation test, the slow part."""
     # The first stream of a seed is the bootstrap's.
     shuffling = np.random.default_rng(check_seed(seed)).spawn(2)[1]
     rows, ratings = _covered(_rows(vectors, pairs), pairs)
     values = _similarities(vectors, rows, similarity)
     zero_vectors = int(np.sum(~vectors.matrix[np.unique(rows)].any(axis=1)))
-    observed = _correlation(values, ratings)
-    if observed is None:
-        return Score(pairs=pairs.name, used=len(rows), total=len(pairs), zero_vectors=zero_vectors)
+    result = partial(Score, pairs=pairs.name, used=len(rows), total=len(pairs))
+    if (observed := correlation(values, ratings)) is None:
+        return result(zero_vectors=zero_vectors)
     is_enough = len(rows) >= LEAST_PAIRS
     low, high = middle(bootstrap([values], ratings, seed=seed)) if is_enough else (None, None)
-    null = _shuffled_scores(vectors, rows, ratings, similarity, shuffling) if chance else None
-    chance_low, chance_high = (None, None) if null is None else middle(null)
-    return Score(
-        pairs=pairs.name,
+    null = _shuffled_scores(vectors, rows, ratings, similarity, shuffling)
+    chance_low, chance_high = middle(null)
+    return result(
         spearman=observed,
         low=low,
         high=high,
-        used=len(rows),
-        total=len(pairs),
-        chance=None if null is None else float(null.mean()),
+        chance=float(null.mean()),
         chance_low=chance_low,
         chance_high=chance_high,
-        p_value=None if null is None else _share(null >= observed - 1e-12),
+        p_value=_share(null >= observed - 1e-12),
         zero_vectors=zero_vectors,
     )
 
@@ -147,7 +134,7 @@ def mean_score(
     """
     rows, ratings = _covered(_rows(runs[0], pairs), pairs)
     values = [_similarities(run, rows, cosine) for run in runs]
-    observed = [found for each in values if (found := _correlation(each, ratings)) is not None]
+    observed = [found for each in values if (found := correlation(each, ratings)) is not None]
     if len(observed) < len(runs) or len(rows) < LEAST_PAIRS:
         return None
     resampled = bootstrap(values, ratings, seed=seed)
@@ -167,7 +154,7 @@ def point_score(
 ) -> float | None:
     """Spearman's correlation alone, for loops over many seeds."""
     rows, ratings = _covered(_rows(vectors, pairs), pairs)
-    return _correlation(_similarities(vectors, rows, similarity), ratings)
+    return correlation(_similarities(vectors, rows, similarity), ratings)
 
 
 def difference(
@@ -182,25 +169,15 @@ def difference(
     rows, ratings = _covered(np.hstack([_rows(first, pairs), _rows(second, pairs)]), pairs)
     ours = _similarities(first, rows[:, :2], similarities[0])
     theirs = _similarities(second, rows[:, 2:], similarities[1])
-    one, other = _correlation(ours, ratings), _correlation(theirs, ratings)
+    one, other = correlation(ours, ratings), correlation(theirs, ratings)
+    both = Difference(pairs=pairs.name, first=one, second=other, used=len(rows), total=len(pairs))
     if one is None or other is None or len(rows) < LEAST_PAIRS:
-        return Difference(
-            pairs=pairs.name, first=one, second=other, used=len(rows), total=len(pairs)
-        )
+        return both
     gaps = np.subtract(*bootstrap([ours, theirs], ratings, seed=seed))
     gaps = gaps[~np.isnan(gaps)]
     low, high = middle(gaps)
-    return Difference(
-        pairs=pairs.name,
-        first=one,
-        second=other,
-        difference=one - other,
-        low=low,
-        high=high,
-        p_value=min(1.0, 2 * min(_share(gaps <= 0), _share(gaps >= 0))),
-        used=len(rows),
-        total=len(pairs),
-    )
+    p_value = min(1.0, 2 * min(_share(gaps <= 0), _share(gaps >= 0)))
+    return replace(both, difference=one - other, low=low, high=high, p_value=p_value)
 
 
 def _rows(vectors: WordVectors, pairs: PairSet) -> Integers:
@@ -224,11 +201,6 @@ def _similarities(vectors: WordVectors, rows: Integers, similarity: Similarity) 
         words = " and ".join(repr(vectors.words[row]) for row in rows[np.isnan(values)][0])
         raise InputError(f"The similarity of {words} is not a number. Check their vectors.")
     return values
-
-
-def _correlation(values: Floats, ratings: Floats) -> float | None:
-    result = float(spearman(values, ratings)) if len(values) > 1 else np.nan
-    return None if np.isnan(result) else result
 
 
 def _shuffled_scores(

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csgraph
-from scipy.stats import spearmanr
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Hierarchy
 from rhg_graph.core.points import Points
+from rhg_graph.evaluation.bootstrap import correlation
 from rhg_graph.fitting.links import (
     Links,
     deepest_parents,
@@ -52,7 +52,7 @@ def shape(hierarchy: Hierarchy, points: Points | Floats, *, seed: int) -> Shape:
     return Shape(
         parent=_parent_share(above, parents, points),
         tree=_tree_correlation(parents, points, np.random.default_rng(seed) if sampled else None),
-        depth=_correlation(radii, deepest_parents(hierarchy)[1]),
+        depth=correlation(radii, deepest_parents(hierarchy)[1]),
         tree_sampled=sampled,
     )
 
@@ -83,15 +83,10 @@ def _tree_correlation(
         joined = np.isfinite(hops) & (targets != source if random else targets > source)
         paths.append(hops[joined])
         lengths.append(_lengths(points, np.array([source]), targets[joined]))
-    return _correlation(np.concatenate(lengths), np.concatenate(paths))
+    return correlation(np.concatenate(lengths), np.concatenate(paths))
 
 
 def _lengths(points: Points | Floats, first: Integers, second: Integers) -> Floats:
     if isinstance(points, Points):
         return distances(points[first], points[second])
     return np.linalg.norm(points[first] - points[second], axis=-1)
-
-
-def _correlation(first: Floats, second: Floats | Integers) -> float | None:
-    varies = len(first) and np.ptp(first) and np.ptp(second)
-    return float(spearmanr(first, second).statistic) if varies else None

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import path_text
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -44,12 +44,10 @@ class Links:
 
 def links_of(graph: Graph) -> Links:
     """A child links to its ancestors, and a word to its neighbours."""
-    if isinstance(graph, Hierarchy):
-        ones = np.ones(len(graph.child), np.float32)
-        matrix = sparse.csr_array((ones, (graph.child, graph.ancestor)), shape=(len(graph),) * 2)
-    else:
-        matrix = graph.adjacency(_rank_weights(graph.pmi))
-    return _from_matrix(matrix)
+    if isinstance(graph, WordGraph):
+        return _from_matrix(graph.adjacency(_rank_weights(graph.pmi)))
+    ones = np.ones(graph.edge_count, np.float32)
+    return _from_matrix(sparse.csr_array((ones, graph.ends), shape=(len(graph),) * 2))
 
 
 def _from_matrix(matrix: sparse.csr_array) -> Links:

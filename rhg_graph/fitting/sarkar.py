@@ -33,23 +33,11 @@ _SEARCH_PAIRS = 1e7
 _PAIRS_PER_TASK = 5e7
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TreeEmbedding:
-    coordinates: Floats
-    edge_length: float
-    distortion: float
-
-
 def by_construction(
     graph: Graph, options: FitOptions, start: None, random: np.random.Generator
 ) -> tuple[Floats, dict[str, Any]]:
-    tree = sarkar(graph, epsilon=options.epsilon)
-    return tree.coordinates, {"distortion": tree.distortion, "edge_length": tree.edge_length}
-
-
-def sarkar(graph: Graph, *, epsilon: float | None = None) -> TreeEmbedding:
     """The shortest edges that meet `epsilon`; without it, the least distortion to be had."""
-    tree = tree_of(graph)
+    tree, epsilon = tree_of(graph), options.epsilon
     if len(tree) > MAX_NODES:
         raise InputError(
             f"Sarkar's construction checks every pair, so it takes up to {MAX_NODES:,} nodes, "
@@ -66,7 +54,7 @@ def sarkar(graph: Graph, *, epsilon: float | None = None) -> TreeEmbedding:
             lengths = [*shorter[first : first + 1], best]
         for length in lengths:
             if (distortion := layout.distortion(length, every_pair=True)) <= bound:
-                return TreeEmbedding(layout.place(length), length, distortion)
+                return layout.place(length), {"distortion": distortion, "edge_length": length}
         raise _out_of_reach(tree, bound, distortion)
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, WordGraph
 from rhg_graph.fitting.forests import Forest, spanning_forest
 from rhg_graph.fitting.links import Links
 from rhg_graph.linalg.threads import one_blas_thread
@@ -103,6 +103,5 @@ def start_for(graph: Graph, dim: int, generator: np.random.Generator) -> Floats:
 
 
 def is_tree_like(graph: Graph) -> bool:
-    if isinstance(graph, Hierarchy):
-        return True
-    return 2 * graph.edge_count <= _TREE_LIKE_DEGREE * int(np.count_nonzero(graph.degrees()))
+    linked = int(np.count_nonzero(graph.degrees()))
+    return graph.is_directed or 2 * graph.edge_count <= _TREE_LIKE_DEGREE * linked

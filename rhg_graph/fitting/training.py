@@ -38,8 +38,6 @@ _LONGEST_MEAN_STEP = 10.0
 _LARGE_RATE = 1.0
 # By this share of the run, the jump in the loss that the rivals bring has passed.
 _SETTLED = 0.6
-
-
 _DENSE_DEGREE = 32
 # Long steps let nodes pass one another, for which few dimensions leave no room.
 _SHAPED_RATE, _SHAPED_RATE_PER_DIM = 0.5, 0.125
@@ -217,7 +215,7 @@ def schedule_for(graph: Graph, steps: Integers, dim: int, options: FitOptions) -
     if options.objective == STRUCTURE:
         rate = min(_SHAPED_RATE, _SHAPED_RATE_PER_DIM * max(1, dim - 1))
     budget = min(_STEPS_PER_NODE * float(np.count_nonzero(steps)), _MOST_STEPS)
-    sparse = isinstance(graph, Hierarchy) or graph.mean_degree <= _DENSE_DEGREE
+    sparse = graph.is_directed or graph.mean_degree <= _DENSE_DEGREE
     return Schedule(
         mode=(options.update or "exponential") if options.algorithm.hyperbolic else "euclidean",
         epochs=options.epochs or max(_LEAST_EPOCHS, round(budget / max(1, int(steps.sum())))),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation.maps import Measures, measures
-from rhg_graph.evaluation.reconstruction import (
-    QUICK_WORK,
-    Ranking,
-    link_prediction,
-    reconstruction,
-    split_edges,
-)
+from rhg_graph.evaluation.reconstruction import QUICK_WORK, Ranking, reconstruction, split_edges
 from rhg_graph.evaluation.shape import Shape, shape
 from rhg_graph.fitting.links import is_shallow, transitive_closure
 from rhg_graph.fitting.options import FIT_METHODS, RANKING, STRUCTURE, FitOptions
@@ -134,15 +128,15 @@ def _fitted(graph: Graph, chosen: FitOptions, start: Floats | None, **placing: b
     points, used = chosen.algorithm.run(seen, chosen, start, random, **placing)
     ball = in_ball(points) if isinstance(points, Points) else points
     is_flat = not chosen.algorithm.hyperbolic
-    scoring: dict[str, Any] = {"euclidean": is_flat, "seed": chosen.seed}
+    ranked = partial(reconstruction, euclidean=is_flat, seed=chosen.seed)
     if chosen.algorithm.is_model or placing:
-        scoring["work"] = QUICK_WORK
+        ranked = partial(ranked, work=QUICK_WORK)
     return Fit(
         coordinates=ball,
         settings={"method": chosen.method, "dim": ball.shape[1], "closure": chosen.closure} | used,
-        reconstruction=reconstruction(seen, points, **scoring),
-        link_prediction=link_prediction(whole, held_out, points, **scoring) if held_out else None,
-        before=None if start is None or placing else reconstruction(seen, start, **scoring),
+        reconstruction=ranked(seen, points),
+        link_prediction=ranked(held_out, points, whole=whole) if held_out else None,
+        before=None if start is None or placing else ranked(seen, start),
         graph=graph,
         polar=points if isinstance(points, Points) else None if is_flat else from_ball(ball),
         seen=seen,

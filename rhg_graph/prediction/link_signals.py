@@ -66,11 +66,9 @@ class Signals:
 
     def resource_allocation(self, pairs: Pairs) -> Floats:
         """With no hub skipped, and rounded so that equal sums tie."""
-        is_exact = self._share.all()
-        two = (
-            pairs.two if is_exact else self._paths(pairs.first, pairs.second, self._every_share)[0]
-        )
-        return two.round(12)
+        if self._share.all():
+            return pairs.two.round(12)
+        return self._paths(pairs.first, pairs.second, self._every_share)[0].round(12)
 
     def distances(self, pairs: Pairs) -> Floats:
         first, second = (self._rows.take(end, axis=0) for end in (pairs.first, pairs.second))

@@ -54,9 +54,8 @@ class Prediction:
 
 def learn_weights(graph: WordGraph, options: FitOptions) -> Floats:
     """The regression's coefficients, for maps that are made with these options."""
-    splits = min(
-        _MOST_SPLITS, -(-_ENOUGH_HIDDEN // max(1, round(_HIDDEN_SHARE * graph.edge_count)))
-    )
+    hidden = max(1, round(_HIDDEN_SHARE * graph.edge_count))
+    splits = min(_MOST_SPLITS, -(-_ENOUGH_HIDDEN // hidden))
     streams = np.random.default_rng([options.seed, *b"predict"]).spawn(splits)
     examples = []
     with progress.stage("Learning to predict links", splits) as advance:
@@ -98,7 +97,7 @@ def likely_links(
         found = np.empty((3, 0))
         for block in signals.scan(best, _most_pairs(graph), random, from_every_node=True):
             found = _best(np.hstack([found, block]), top)
-    first, second, odds = found[:, np.lexsort([found[1], found[0], -found[2]])[:top]]
+    first, second, odds = found
     return first.astype(np.int64), second.astype(np.int64), expit(odds)
 
 
@@ -190,10 +189,9 @@ def _log_odds(signals: Signals, pairs: Pairs, weights: Floats) -> Floats:
 
 
 def _best(found: Floats, top: int) -> Floats:
-    """The `top` columns by their last row. Ties go to the earlier nodes."""
-    if found.shape[1] <= top:
-        return found
-    found = found[:, found[2] >= np.partition(found[2], -top)[-top]]
+    """The `top` columns by their last row, in order. Ties go to the earlier nodes."""
+    if found.shape[1] > top:
+        found = found[:, found[2] >= np.partition(found[2], -top)[-top]]
     return found[:, np.lexsort([found[1], found[0], -found[2]])[:top]]
 
 

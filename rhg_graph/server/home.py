@@ -15,8 +15,6 @@ USERNAME = "neo4j"
 
 _LOG_TAIL_BYTES = 1 << 16
 _FAILURE_LINE = "TransactionStartFailed]: The database has encountered a critical error"
-
-
 _HASH_ROUNDS = 1024
 
 

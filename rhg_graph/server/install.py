@@ -20,8 +20,6 @@ from rhg_graph.server.release import DEFAULT, Release, requested_release
 
 MIRROR_VARIABLE = "RHG_GRAPH_NEO4J_MIRROR"
 _OFFICIAL_SITE = "https://dist.neo4j.org"
-
-
 _FETCHED_VERSION = 21  # Every release from 5.26 on runs on it.
 _USUAL_PLACES = (
     "usr/lib/jvm/*",

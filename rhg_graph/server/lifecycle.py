@@ -13,7 +13,6 @@ from rhg_graph.errors import StoreError, warn
 from rhg_graph.server import launch, process
 from rhg_graph.server.home import Home, Record, set_initial_password
 from rhg_graph.server.install import install
-from rhg_graph.server.memory import plan_memory
 
 _ATTEMPTS = 3
 # Present in data/ from its creation until the first server has answered.
@@ -68,7 +67,7 @@ def _adopt(home: Home) -> Record | None:
 
 
 def _launch(home: Home) -> Record:
-    release, memory = home.release_to_run(), plan_memory()
+    release, memory = home.release_to_run(), launch.plan_memory()
     installation = install(release)
     _prepare_data(home)
     if (earlier := home.data_release()) != release:

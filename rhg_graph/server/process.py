@@ -17,8 +17,6 @@ from rhg_graph.server.home import USERNAME, Home, Record, tail
 POLL_SECONDS = 0.05
 # A clean stop writes a checkpoint. Past this, the transaction log serves the next start instead.
 _STOP_SECONDS = 60
-
-
 # Recovery after a crash replays the transaction log, which can take minutes.
 _START_SECONDS = 600
 # Neo4j opens its databases before it logs "Started.", so one that stays silent has failed.

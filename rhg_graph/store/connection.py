@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import neo4j
 
 from rhg_graph.core.folders import CYPHER_FOLDER
-from rhg_graph.core.interrupts import interrupt_restored
+from rhg_graph.core.interrupts import interruptible
 from rhg_graph.errors import InputError
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store.driver_errors import check_uri, translated
@@ -83,7 +83,7 @@ class Connection(AbstractContextManager["Connection"]):
 
     def close(self) -> None:
         # The driver's own state may be broken after an interrupt.
-        with suppress(Exception) if self._interrupted else interrupt_restored():
+        with suppress(Exception) if self._interrupted else interruptible():
             self._driver.close()
         self._interrupted = False
 
@@ -93,7 +93,7 @@ class Connection(AbstractContextManager["Connection"]):
     @contextmanager
     def translating(self) -> Iterator[None]:
         try:
-            with interrupt_restored(), translated(self.uri, is_private=self.is_private):
+            with interruptible(), translated(self.uri, is_private=self.is_private):
                 yield
         except KeyboardInterrupt:
             self._interrupted = True

@@ -40,7 +40,7 @@ def test_mean_and_spread_agree_with_scipy():
 
 
 def test_one_run_has_the_interval_that_evaluate_gives():
-    expected = score(WordVectors(WORDS, noisy(1)), PAIRS, chance=False)
+    expected = score(WordVectors(WORDS, noisy(1)), PAIRS)
     assert scored([noisy(1)]).interval == (expected.low, expected.high)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 from rhg_graph.errors import InputError, RhgWarning
-from rhg_graph.evaluation.reconstruction import link_prediction, reconstruction, split_edges
+from rhg_graph.evaluation.reconstruction import reconstruction, split_edges
 from rhg_graph.fitting.links import transitive_closure
 from tests.fixtures.graphs import word_graph_of
 from tests.fixtures.hierarchies import balanced, edge_set, random_hierarchy, textbook_distance
@@ -69,7 +69,7 @@ def test_held_out_edges_are_ranked_among_true_non_edges():
     kept, held = split_edges(graph, 0.25, np.random.default_rng(0))
     assert len(held.child) == round(len(graph.child) / 4)
     assert edge_set(kept) == edge_set(graph) - edge_set(held)
-    result = link_prediction(graph, held, points := points_for(graph, 0))
+    result = reconstruction(held, points := points_for(graph, 0), whole=graph)
     assert (result.mean_rank, result.map) == slow_scores(edge_set(held), edge_set(graph), points)
 
 

@@ -8,12 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rhg_graph import fit
 from rhg_graph.errors import InputError
 from rhg_graph.fitting import sarkar as module
 from rhg_graph.fitting.links import transitive_closure
-from rhg_graph.fitting.sarkar import sarkar
 from tests.fixtures.graphs import word_graph_of
 from tests.fixtures.hierarchies import balanced, hierarchy_of
+
+
+def sarkar(graph, epsilon=None):
+    return fit(graph, method="sarkar", epsilon=epsilon)
 
 
 def exact_distortion(tree, coordinates):
@@ -40,7 +44,9 @@ def exact_distortion(tree, coordinates):
 )
 def test_the_coordinates_meet_the_bound(tree, epsilon):
     result = sarkar(word_graph_of(tree), epsilon=epsilon)
-    assert exact_distortion(tree, result.coordinates) <= result.distortion <= 1 + epsilon
+    assert (
+        exact_distortion(tree, result.coordinates) <= result.settings["distortion"] <= 1 + epsilon
+    )
 
 
 @settings(max_examples=12)
@@ -49,7 +55,7 @@ def test_the_least_distortion_is_reported_truly_at_the_edge_of_float64(size, see
     tree = nx.random_labeled_tree(size, seed=seed)
     result = sarkar(word_graph_of(tree))
     exact = exact_distortion(tree, result.coordinates)
-    assert exact <= result.distortion < exact + 0.01
+    assert exact <= result.settings["distortion"] < exact + 0.01
 
 
 def test_a_search_on_a_sample_still_meets_the_bound_on_every_pair(monkeypatch):
@@ -68,8 +74,10 @@ def test_a_refusal_gives_the_depth_and_the_epsilon_that_work():
     with pytest.raises(InputError, match="of depth 7") as refusal:
         sarkar(balanced(2, 7), epsilon=0.03)
     depth, epsilon = re.search(r"to depth (\d+).*epsilon=([\d.]+)", str(refusal.value)).groups()
-    assert sarkar(balanced(2, int(depth)), epsilon=0.03).distortion <= 1.03
-    assert sarkar(balanced(2, 7), epsilon=float(epsilon)).distortion <= 1 + float(epsilon)
+    assert sarkar(balanced(2, int(depth)), epsilon=0.03).settings["distortion"] <= 1.03
+    assert sarkar(balanced(2, 7), epsilon=float(epsilon)).settings["distortion"] <= 1 + float(
+        epsilon
+    )
     with pytest.raises(InputError):
         sarkar(balanced(2, int(depth) + 1), epsilon=0.03)
 

@@ -3,7 +3,7 @@ import pytest
 
 from rhg_graph.core.limits import usable_bytes
 from rhg_graph.errors import StoreError
-from rhg_graph.server.memory import Memory, plan_memory
+from rhg_graph.server.launch import Memory, plan_memory
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_edits_that_leave_loops_repeats_and_isolated_words(cli, cypher, loaded, 
 
 def test_the_table_shows_both_graphs_and_the_bound(cli, finished):
     table = cli("stats", finished).out
-    assert all(part in table for part in ("words (BPMI)", "points (RHG)", "± 0.0", "99%"))
+    assert all(part in table for part in ("words", "points (RHG)", "± 0.0", "99%"))
 
 
 def test_a_hub_costs_no_more_than_its_edges(cli, connection, name, tmp_path):
