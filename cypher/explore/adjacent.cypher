@@ -1,15 +1,68 @@
-// Adjacent points: a word's point, and the words on the nearest points joined to it.
-// Compare with `neighbours`: these words need not occur beside it in the text.
-// In a ball, `theta` is the angle of a direction's first two coordinates, as in a plot.
-WITH '' AS graph,  // $graph ('' is the latest that suits)
-     'king' AS word  // $word
-MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
-WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH drawing = (centre:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(:Rhg:Point)
-                -[edge:NEAR]-(point:Rhg:Point)<-[:ASSIGNED_TO]-(other:Rhg:Word)
-WHERE EXISTS { (centre)-[:BPMI|IS_A]-() } AND EXISTS { (other)-[:BPMI|IS_A]-() }
-RETURN g.name AS graph, drawing,  // Browser only
-       other.word AS neighbour, edge.distance AS distance, point.r AS r,
-       coalesce(point.theta, pi() - atan2(point.direction[1], -point.direction[0])) AS theta
-ORDER BY distance, neighbour
-LIMIT 8  // $top
+// Adjacent points: the nodes nearest to a node on the map.
+// After `match`, only those whose points are joined to its own. Compare with `neighbours`.
+WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest that suits)
+     '' AS word,  // $word ('' picks one)
+     'map' AS needs
+// <graph>
+// `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
+// the names of the coordinates. Earlier releases did not record the order, and preferred a match.
+OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
+  WHEN g IS NULL THEN 'No such graph is stored.'
+  WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
+    THEN 'This query needs the results of `rhg-graph ' + needs + '`.' END
+  WHEN step IS NULL AND (needs = 'map' OR g.radius IS NULL OR g.load_points = 0)
+    THEN 'It has no map. Run `rhg-graph fit` or `match`.'
+  WHEN step = 'fit' AND g.format = 1 THEN 'Its format is old. `rhg-graph browse` upgrades it.'
+END AS why
+ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_at DESC LIMIT 1
+// </graph>
+// <node>
+// `a` is the node: by default the greatest hub or, in a text, one past the function words.
+WITH *, COLLECT {
+  UNWIND [x IN [word] WHERE x = ''] AS unnamed
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
+} AS hubs
+WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
+OPTIONAL MATCH (a:Rhg:Word {graph: g.name, word: word})
+WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' END) AS why
+// </node>
+CALL (*) {
+  WITH * WHERE why IS NULL
+  MATCH (v:Rhg:Word {graph: g.name})
+  WHERE v <> a AND EXISTS { (a)-[:BPMI|IS_A]-() } AND EXISTS { (v)-[:BPMI|IS_A]-() }
+  OPTIONAL MATCH by_points = (a)-[:ASSIGNED_TO]->()-[:NEAR]-()<-[:ASSIGNED_TO]-(v) WHERE step = 'match'
+  WITH *, a AS u WHERE step = 'fit' OR by_points IS NOT NULL
+  // <distance>
+  // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
+  // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
+  WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
+  WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+       coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
+                reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
+                       sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
+  WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square WHERE square IS NOT NULL
+  WITH *, 2 / zeta * log(sqrt(square) + sqrt(square + 1)) AS distance
+  // </distance>
+  ORDER BY distance, v.word
+  LIMIT 8  // $top
+  // <angle>
+  // In a ball, the angle is that of a direction's first two coordinates, as in a plot.
+  WITH *, coalesce(v[p + 'theta'], pi() - atan2(coalesce(v[p + 'direction'][1], 0), -v[p + 'direction'][0])) AS angle
+  // </angle>
+  RETURN collect({neighbour: v.word, distance: distance, r: v[p + 'r'], theta: angle,
+                  drawn: coalesce(by_points, [a, v, [(a)-[edge:BPMI|IS_A]-(v) | edge]])}) AS rows
+}
+// <rows>
+// The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.
+UNWIND rows
+  + CASE WHEN rows = [] THEN [{why: coalesce(why, 'Nothing was found.')}]  // Browser only
+         WHEN rows[0].drawn IS NULL THEN [] ELSE [{drawing: [x IN rows | x.drawn]}] END  // Browser only
+  AS row
+RETURN coalesce(g.name + ': ' + row.why, row.why, g.name) AS graph,  // Browser only
+// </rows>
+       word,  // Browser only
+       row.neighbour AS neighbour, row.distance AS distance, row.r AS r, row.theta AS theta
+       , row.drawing AS drawing  // Browser only

@@ -1,19 +1,95 @@
-// Distance: the hyperbolic distance d between two words' points.
-// sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2): the law of cosines with
-// nothing left to cancel. Neo4j 5 has no sinh or arsinh, so both are spelt out.
-// In a ball, sin(Δθ/2) is half the length of the difference of the two directions.
-WITH '' AS graph,  // $graph ('' is the latest that suits)
-     'king' AS word,  // $word
-     'moon' AS other  // $other
-MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
-WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH (:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(a:Rhg:Point)
-MATCH (:Rhg:Word {graph: g.name, word: other})-[:ASSIGNED_TO]->(b:Rhg:Point)
-WITH *, [r IN [(a.r - b.r) / 2, a.r, b.r] | (exp(g.zeta * r) - exp(-g.zeta * r)) / 2] AS sinhs
-WITH *, coalesce(sin((a.theta - b.theta) / 2) ^ 2,
-                 reduce(sum = 0.0, k IN range(0, size(a.direction) - 1) |
-                        sum + (a.direction[k] - b.direction[k]) ^ 2 / 4)) AS angular
-WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square
-RETURN g.name AS graph,  // Browser only
-       word, other, 2 / g.zeta * log(sqrt(square) + sqrt(square + 1)) AS distance,
-       g.radius AS radius, EXISTS { (a)-[:NEAR]-(b) } AS adjacent
+// Distance: the hyperbolic distance between two nodes on the map.
+WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest that suits)
+     '' AS word,  // $word ('' picks one)
+     '' AS other,  // $other ('' picks one)
+     'map' AS needs
+// <graph>
+// `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
+// the names of the coordinates. Earlier releases did not record the order, and preferred a match.
+OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
+  WHEN g IS NULL THEN 'No such graph is stored.'
+  WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
+    THEN 'This query needs the results of `rhg-graph ' + needs + '`.' END
+  WHEN step IS NULL AND (needs = 'map' OR g.radius IS NULL OR g.load_points = 0)
+    THEN 'It has no map. Run `rhg-graph fit` or `match`.'
+  WHEN step = 'fit' AND g.format = 1 THEN 'Its format is old. `rhg-graph browse` upgrades it.'
+END AS why
+ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_at DESC LIMIT 1
+// </graph>
+// <node>
+// `a` is the node: by default the greatest hub or, in a text, one past the function words.
+WITH *, COLLECT {
+  UNWIND [x IN [word] WHERE x = ''] AS unnamed
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
+} AS hubs
+WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
+OPTIONAL MATCH (a:Rhg:Word {graph: g.name, word: word})
+WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' END) AS why
+// </node>
+// <other>
+// `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
+WITH *, coalesce(head(COLLECT {
+  MATCH (a)-[:BPMI|IS_A]-(n:Rhg:Word) WHERE other = ''
+  WITH n ORDER BY n.degree DESC, n.word LIMIT 1
+  MATCH (n)-[:BPMI|IS_A*0..1]-(m:Rhg:Word) WHERE m <> a
+  RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
+}), other) AS other
+OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
+WITH *, coalesce(why, CASE WHEN z IS NULL THEN 'It has no node "' + other + '".' END) AS why
+// </other>
+CALL (*) {
+  WITH * WHERE why IS NULL
+  // <radius>
+  // Fitted points within `radius` of `a` are adjacent to it. Only `likelihood` fits a radius, so after
+  // other methods it reaches as many points as `a` has edges.
+  CALL (g, step, p, a) {
+    UNWIND [x IN [a] WHERE step = 'fit' AND g.fit_radius IS NULL] AS u
+    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A]-() }
+    // <distance>
+    // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
+    // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
+    WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
+    WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+         coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
+                  reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
+                         sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
+    WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square WHERE square IS NOT NULL
+    WITH *, 2 / zeta * log(sqrt(square) + sqrt(square + 1)) AS distance
+    // </distance>
+    ORDER BY distance
+    RETURN collect(distance) AS nearest
+  }
+  WITH *, CASE step WHEN 'match' THEN g.radius
+          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A]-() }][-1]) END AS radius
+  // </radius>
+  WITH *, a AS u, z AS v
+  // <adjacency>
+  // <distance>
+  // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
+  // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
+  WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
+  WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+       coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
+                reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
+                       sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
+  WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square WHERE square IS NOT NULL
+  WITH *, 2 / zeta * log(sqrt(square) + sqrt(square + 1)) AS distance
+  // </distance>
+  OPTIONAL MATCH by_points = (u)-[:ASSIGNED_TO]->()-[:NEAR]-()<-[:ASSIGNED_TO]-(v) WHERE step = 'match'
+  WITH *, CASE step WHEN 'match' THEN by_points IS NOT NULL ELSE distance <= radius END AS adjacent
+  // </adjacency>
+  RETURN collect({word: word, other: other, distance: distance, radius: radius, adjacent: adjacent}) AS rows
+}
+// <rows>
+// The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.
+UNWIND rows
+  + CASE WHEN rows = [] THEN [{why: coalesce(why, 'Nothing was found.')}]  // Browser only
+         WHEN rows[0].drawn IS NULL THEN [] ELSE [{drawing: [x IN rows | x.drawn]}] END  // Browser only
+  AS row
+RETURN coalesce(g.name + ': ' + row.why, row.why, g.name) AS graph,  // Browser only
+// </rows>
+       row.word AS word, row.other AS other, row.distance AS distance, row.radius AS radius,
+       row.adjacent AS adjacent

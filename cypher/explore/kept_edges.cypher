@@ -1,13 +1,90 @@
-// Kept edges: a word's strongest edges whose two points are adjacent too.
-// Each is drawn as a square of two words and two points.
-WITH '' AS graph,  // $graph ('' is the latest that suits)
-     'king' AS word  // $word
-MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name] AND g.match_id IS NOT NULL
-WITH * ORDER BY g.loaded_at DESC LIMIT 1
-MATCH own = (centre:Rhg:Word {graph: g.name, word: word})-[:ASSIGNED_TO]->(here:Rhg:Point)
-MATCH theirs = (centre)-[edge:BPMI]-(other:Rhg:Word)-[:ASSIGNED_TO]->(there:Rhg:Point)
-MATCH (here)-[near:NEAR]-(there)
-RETURN g.name AS graph, [own, theirs, near] AS drawing,  // Browser only
-       other.word AS neighbour, edge.pmi AS pmi, near.distance AS distance
-ORDER BY pmi DESC, neighbour
-LIMIT 5  // $top
+// Kept edges: a node's strongest edges whose two points are adjacent too.
+// After `match`, each is drawn as a square of two nodes and two points.
+WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest that suits)
+     '' AS word,  // $word ('' picks one)
+     'map' AS needs
+// <graph>
+// `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
+// the names of the coordinates. Earlier releases did not record the order, and preferred a match.
+OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
+  WHEN g IS NULL THEN 'No such graph is stored.'
+  WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
+    THEN 'This query needs the results of `rhg-graph ' + needs + '`.' END
+  WHEN step IS NULL AND (needs = 'map' OR g.radius IS NULL OR g.load_points = 0)
+    THEN 'It has no map. Run `rhg-graph fit` or `match`.'
+  WHEN step = 'fit' AND g.format = 1 THEN 'Its format is old. `rhg-graph browse` upgrades it.'
+END AS why
+ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_at DESC LIMIT 1
+// </graph>
+// <node>
+// `a` is the node: by default the greatest hub or, in a text, one past the function words.
+WITH *, COLLECT {
+  UNWIND [x IN [word] WHERE x = ''] AS unnamed
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
+} AS hubs
+WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
+OPTIONAL MATCH (a:Rhg:Word {graph: g.name, word: word})
+WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' END) AS why
+// </node>
+CALL (*) {
+  WITH * WHERE why IS NULL
+  // <radius>
+  // Fitted points within `radius` of `a` are adjacent to it. Only `likelihood` fits a radius, so after
+  // other methods it reaches as many points as `a` has edges.
+  CALL (g, step, p, a) {
+    UNWIND [x IN [a] WHERE step = 'fit' AND g.fit_radius IS NULL] AS u
+    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A]-() }
+    // <distance>
+    // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
+    // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
+    WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
+    WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+         coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
+                  reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
+                         sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
+    WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square WHERE square IS NOT NULL
+    WITH *, 2 / zeta * log(sqrt(square) + sqrt(square + 1)) AS distance
+    // </distance>
+    ORDER BY distance
+    RETURN collect(distance) AS nearest
+  }
+  WITH *, CASE step WHEN 'match' THEN g.radius
+          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A]-() }][-1]) END AS radius
+  // </radius>
+  MATCH (a)-[edge:BPMI|IS_A]-(v:Rhg:Word)
+  WITH *, a AS u
+  // <adjacency>
+  // <distance>
+  // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
+  // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
+  WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
+  WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+       coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
+                reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
+                       sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
+  WITH *, sinhs[0] ^ 2 + sinhs[1] * sinhs[2] * angular AS square WHERE square IS NOT NULL
+  WITH *, 2 / zeta * log(sqrt(square) + sqrt(square + 1)) AS distance
+  // </distance>
+  OPTIONAL MATCH by_points = (u)-[:ASSIGNED_TO]->()-[:NEAR]-()<-[:ASSIGNED_TO]-(v) WHERE step = 'match'
+  WITH *, CASE step WHEN 'match' THEN by_points IS NOT NULL ELSE distance <= radius END AS adjacent
+  // </adjacency>
+  WHERE adjacent
+  WITH * ORDER BY edge.pmi DESC, v.word
+  LIMIT 5  // $top
+  RETURN collect({neighbour: v.word, pmi: edge.pmi, distance: distance,
+                  drawn: [coalesce(by_points, [a, v]), edge]}) AS rows
+}
+// <rows>
+// The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.
+UNWIND rows
+  + CASE WHEN rows = [] THEN [{why: coalesce(why, 'Nothing was found.')}]  // Browser only
+         WHEN rows[0].drawn IS NULL THEN [] ELSE [{drawing: [x IN rows | x.drawn]}] END  // Browser only
+  AS row
+RETURN coalesce(g.name + ': ' + row.why, row.why, g.name) AS graph,  // Browser only
+// </rows>
+       word,  // Browser only
+       row.neighbour AS neighbour, row.pmi AS pmi, row.distance AS distance
+       , row.drawing AS drawing  // Browser only

@@ -53,7 +53,7 @@ def browse(
         str | None, Argument(metavar="[NAME]", help="A stored graph. Default: the latest.")
     ] = None,
     *,
-    word: Annotated[str | None, Option(help="The word whose neighbours come first.")] = None,
+    word: Annotated[str | None, Option(help="The node whose neighbours come first.")] = None,
     no_open: Annotated[bool, Option("--no-open", help="Only print the link.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -79,7 +79,9 @@ def browse(
             f"Log in, then run the query in the editor: the neighbours of {visit['word']!r}."
         )
         print_line(
-            "Other queries use the latest graph that suits. To choose this one, write "
+            f"The saved queries now use {visit['graph']!r}."
+            if visit["remembered"]
+            else "Nothing may be written here. For the saved queries to use this graph, write "
             f"{visit['graph']!r} in place of '' on their line `WITH '' AS graph`."
         )
     else:

@@ -6,8 +6,18 @@ from urllib.parse import quote, urlencode, urlsplit
 from rhg_graph.errors import RhgError
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store.connection import Connection
+from rhg_graph.store.driver_errors import ReadOnlyError
 
 HOSTED_BROWSER = "https://browser.neo4j.io/"
+
+
+def remember(connection: Connection, name: str) -> bool:
+    """Make it the graph that saved queries use. False where nothing may be written."""
+    try:
+        connection.run("browser/remember", graph=name)
+    except ReadOnlyError:
+        return False
+    return True
 
 
 def browser_url(connection: Connection) -> str:

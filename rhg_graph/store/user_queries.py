@@ -4,9 +4,9 @@ Those in `cypher/explore/` also run as they are in Browser, which cannot run a p
 parameters. So the files hold literals instead:
 
 - The first line is a comment that sums the query up.
-- `'king' AS word  // $word` marks the line's first literal as the default of a parameter.
-- `RETURN drawing,  // Browser only` marks columns that a terminal has no use for: nodes and
-  paths, and the name of the graph.
+- `8 AS top  // $top` marks the line's first literal as the default of a parameter.
+- `// Browser only` marks a line that a terminal has no use for, but for a leading RETURN.
+- What comes before `CALL (*)` chooses the graph and the nodes, and says `why` if they do not suit.
 """
 
 import json
@@ -24,10 +24,12 @@ from rhg_graph.core.folders import CYPHER_FOLDER
 from rhg_graph.errors import InputError
 from rhg_graph.store.connection import Connection, cypher
 
-Value = str | int | float
+Value = str | int | float | None
 
-_MARKED = re.compile(r"(?P<literal>'[^'\n]*'|\b\d+(?:\.\d+)?)(?P<rest>.*// \$(?P<name>\w+).*)")
-_DRAWING = re.compile(r"(?<=RETURN) .*// Browser only")
+NODE_PARAMETERS = ("word", "other")
+BODY = "CALL (*)"
+_MARKED = re.compile(r"(?P<literal>'[^'\n]*'|null|\b\d[\d.]*)(?P<rest>.*// \$(?P<name>\w+).*)")
+_DRAWING = re.compile(r"^(RETURN)?.*// Browser only", re.MULTILINE)
 _LARGEST_COUNT = 2**31 - 1
 
 
@@ -82,12 +84,6 @@ class Exploration:
     text: str
     defaults: dict[str, Value]
 
-    @property
-    def step(self) -> str:
-        """The step whose results it shows, as its choice of graph says."""
-        needed = re.search(r"g\.(\w+)_id IS NOT NULL", self.text)
-        return needed[1] if needed else "load"
-
     def filled(self, values: Mapping[str, Value]) -> str:
         """The text for Browser's editor, with `values` in place of the defaults."""
 
@@ -110,7 +106,7 @@ def prepare(name: str, given: Mapping[str, str]) -> tuple[str, dict[str, Value]]
     """The query's text and parameters. Each value in `given` is read as its default's type.
 
     >>> prepare("neighbours", {"top": "3"})[1]
-    {'graph': '', 'word': 'king', 'top': 3}
+    {'graph': '', 'word': '', 'top': 3}
     """
     if name not in explorations():
         raise InputError(f"There is no query named {name!r}. Choose: {', '.join(explorations())}.")
@@ -122,7 +118,14 @@ def prepare(name: str, given: Mapping[str, str]) -> tuple[str, dict[str, Value]]
             raise InputError(f"The query {name} has no parameter {key!r}. It takes: {known}.")
         parameters[key] = _read_like(parameters[key], key, text)
     text = _MARKED.sub(r"$\g<name>\g<rest>", exploration.text)
-    return _DRAWING.sub("", text), parameters
+    return _DRAWING.sub(r"\1", text), parameters
+
+
+def choices(connection: Connection, text: str, parameters: dict[str, Value]) -> dict[str, Any]:
+    """The `graph` and nodes that a prepared query would use, what it `needs`, and `why` not."""
+    nodes = "".join(f", {key}" for key in NODE_PARAMETERS if key in parameters)
+    asked = f"{text.partition(BODY)[0]} RETURN g.name AS graph, needs, why{nodes}"
+    return run_query(connection, asked, parameters, write=False)[1][0]
 
 
 def _parse(text: str) -> Exploration:
@@ -137,7 +140,7 @@ def _read_like(default: Value, key: str, text: str) -> Value:
     if isinstance(default, str):
         return unicodedata.normalize("NFC", text)
     try:
-        number = type(default)(text)
+        number = int(text) if isinstance(default, int) else float(text)
     except ValueError:
         number = math.nan
     if isinstance(default, int) and not 1 <= number <= _LARGEST_COUNT:

@@ -9,7 +9,6 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.matching.options import MATCHERS
-from rhg_graph.store.user_queries import explorations
 
 AXES = ["d0", "d1", "d2", "d3"]
 
@@ -65,17 +64,17 @@ def test_distances_and_saved_queries(cli, ball):
         point("king"),
         cli.json("similar", ball, "king", "--metric", "hyperbolic", "--top", 1),
     )
+    of_king = "--param", "word=king"
     assert nearest["distance"] == pytest.approx(length(king, point(nearest["word"])))
-    assert query("distance")[0]["distance"] == pytest.approx(length(king, point("moon")))
-    lost = query("lost_edges")[0]
+    assert query("distance", *of_king, "--param", "other=moon")[0]["distance"] == pytest.approx(
+        length(king, point("moon"))
+    )
+    lost = query("lost_edges", *of_king)[0]
     cosine = np.dot(king["direction"], point(lost["neighbour"])["direction"])
     assert lost["angle"] == pytest.approx(math.acos(cosine))
     for row in query("adjacent")[0], query("sector", "--param", "width=2")[0]:
         x, y, *_ = point(row.get("word") or row["neighbour"])["direction"]
         assert row["theta"] == pytest.approx(math.atan2(y, x) % math.tau)
-    cli("fit", ball, "--from-match", "--epochs", 2)
-    for name in explorations().keys() - {"graphs", "sector", "indexed_vectors", "topics"}:
-        assert query(name), name
 
 
 def test_exports_and_backups(cli, ball, tmp_path):

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from rhg_graph.server import launch
 from rhg_graph.store.browser import HOSTED_BROWSER, browser_url_of
 from rhg_graph.store.user_queries import explorations
 
@@ -51,6 +52,10 @@ def test_from_the_link_to_a_drawing_without_leaving_the_machine(
     assert page.locator("g.relationship").count() == 2
     assert nodes.locator("circle.b-outline").first.get_attribute("fill") == "#0072B2"
 
+    page.get_by_test_id("cypherFrameSidebarTable").click()
+    *answers, drawing = page.locator("tbody tr").all_text_contents()
+    assert ["properties" in row for row in (*answers, drawing)] == [False, False, True]
+
     drop_file(page, Path(visit["favourites"]))
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_text("explore", exact=True).click()
@@ -72,7 +77,7 @@ def test_it_says_how_to_log_in_but_never_shows_the_password(cli, finished, test_
     assert all(
         str(fact) in shown for fact in (status.browser_url, status.uri, status.password_file)
     )
-    assert f"write '{finished}' in place of ''" in shown
+    assert f"queries now use '{finished}'" in shown
     assert test_home.password() not in shown + cli("browse", finished, "--no-open", "--json").out
 
 
@@ -116,3 +121,17 @@ def test_aura_and_https_servers():
     assert browser_url_of("neo4j+s://a1.databases.neo4j.io", {}) == HOSTED_BROWSER
     secure = {"server.https.enabled": "true", "server.https.listen_address": "0.0.0.0:8443"}
     assert browser_url_of("neo4j+s://db.example:7687", secure) == "https://db.example:8443/browser/"
+
+
+@pytest.mark.slow
+def test_a_read_only_database_is_browsed_all_the_same(cli, topic_corpus, tmp_path, monkeypatch):
+    monkeypatch.setenv("RHG_GRAPH_HOME", str(tmp_path / "home"))
+    usual, frozen = launch.settings, {"server.databases.default_to_read_only": "true"}
+    try:
+        cli("load", topic_corpus, "--name", "frozen", "--min-count", 1)
+        cli("db", "stop")
+        monkeypatch.setattr(launch, "settings", lambda *given: usual(*given) | frozen)
+        assert "write 'frozen' in place of ''" in cli("browse", "--no-open").out
+        assert cli.json("query", "neighbours")
+    finally:
+        cli("db", "stop")

@@ -17,11 +17,11 @@ from pytest import approx
 from scipy.special import expit
 
 from rhg_graph.api.exploring import resolve
-from rhg_graph.core.folders import CYPHER_FOLDER
 from rhg_graph.errors import InputError
 from rhg_graph.store import scratch
 from rhg_graph.store.user_queries import Exploration, explorations, prepare
 from tests.fixtures.routes import routed_network
+from tests.store.saved_queries import FAVOURITES, with_parts
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,8 @@ def mapped(request, cli, connection, cypher, tmp_path_factory):
 @pytest.fixture
 def explore(connection, cypher, finished):
     def run(query, graph=finished, **given):
-        given = {key: str(value) for key, value in given.items()} | {"graph": graph}
+        usual = {"word": "king"} if "word" in explorations()[query].defaults else {}
+        given = {key: str(value) for key, value in (usual | given).items()} | {"graph": graph}
         text, parameters = resolve(connection, query, given)
         return pd.DataFrame(cypher(text, **parameters))
 
@@ -76,23 +77,6 @@ def strongest(stored, word):
     return sorted(
         edges, key=lambda other: (-edges[other]["pmi"], -stored.words.degree[other], other)
     )
-
-
-# The one that needs an index is run where indexes are tested.
-@pytest.mark.parametrize("query", sorted(explorations().keys() - {"indexed_vectors"}))
-def test_it_runs_as_pasted_and_draws_little(connection, finished, mapped, query):
-    exploration = explorations()[query]
-    graph = mapped.name if exploration.step == "fit" else finished
-    with connection.session(read_only=True) as session:
-        session.run(exploration.text).consume()
-        # Other tests may have loaded a later graph. 60 points leave a narrow sector empty.
-        result = session.run(exploration.filled({"graph": graph, "width": 3.0}))
-        columns, rows, drawn = result.keys(), list(result), result.graph()
-    assert query == "graphs" or all(row["graph"] == graph for row in rows)
-    assert len(drawn.nodes) <= 24
-    assert len(drawn.relationships) <= 24
-    if query != "lost_edges":  # The matcher may lose none of this word's edges.
-        assert bool(drawn.nodes) == ("drawing" in columns)
 
 
 def test_graphs(cypher, finished):
@@ -222,13 +206,6 @@ def test_a_hierarchy_has_neighbours_hubs_and_paths(cli, explore, name, tmp_path)
     assert list(explore("neighbours", name, word="dog").neighbour) == ["mammal", "beagle"]
     assert explore("hubs", name).word[0] == "mammal"
     assert list(explore("path", name, word="cat", other="dog").words) == [["cat", "mammal", "dog"]]
-    with pytest.raises(InputError, match="the parameter word"):
-        explore("neighbours", name)
-
-
-def test_with_no_graph_named_one_that_suits_is_chosen(connection, cypher, finished, loaded):
-    assert cypher(explorations()["adjacent"].text)
-    assert resolve(connection, "adjacent", {})[1]["graph"] != loaded
 
 
 def test_what_would_give_no_rows_is_explained(explore, loaded):
@@ -238,8 +215,6 @@ def test_what_would_give_no_rows_is_explained(explore, loaded):
         explore("hubs", "absent")
     with pytest.raises(InputError, match=r"Database\.match"):
         explore("sector", loaded)
-    with pytest.raises(InputError, match=r"Database\.fit"):
-        explore("route", loaded)
 
 
 @pytest.mark.parametrize(
@@ -272,8 +247,9 @@ def test_a_word_filled_in_for_browser_stays_text(cypher, word):
     assert cypher(exploration.filled({"word": word})) == [{"word": word}]
 
 
-def test_the_favourites_are_the_exploration_queries():
-    with zipfile.ZipFile(CYPHER_FOLDER / "browser/favourites.zip") as archive:
+def test_the_queries_and_the_favourites_are_up_to_date():
+    with zipfile.ZipFile(FAVOURITES) as archive:
         packed = {name: archive.read(name).decode() for name in archive.namelist() if "." in name}
     current = {f"explore/{name}.cypher": query.text for name, query in explorations().items()}
-    assert packed == current, "In cypher/, run: python -m zipfile -c browser/favourites.zip explore"
+    fresh = {name: with_parts(text) for name, text in current.items()}
+    assert packed == current == fresh, "Run: python -m tests.store.saved_queries"
