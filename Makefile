@@ -45,7 +45,7 @@ docs: .venv/runnable ## Build the manual as a site, with a reference generated f
 test: setup browser ## Run all but the slow tests, on a real Neo4j
 	$(PYTEST) --dist loadfile -m "not slow"
 
-test-slow: setup ## Run the slow fault tests, and the job from an installed wheel
+test-slow: setup browser ## Run the slow tests, tiny benchmarks, and the job from an installed wheel
 	$(PYTEST) --dist worksteal -m slow
 	.ci/check-install wheel
 

@@ -16,6 +16,7 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.wording import Wording
 from rhg_graph.io.opening import open_bytes
 
+TINY_RUNS = ["corpus.txt --min-count 5"]
 WINDOW = 2
 REPEATS = 3
 

@@ -4,11 +4,13 @@ python -m benchmarks.disc_page PAGE.html [PAGE.html ...]
 """
 
 import argparse
+import os
 import shutil
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+TINY_RUNS = ["page.html"]
 _FRAMES = 60
 _TRAVEL = """async (frames) => {
   const { pan } = await import("main.js");
@@ -45,7 +47,8 @@ def main() -> None:
     paths = parser.parse_args().pages
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
+            args=["--disable-background-networking"],
         )
         for path in paths:
             with browser.new_context(viewport={"width": 1280, "height": 800}) as context:

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import rhg_graph as rg
-from benchmarks.harness import Measurement, compare, machine, measure
+from benchmarks.harness import TINY, Measurement, compare, machine, measure
 from benchmarks.server import temporary_server
 
+TINY_RUNS = ["corpus.txt --pairs pairs.tsv"]
 COMMAND = str(Path(sys.executable).with_name("rhg-graph"))
-DISCS = 100
+DISCS = 2 if TINY else 100
 PEER_SIMILAR = """
 import sys
 from gensim.models import KeyedVectors
@@ -29,7 +30,7 @@ def in_memory(corpus: str, min_count: int | None, discs: int = DISCS) -> Any:
 
 
 def warm_up() -> None:
-    in_memory("sample", 100, 3)
+    in_memory("sample", 1_000 if TINY else 100, 3)
 
 
 def sgns(corpus: str, min_count: int | None) -> Any:
@@ -39,7 +40,7 @@ def sgns(corpus: str, min_count: int | None) -> Any:
 
 def command(*arguments: str, repeats: int = 1, **environment: str) -> Measurement:
     """The median time of a program, its peak memory, and what it printed."""
-    runs = []
+    runs, repeats = [], 1 if TINY else repeats
     for _ in range(repeats):
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
@@ -75,7 +76,8 @@ def time_start_up(word: str) -> None:
 def time_compilation() -> None:
     job = sys.executable, "-c", "import benchmarks.end_to_end as b; b.warm_up()"
     with tempfile.TemporaryDirectory() as cache:
-        first, second = (command(*job, NUMBA_CACHE_DIR=cache).seconds for _ in range(2))
+        empty = {} if TINY else {"NUMBA_CACHE_DIR": cache}
+        first, second = (command(*job, **empty).seconds for _ in range(2))
     print(f"First-run compilation, text to vectors: {first - second:.1f} s")
 
 

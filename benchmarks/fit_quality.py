@@ -8,6 +8,7 @@ import argparse
 
 import numpy as np
 
+from benchmarks.harness import TINY
 from rhg_graph.api.fit import fit
 from rhg_graph.api.graphs import from_edges, word_graph
 from rhg_graph.api.match import match
@@ -20,7 +21,9 @@ from rhg_graph.evaluation.scores import point_score
 from rhg_graph.fitting.options import UPDATES
 from rhg_graph.hyperbolic.geometry import poincare_coordinates, poincare_similarity
 
-SEEDS = range(3)
+TINY_RUNS = ["--hierarchy tree.tsv --corpus corpus.txt --pairs pairs.tsv"]
+SEEDS = range(2 if TINY else 3)
+TRAINING = {"repeatable": True} | ({"epochs": 2} if TINY else {})
 
 
 def print_row(title: str, runs: list[list[float]]) -> None:
@@ -36,7 +39,7 @@ def hierarchy_tables(graph: Hierarchy) -> None:
     def row(**options) -> None:
         try:
             aim = {} if options.get("method") == "euclidean" else {"objective": "ranking"}
-            fits = [fit(graph, seed=seed, repeatable=True, **aim, **options) for seed in SEEDS]
+            fits = [fit(graph, seed=seed, **TRAINING, **aim, **options) for seed in SEEDS]
         except InputError as error:
             print(options, error, sep=" | ")
             return
@@ -68,11 +71,13 @@ def word_table(graph: WordGraph, sets: list[PairSet]) -> None:
     print("points | MAP | mean rank", *(pairs.name for pairs in sets), sep=" | ")
     starts = [matched_points(graph, seed) for seed in SEEDS]
     row("matched", starts)
-    moved = [fit(graph, start=starts[seed], seed=seed, repeatable=True) for seed in SEEDS]
+    moved = [
+        fit(graph, method="poincare", start=starts[seed], seed=seed, **TRAINING) for seed in SEEDS
+    ]
     row("from the match", [run.coordinates for run in moved])
     for dim in (2, 10):
         for method in ("poincare", "euclidean"):
-            fits = [fit(graph, dim=dim, method=method, seed=s, repeatable=True) for s in SEEDS]
+            fits = [fit(graph, dim=dim, method=method, seed=s, **TRAINING) for s in SEEDS]
             row(f"{method} {dim}", [run.coordinates for run in fits], method == "euclidean")
 
 

@@ -1,4 +1,8 @@
-"""Timing a job beside its peer. Each runs in a new process, so its peak memory is its own."""
+"""Timing a job beside its peer. Each runs in a new process, so its peak memory is its own.
+
+With BENCHMARK_TINY=1, jobs are small and run once, in this process, to show that they work.
+The tests do that with each command line in a module's TINY_RUNS.
+"""
 
 import multiprocessing
 import os
@@ -12,6 +16,7 @@ from typing import Any
 
 import psutil
 
+TINY = bool(os.environ.get("BENCHMARK_TINY"))
 THREADS = int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1)
 for _variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[_variable] = str(THREADS)
@@ -31,6 +36,8 @@ def measure(
     repeats: int = 1,
 ) -> Measurement:
     """The median time of `job(*arguments)`, after `warm_up` has paid for imports and compiling."""
+    if TINY:
+        return _timed(job, arguments, None, 1)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_timed, job, arguments, warm_up, repeats).result()
 

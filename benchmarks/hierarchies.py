@@ -19,6 +19,7 @@ from rhg_graph.fitting.options import OBJECTIVES
 from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.prediction.parents import SIGNALS, Candidates, hide_parents
 
+TINY_RUNS = ["tree.tsv --seeds 1 --hyperlex hyperlex.txt", "tree.tsv --seeds 1 --parents"]
 # Of Nickel and Kiela (2017), section 4.3.
 NORM_PENALTY = 1_000
 

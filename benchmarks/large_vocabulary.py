@@ -10,11 +10,13 @@ from functools import partial
 
 import rhg_graph as rg
 from benchmarks.end_to_end import COMMAND, DISCS, command, stage_times, warm_up
-from benchmarks.harness import compare, machine, measure
+from benchmarks.harness import TINY, compare, machine, measure
 from benchmarks.quality import PAIRS, print_row
 from benchmarks.server import temporary_server
 from rhg_graph.api.options import PRESETS
 from rhg_graph.io.vector_readers import vectors_from
+
+TINY_RUNS = ["corpus.txt preset --pairs pairs.tsv", "corpus.txt stored --pairs pairs.tsv"]
 
 
 def main() -> None:
@@ -30,7 +32,8 @@ def main() -> None:
         file = f"{folder}/vectors.bin"
         if arguments.job == "preset":
             flags = "--preset", "vectors", "--no-database", "--output", file
-            command(COMMAND, "run", "sample", *flags)  # Pays for compiling.
+            if not TINY:
+                command(COMMAND, "run", "sample", *flags)  # Pays for compiling.
             ours = command(*run, *flags)
             text, target = {key: PRESETS["vectors"][key] for key in ("window", "subsample")}, 3
         else:

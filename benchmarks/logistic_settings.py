@@ -23,6 +23,7 @@ from rhg_graph.evaluation.scores import point_score
 from rhg_graph.vectors.logistic import Model, Settings, fit_logistic
 from rhg_graph.vectors.options import DEFAULT_DIM
 
+TINY_RUNS = ["corpus.txt {} --holdout --pairs pairs.tsv"]
 HELD_OUT_ROWS = 2_000
 
 
@@ -57,10 +58,11 @@ def main() -> None:
     parser.add_argument("settings", nargs="+", type=json.loads, help="changes, as JSON")
     parser.add_argument("--min-count", type=int)
     parser.add_argument("--counting", type=json.loads, default={}, help="changes, as JSON")
+    parser.add_argument("--pairs", nargs="+", default=["WS353", "MEN"])
     parser.add_argument("--holdout", action="store_true", help="train on nine tenths")
     arguments = parser.parse_args()
     options = CorpusOptions(**preset_counting(arguments.min_count) | arguments.counting)
-    corpus, sets = read_corpus(arguments.corpus, options), resolve_pairs(["WS353", "MEN"])
+    corpus, sets = read_corpus(arguments.corpus, options), resolve_pairs(arguments.pairs)
     counts, test = (
         split(corpus, options) if arguments.holdout else (count_pairs(corpus, options), None)
     )

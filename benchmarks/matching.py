@@ -20,6 +20,8 @@ from rhg_graph.linalg.auction import best_assignment
 from rhg_graph.matching.overlap import overlap
 from rhg_graph.matching.umeyama import relaxed_permutation
 
+TINY_RUNS = ["corpus.txt"]
+
 
 def our_assignment(path: Path) -> float:
     benefits = np.load(path, mmap_mode="r")

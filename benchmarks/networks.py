@@ -14,6 +14,7 @@ import rhg_graph as rg
 from benchmarks.harness import compare, machine, measure
 from benchmarks.quality import spread
 
+TINY_RUNS = ["network.tsv --seeds 2 --growth 200 400"]
 MOST_TIMES_LOUVAIN, MOST_GROWTH = 4, 15
 
 

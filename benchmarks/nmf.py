@@ -17,6 +17,8 @@ from rhg_graph.evaluation.pair_sets import resolve_pairs
 from rhg_graph.evaluation.scores import point_score
 from rhg_graph.vectors.nmf import factorise
 
+TINY_RUNS = ["corpus.txt --dim 6 --pairs pairs.tsv"]
+
 
 def our_factors(graph: WordGraph, dim: int):
     factors = factorise(graph, dim=dim)

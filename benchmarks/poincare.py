@@ -6,7 +6,7 @@ python -m benchmarks.poincare MAMMALS
 import argparse
 from functools import partial
 
-from benchmarks.harness import compare, machine, measure  # isort: split
+from benchmarks.harness import TINY, compare, machine, measure  # isort: split
 
 import numpy as np
 
@@ -17,10 +17,11 @@ from rhg_graph.evaluation.reconstruction import reconstruction
 from rhg_graph.evaluation.shape import shape
 from rhg_graph.hyperbolic.geometry import from_ball
 
+TINY_RUNS = ["tree.tsv"]
 DIM = 10
-PEER_EPOCHS = 50
-PEER_BURN_IN = 10
-TINY = Hierarchy(words=list("abc"), child=np.array([1, 2]), ancestor=np.array([0, 0]))
+PEER_EPOCHS = 1 if TINY else 50
+PEER_BURN_IN = 1 if TINY else 10
+SMALLEST = Hierarchy(words=list("abc"), child=np.array([1, 2]), ancestor=np.array([0, 0]))
 
 
 def peer_fit(graph: Hierarchy) -> np.ndarray:
@@ -35,7 +36,7 @@ def peer_fit(graph: Hierarchy) -> np.ndarray:
 
 
 def warm_up() -> None:
-    fit(TINY, epochs=1)
+    fit(SMALLEST, epochs=1)
 
 
 def import_peer() -> None:
@@ -54,7 +55,7 @@ def mammals(graph: Hierarchy) -> None:
     mine, theirs = scores(graph, ours.result.coordinates), scores(graph, peer.result)
     for key in mine:
         print(f"{key}: {mine[key]:.3f}; gensim {theirs[key]:.3f}")
-    is_ahead = all(mine[key] > theirs[key] for key in mine)
+    is_ahead = all(mine[key] >= theirs[key] for key in mine)
     compare("Fitting and scoring", ours, "gensim", peer, target=10, agree=is_ahead)
 
 

@@ -18,6 +18,7 @@ from benchmarks.harness import machine
 from rhg_graph.evaluation.reconstruction import split_edges
 from rhg_graph.prediction.links import score_prediction
 
+TINY_RUNS = ["network.tsv --seeds 1"]
 RIVALS = ("map", "resource_allocation")
 
 

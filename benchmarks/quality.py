@@ -22,6 +22,7 @@ from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.options import MATCHERS
 from rhg_graph.vectors.options import FACTORISATIONS
 
+TINY_RUNS = ["corpus.txt --pairs pairs.tsv --seeds 1 --discs 2 --space-dims 3"]
 PAIRS = ["WS353", "MEN", "SimLex999"]
 
 

@@ -4,16 +4,21 @@ Each side draws its own points and solves its own radius, so the timed graphs ca
 their mean degree. Before that, both are given the same points, and their edges are compared.
 """
 
+from importlib.util import find_spec
+
 import numpy as np
 
-from benchmarks.harness import THREADS, compare, machine, measure
+from benchmarks.harness import THREADS, TINY, compare, machine, measure
 
+TINY_RUNS = [""]
 MEAN_DEGREE = 20
 EXPONENT = 3  # 2α/ζ + 1 at α = ζ
 # Points, temperature, and how many times faster ours should be.
 JOBS = [(1_000_000, 0.0, 2), (100_000, 0.5, 10)]
 # Points and dimensions of balls, which NetworKit does not draw.
 BALLS = [(1_000_000, 3), (100_000, 6), (30_000, 12)]
+if TINY:
+    JOBS, BALLS = [(10_000, *job[1:]) for job in JOBS], [(500, 3)]
 
 
 def ours(n: int, temperature: float, space_dim: int = 2) -> float:
@@ -66,10 +71,13 @@ def same_points_agree(temperature: float) -> bool:
 def main() -> None:
     print(machine())
     for n, temperature, target in JOBS:
-        same_edges = measure(same_points_agree, temperature).result
         mine = measure(ours, n, temperature, warm_up=warm_ours, repeats=3)
-        theirs = measure(peer, n, temperature, warm_up=warm_peer, repeats=1 if temperature else 3)
         title = f"RHG, {n:,} points, mean degree {MEAN_DEGREE}, T = {temperature:g}"
+        if not find_spec("networkit"):
+            print(f"{title}: {mine.seconds:.3g} s, {mine.peak_gb:.2f} GB; NetworKit is absent")
+            continue
+        same_edges = measure(same_points_agree, temperature).result
+        theirs = measure(peer, n, temperature, warm_up=warm_peer, repeats=1 if temperature else 3)
         agree = same_edges and abs(theirs.result / mine.result - 1) < 0.05
         compare(title, mine, "NetworKit", theirs, target=target, agree=agree)
     for n, space_dim in BALLS:

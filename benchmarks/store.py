@@ -26,6 +26,7 @@ from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import store_graphs
 from rhg_graph.store.migrations import open_graph
 
+TINY_RUNS = ["corpus.txt"]
 Tables = dict[str, tuple[str, str, pd.DataFrame, pd.DataFrame]]
 
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from itertools import combinations
 
-from benchmarks.harness import machine  # isort: split
+from benchmarks.harness import TINY, machine  # isort: split
 
 import numpy as np
 from gensim.corpora import Dictionary
@@ -26,6 +26,7 @@ from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.matching.bearings import own_bearings
 from rhg_graph.matching.guide import guide_for
 
+TINY_RUNS = ["corpus.txt --seeds 2"]
 Texts = list[list[str]]
 
 TOP = 10
@@ -48,8 +49,8 @@ def lda_topics(texts: Texts, count: int, seed: int) -> Texts:
         list(map(words.doc2bow, texts)),
         num_topics=count,
         id2word=words,
-        passes=max(20, 4_000 // len(texts)),
-        iterations=200,
+        passes=1 if TINY else max(20, 4_000 // len(texts)),
+        iterations=1 if TINY else 200,
         alpha="auto",
         eta="auto",
         eval_every=None,

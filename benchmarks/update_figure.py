@@ -12,6 +12,7 @@ from matplotlib.patches import Circle
 from rhg_graph.fitting._training_kernels import EXPONENTIAL, PROJECTED, move
 from rhg_graph.plotting.style import BLUE, INK, MUTED, ORANGE, saved_figure
 
+TINY_RUNS = ["updates.png"]
 POINT = np.array([-0.35, 0.45])
 DIRECTION = np.array([np.cos(0.12), np.sin(0.12)])
 
