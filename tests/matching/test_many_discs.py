@@ -70,7 +70,9 @@ def test_each_part_is_its_discs_own_svd_times_one_weight(five):
         columns = (vectors * np.sqrt(np.abs(values)))[:, ::-1][:, 1 : 1 + part.shape[1]]
         expected = five.weights[k] * (columns - columns.mean(axis=0))
         error = np.linalg.norm(part @ part.T - expected @ expected.T)
-        assert error < 0.02 * np.linalg.norm(expected @ expected.T)
+        # Lanczos leaves a residual of 1%, which turns the vectors by that over the spectral gap.
+        gap = 1 - values[-part.shape[1] - 2] / values[-part.shape[1] - 1]
+        assert error < 2 * 0.01 / gap * np.linalg.norm(expected @ expected.T)
 
 
 def test_a_points_row_is_the_same_whoever_holds_it(five):
