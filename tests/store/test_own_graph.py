@@ -6,7 +6,7 @@ import rhg_graph as rg
 from rhg_graph.store import write_back
 from rhg_graph.store.vector_index import indexed_dim
 from tests.fixtures.hierarchies import textbook_distance
-from tests.fixtures.walkthroughs import blocks, follow
+from tests.fixtures.walkthroughs import blocks
 
 CLUB = nx.karate_club_graph()
 QUERY = "MATCH (a:Person)-[e:KNOWS]->(b) RETURN a AS source, b AS target, e.w AS weight"
@@ -39,13 +39,14 @@ def club(cli, name, people):
     return name
 
 
-def test_the_walkthrough(cli, name, people, cypher):
-    printed = follow(cli, "own-graph.md", {"people": name})
-    assert "on 34 nodes" in printed["write-back"]
-    [query] = blocks("own-graph.md", "cypher")
+def test_the_manuals_distance_is_that_of_the_links(cli, club, people, cypher):
+    cli("fit", club, "--method", "likelihood")
+    assert "on 34 nodes" in cli("write-back", club, "--what", "polar", "--property", "place").out
+    cli("write-back", club, "--neighbours", 5, "--relationship", "NEAREST")
+    [query] = blocks("how-to/own-graph.md", "cypher")
     [links] = [node["links"] for node in people() if node["own"]["id"] == 1]
     expected = [(to, approx(own["distance"])) for kind, to, own in links if kind == "NEAREST"]
-    assert [tuple(row.values()) for row in cypher(query)] == expected
+    assert [tuple(row.values()) for row in cypher(query.replace("Demo", "Person"))] == expected
 
 
 def test_the_copy_is_the_graph_and_dropping_it_leaves_the_original(cli, name, people):
