@@ -19,7 +19,7 @@ from rhg_graph.evaluation.pair_sets import PairSet, resolve_pairs
 from rhg_graph.evaluation.reconstruction import Ranking, reconstruction
 from rhg_graph.evaluation.scores import point_score
 from rhg_graph.fitting.options import UPDATES
-from rhg_graph.hyperbolic.geometry import poincare_coordinates, poincare_similarity
+from rhg_graph.hyperbolic.geometry import distances, from_ball, poincare_coordinates
 
 TINY_RUNS = ["--hierarchy tree.tsv --corpus corpus.txt --pairs pairs.tsv"]
 SEEDS = range(2 if TINY else 3)
@@ -53,6 +53,10 @@ def hierarchy_tables(graph: Hierarchy) -> None:
     for rate in (None, 3, 10):
         for update in UPDATES:
             row(dim=5, update=update, learning_rate=rate)
+
+
+def poincare_similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return -distances(from_ball(first), from_ball(second))
 
 
 def word_table(graph: WordGraph, sets: list[PairSet]) -> None:

@@ -13,9 +13,12 @@ a model whose `space_dim` is above 2.
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.interpolate import CubicSpline
+from scipy.special import exprel
 
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.limits import check_integer, check_number
@@ -23,6 +26,7 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic import degree_laws, link_probability
 from rhg_graph.hyperbolic.link_probability import blockwise, order_for
 from rhg_graph.hyperbolic.model import MIN_RADIUS, DiscModel
+from rhg_graph.hyperbolic.radial_law import radial_pdf
 from rhg_graph.hyperbolic.radius import expected_edges, expected_radius
 
 __all__ = [
@@ -79,7 +83,7 @@ def radial_density(r: ArrayLike, model: DiscModel) -> Floats:
     >>> print(radial_density([5, 10, 11], DiscModel(radius=10)).round(4))
     [0.0067 1.0001 0.    ]
     """
-    return _zero_outside(lambda at: link_probability.radial_pdf(at, model), "r", r, model.radius)
+    return _zero_outside(lambda at: radial_pdf(at, model), "r", r, model.radius)
 
 
 def distance_density(x: ArrayLike, model: DiscModel) -> Floats:
@@ -95,8 +99,8 @@ def distance_density(x: ArrayLike, model: DiscModel) -> Floats:
     if model.space_dim > 2:
         raise InputError("Equation 2 holds in 2 dimensions only. Measure a graph's distances.")
     order = order_for(model)
-    density = blockwise(lambda at: link_probability.distance_pdf(at, model, order), order**2)
-    return _zero_outside(density, "A distance", x, 2 * model.radius)
+    pdf = partial(link_probability.distance_pdf, model=model, order=order)
+    return _zero_outside(lambda at: blockwise(pdf, at, order**2), "A distance", x, 2 * model.radius)
 
 
 def expected_degree(r: ArrayLike, n: int, model: DiscModel, *, approximate: bool = False) -> Floats:
@@ -118,9 +122,13 @@ def expected_degree(r: ArrayLike, n: int, model: DiscModel, *, approximate: bool
     52.0
     """
     n, radii = _point_count(n), _numbers("r", r, 0, model.radius)
-    if approximate:
-        return degree_laws.degree_at(radii, n, model)
-    return (n - 1) * _link_probability(radii, model)
+    if not approximate:
+        return (n - 1) * _link_probability(radii, model)
+    _require_threshold("Equation 4", model)
+    # ξ(e^(−ζr/2) − e^(−αr)), written so that it has no pole at α = ζ/2.
+    alpha, half_zeta = model.alpha, model.zeta / 2
+    difference = alpha * radii * np.exp(-half_zeta * radii) * exprel((half_zeta - alpha) * radii)
+    return n * (2 / math.pi * difference + np.exp(-alpha * radii))
 
 
 def mean_degree(n: int, model: DiscModel, *, approximate: bool = False) -> float:
@@ -139,9 +147,23 @@ def mean_degree(n: int, model: DiscModel, *, approximate: bool = False) -> float
     (606, 727)
     """
     n = _point_count(n)
-    if approximate:
-        return degree_laws.mean_degree(n, model)
-    return (n - 1) * link_probability.edge_density(model, order_for(model))
+    if not approximate:
+        return (n - 1) * link_probability.edge_density(model, order_for(model))
+    _require_threshold("Equation 5", model)
+    half = model.zeta * model.radius / 2
+    if math.isclose(2 * model.alpha, model.zeta):
+        # At the pole, the integral of equation 4 against αe^(α(r−R)).
+        return n * half * (1 + half / math.pi) * math.exp(-half)
+    if 2 * model.alpha < model.zeta:
+        raise InputError("Equation 5 needs alpha of at least zeta/2. Use the exact mean degree.")
+    xi = model.alpha / (model.alpha - model.zeta / 2)
+    density = 2 / math.pi * xi**2 * math.exp(-half)
+    if density > 1:
+        raise InputError(
+            "Equation 5 gives more neighbours than there are points: it needs a large "
+            "(alpha − zeta/2)·R. Use the exact mean degree."
+        )
+    return n * density
 
 
 def radius_for_degree(
@@ -207,15 +229,15 @@ def degree_distribution(
     """
     degrees, n = _degrees(k), _point_count(n)
     if approximate:
-        degree_laws.require_threshold("Equation 7", model)
+        _require_threshold("Equation 7", model)
         shape = 2 * model.alpha / model.zeta
         if shape < 1 or math.isclose(shape, 1):
             raise InputError("Equation 7 needs alpha above zeta/2. Use equation 6, the exact form.")
-        mean = degree_laws.mean_degree(n, model)
-        return blockwise(lambda at: degree_laws.pareto_mixture(at, mean, shape), 200)(degrees)
+        mean = mean_degree(n, model, approximate=True)
+        return blockwise(lambda at: degree_laws.pareto_mixture(at, mean, shape), degrees, 200)
     r = model.radius * np.sin(np.linspace(0, math.pi / 2, _TABLE_SIZE)) ** 2
-    mixture = degree_laws.PoissonMixture(r, (n - 1) * _link_probability(r, model), model)
-    return blockwise(mixture, 200)(degrees)
+    log_degree = CubicSpline(r, np.log(expected_degree(r, n, model)))
+    return blockwise(lambda at: degree_laws.poisson_mixture(at, log_degree, model), degrees, 200)
 
 
 def degree_exponent(*, alpha: float = 1.0, zeta: float = 1.0, temperature: float = 0.0) -> float:
@@ -236,10 +258,17 @@ def degree_exponent(*, alpha: float = 1.0, zeta: float = 1.0, temperature: float
     return max(2.0, 2 * model.alpha * max(model.temperature, 1) / model.zeta + 1)
 
 
+def _require_threshold(formula: str, model: DiscModel) -> None:
+    if model.space_dim > 2:
+        raise InputError(f"{formula} holds in 2 dimensions only. Use the exact form.")
+    if model.temperature:
+        raise InputError(f"{formula} holds at temperature 0 only. Use the exact form.")
+
+
 def _link_probability(r: Floats, model: DiscModel) -> Floats:
     order = order_for(model)
     cost = order**2 if model.temperature else order
-    return blockwise(lambda at: link_probability.link_probability(at, model, order), cost)(r)
+    return blockwise(lambda at: link_probability.link_probability(at, model, order), r, cost)
 
 
 def _zero_outside(

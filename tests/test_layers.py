@@ -64,7 +64,9 @@ def imported(package):
 
 def ours(package):
     for file, name in imported(package):
-        if name.split(".")[0] == "rhg_graph":
+        if name == "rhg_graph":
+            yield file, "api"  # The package's own names are the public ones.
+        elif name.split(".")[0] == "rhg_graph":
             yield file, name.removeprefix("rhg_graph.")
 
 

@@ -1,19 +1,17 @@
 """`theory`: the formulas of the random hyperbolic graph. No database is needed."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+import rhg_graph as rg  # Its names load on first use, so that --help needs no SciPy.
 from rhg_graph.cli.flags import Group, expanded
 from rhg_graph.cli.options import Json, Output
 from rhg_graph.cli.output import Format, cell, print_json, print_line, print_rows
 from rhg_graph.cli.terminal import say
 from rhg_graph.errors import InputError
-
-if TYPE_CHECKING:
-    from rhg_graph.hyperbolic.model import DiscModel
 
 app = typer.Typer(
     help="Formulas for the hyperbolic graph's distances and degrees.\n\n"
@@ -34,10 +32,8 @@ _Degrees = Annotated[
 ]
 
 
-def _disc(radius: _Radius, alpha: _Alpha = 1.0, zeta: _Zeta = 1.0) -> "DiscModel":
-    from rhg_graph.hyperbolic.model import DiscModel
-
-    return DiscModel(radius=radius, alpha=alpha, zeta=zeta)
+def _disc(radius: _Radius, alpha: _Alpha = 1.0, zeta: _Zeta = 1.0) -> "rg.DiscModel":
+    return rg.DiscModel(radius=radius, alpha=alpha, zeta=zeta)
 
 
 def _graph(
@@ -47,19 +43,17 @@ def _graph(
     alpha: _Alpha = 1.0,
     zeta: _Zeta = 1.0,
     temperature: _Temperature = 0.0,
-) -> tuple[int, "DiscModel"]:
-    from rhg_graph import theory
-
+) -> tuple[int, "rg.DiscModel"]:
     shape = {"alpha": alpha, "zeta": zeta, "temperature": temperature}
     if radius is None and mean_degree is not None:
-        radius = theory.radius_for_degree(points, mean_degree=mean_degree, **shape)
+        radius = rg.theory.radius_for_degree(points, mean_degree=mean_degree, **shape)
     elif radius is None or mean_degree is not None:
         raise InputError("Give either --radius or --mean-degree, and not both.")
-    return points, theory.DiscModel(radius=radius, space_dim=2, **shape)
+    return points, rg.DiscModel(radius=radius, space_dim=2, **shape)
 
 
-_Disc = Annotated["DiscModel", Group(_disc)]
-_Graph = Annotated[tuple[int, "DiscModel"], Group(_graph)]
+_Disc = Annotated["rg.DiscModel", Group(_disc)]
+_Graph = Annotated[tuple[int, "rg.DiscModel"], Group(_graph)]
 
 
 def summary(graph: _Graph, as_json: Json = False) -> None:
@@ -67,17 +61,15 @@ def summary(graph: _Graph, as_json: Json = False) -> None:
 
     Example: rhg-graph theory summary --points 3479 --mean-degree 610
     """
-    from rhg_graph import theory
-
     n, model = graph
     shape = {"alpha": model.alpha, "zeta": model.zeta, "temperature": model.temperature}
     found = {
         "points": n,
         "radius": model.radius,
         **shape,
-        "mean_degree": theory.mean_degree(n, model),
-        "approximate_mean_degree": _if_it_applies(theory.mean_degree, n, model),
-        "exponent": theory.degree_exponent(**shape),
+        "mean_degree": rg.theory.mean_degree(n, model),
+        "approximate_mean_degree": _if_it_applies(rg.theory.mean_degree, n, model),
+        "exponent": rg.theory.degree_exponent(**shape),
     }
     if as_json:
         print_json(found)
@@ -95,9 +87,7 @@ def circle(
 
     Example: rhg-graph theory circle 1 5 10
     """
-    from rhg_graph import theory
-
-    area, length = theory.disc_area(radii, zeta=zeta), theory.circle_length(radii, zeta=zeta)
+    area, length = rg.theory.disc_area(radii, zeta=zeta), rg.theory.circle_length(radii, zeta=zeta)
     _print_columns(output, r=radii, area=area, length=length)
 
 
@@ -106,10 +96,8 @@ def radial(model: _Disc, output: Output, radii: _Radii = None) -> None:
 
     Example: rhg-graph theory radial --radius 8 --alpha 0.75
     """
-    from rhg_graph import theory
-
     radii = radii or _steps(model.radius, 10)
-    _print_columns(output, r=radii, density=theory.radial_density(radii, model))
+    _print_columns(output, r=radii, density=rg.theory.radial_density(radii, model))
 
 
 def distance(
@@ -123,10 +111,8 @@ def distance(
 
     Example: rhg-graph theory distance 14 --radius 8
     """
-    from rhg_graph import theory
-
     distances = distances or _steps(2 * model.radius, 20)
-    _print_columns(output, distance=distances, density=theory.distance_density(distances, model))
+    _print_columns(output, distance=distances, density=rg.theory.distance_density(distances, model))
 
 
 def degree(graph: _Graph, output: Output, radii: _Radii = None) -> None:
@@ -134,11 +120,9 @@ def degree(graph: _Graph, output: Output, radii: _Radii = None) -> None:
 
     Example: rhg-graph theory degree 5 11 --points 10000 --radius 16.55
     """
-    from rhg_graph import theory
-
     radii = radii or _steps(graph[1].radius, 10)
-    exact = theory.expected_degree(radii, *graph)
-    approximate = _if_it_applies(theory.expected_degree, radii, *graph)
+    exact = rg.theory.expected_degree(radii, *graph)
+    approximate = _if_it_applies(rg.theory.expected_degree, radii, *graph)
     _print_columns(output, r=radii, exact=exact, approximate=approximate)
 
 
@@ -152,11 +136,9 @@ def poisson(
 
     Example: rhg-graph theory poisson --at 11 --points 10000 --radius 16.55
     """
-    from rhg_graph import theory
-
-    mean = float(theory.expected_degree(at, *graph))
+    mean = float(rg.theory.expected_degree(at, *graph))
     degrees = degrees or sorted({max(0, round(mean + z * mean**0.5 / 2)) for z in range(-8, 9)})
-    _print_columns(output, degree=degrees, probability=theory.degree_law(degrees, at, *graph))
+    _print_columns(output, degree=degrees, probability=rg.theory.degree_law(degrees, at, *graph))
 
 
 def distribution(graph: _Graph, output: Output, degrees: _Degrees = None) -> None:
@@ -164,13 +146,11 @@ def distribution(graph: _Graph, output: Output, degrees: _Degrees = None) -> Non
 
     Example: rhg-graph theory distribution 5 10 100 --points 10000 --mean-degree 10
     """
-    from rhg_graph import theory
-
     if not degrees:
-        mean = theory.mean_degree(*graph)
+        mean = rg.theory.mean_degree(*graph)
         degrees = sorted({min(round(mean * 2 ** (z / 2)), graph[0] - 1) for z in range(-4, 13)})
-    exact = theory.degree_distribution(degrees, *graph)
-    approximate = _if_it_applies(theory.degree_distribution, degrees, *graph)
+    exact = rg.theory.degree_distribution(degrees, *graph)
+    approximate = _if_it_applies(rg.theory.degree_distribution, degrees, *graph)
     _print_columns(output, degree=degrees, exact=exact, approximate=approximate)
 
 
@@ -181,9 +161,7 @@ def exponent(
 
     Example: rhg-graph theory exponent --alpha 0.75
     """
-    from rhg_graph import theory
-
-    found = theory.degree_exponent(alpha=alpha, zeta=zeta, temperature=temperature)
+    found = rg.theory.degree_exponent(alpha=alpha, zeta=zeta, temperature=temperature)
     if as_json:
         print_json({"exponent": found})
     else:

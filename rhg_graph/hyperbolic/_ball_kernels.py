@@ -13,7 +13,7 @@ import math
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.hyperbolic._edge_kernels import MARGIN, kernel
+from rhg_graph.hyperbolic._edge_kernels import MARGIN, kernel, separation_at
 from rhg_graph.hyperbolic._thermal_kernels import GOLDEN, mix, probability, uniform
 
 LEAF = 128
@@ -83,12 +83,6 @@ def _partition(rows: Floats, order: Integers, axis: int, first: int, last: int, 
 
 
 @kernel
-def _separation(u1: float, w1: float, u2: float, w2: float, chord_squared: float) -> float:
-    gap = u1 - u2
-    return 0.25 * (gap * w1 * (gap * w2) + u1 * (1 + w1) * (u2 * (1 + w2)) * (0.25 * chord_squared))
-
-
-@kernel
 def _closest(own: Floats, u1: float, w1: float, low: Floats, high: Floats, node: int) -> float:
     """A lower bound on the separation between a point and those of `node`."""
     last, square = len(own), 0.0
@@ -97,7 +91,7 @@ def _closest(own: Floats, u1: float, w1: float, low: Floats, high: Floats, node:
         square += gap * gap
     least = low[node, last]
     nearest = min(max(u1, least), high[node, last])
-    radial = _separation(u1, w1, nearest, 1 / (1 + nearest), 0.0)
+    radial = separation_at(u1, w1, nearest, 1 / (1 + nearest), 0.0)
     return radial + u1 * (1 + w1) * (least * (1 + 1 / (1 + least))) * (square / 16)
 
 
@@ -116,7 +110,7 @@ def _measure(
     u1, w1 = u[p], w[p]
     for k in range(size):
         q = np.uint64(first + k)
-        out[k] = _separation(u1, w1, u[q], w[q], out[k])
+        out[k] = separation_at(u1, w1, u[q], w[q], 0.25 * out[k])
 
 
 @kernel

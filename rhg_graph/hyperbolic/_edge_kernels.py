@@ -61,10 +61,10 @@ def half_sine(angle: float) -> float:
 
 
 @kernel
-def separation_of(u1: float, w1: float, u2: float, w2: float, angle: float) -> float:
-    """sinh²(ζd/2) of two points."""
-    gap, sine = u1 - u2, half_sine(angle)
-    return 0.25 * (gap * w1 * (gap * w2) + u1 * (1 + w1) * (u2 * (1 + w2)) * (sine * sine))
+def separation_at(u1: float, w1: float, u2: float, w2: float, sine_squared: float) -> float:
+    """sinh²(ζd/2) of two points, given sin²(Δθ/2)."""
+    gap = u1 - u2
+    return 0.25 * (gap * w1 * (gap * w2) + u1 * (1 + w1) * (u2 * (1 + w2)) * sine_squared)
 
 
 @kernel
@@ -152,7 +152,8 @@ def threshold_edges(
                 sure += run
                 for k in range(low, high - run):
                     q = np.uint64(k + run * (k >= run_low))
-                    separation = separation_of(u1, w1, u[q], w[q], abs(theta1 - theta[q]))
+                    sine = half_sine(abs(theta1 - theta[q]))
+                    separation = separation_at(u1, w1, u[q], w[q], sine * sine)
                     # Written before it is known to be an edge: a branch here would mispredict.
                     if count < room:
                         source[np.uint64(count)] = min(node, order[q])

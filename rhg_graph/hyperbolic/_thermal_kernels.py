@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.hyperbolic._edge_kernels import cell_of, half_sine, kernel, separation_of
+from rhg_graph.hyperbolic._edge_kernels import cell_of, half_sine, kernel, separation_at
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -56,7 +56,7 @@ def thermal_edges(
     stop: int,
     source: Integers,
     target: Integers,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Join each sorted point in start … stop to each later one, independently, by `probability`.
 
     Bands must be wholly sorted by angle. Cut at the point's own angle and at the opposite one, a
@@ -64,13 +64,12 @@ def thermal_edges(
     at the band's least possible distance then bounds all that remain: jump a geometric number of
     points, and accept with the true probability over the bound (Miller and Hagberg, 2011).
 
-    Each node has its own random stream. Returns the number of edges and the first point not
-    done: it stops early when `source` might be too short for another point.
+    Each node has its own random stream. Returns what `ball_edges` does, with no edge in doubt.
     """
     count = own_band = 0
     for p in range(start, stop):
         if count + len(u) > len(source):
-            return count, p
+            return count, 0, p
         while band_start[own_band + 1] <= p:
             own_band += 1
         u1, w1, theta1, node = u[p], w[p], theta[p], order[p]
@@ -82,7 +81,7 @@ def thermal_edges(
             if base == end:
                 continue
             least, nearest = bounds[band, 0], max(bounds[band, 0], u1)
-            radial = separation_of(u1, w1, nearest, 1 / (1 + nearest), 0.0)
+            radial = separation_at(u1, w1, nearest, 1 / (1 + nearest), 0.0)
             angular = 0.25 * u1 * (1 + w1) * (least * (1 + 1 / (1 + least)))
             later = max(base, p + 1)
             cuts = (
@@ -108,7 +107,8 @@ def thermal_edges(
                     if not jump < left:
                         break
                     q += step * int(jump)
-                    separation = separation_of(u1, w1, u[q], w[q], abs(theta1 - theta[q]))
+                    sine = half_sine(abs(theta1 - theta[q]))
+                    separation = separation_at(u1, w1, u[q], w[q], sine * sine)
                     chance = probability(separation, scaled_radius, temperature)
                     state += GOLDEN
                     accepted = uniform(state) * bound <= chance
@@ -117,4 +117,4 @@ def thermal_edges(
                         count += 1
                     left -= int(jump) + 1
                     q += step
-    return count, stop
+    return count, 0, stop

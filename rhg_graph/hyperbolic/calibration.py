@@ -17,9 +17,10 @@ from rhg_graph.core.graphs import UndirectedGraph, WordGraph
 from rhg_graph.core.limits import check_seed
 from rhg_graph.errors import InputError, RhgWarning, warn
 from rhg_graph.hyperbolic.generate import hyperbolic_graph, warn_if_missed
-from rhg_graph.hyperbolic.link_probability import link_probability, nodes, radial_pdf
+from rhg_graph.hyperbolic.link_probability import link_probability, nodes
 from rhg_graph.hyperbolic.model import MAX_RATE, MIN_RADIUS, MIN_RATE, DiscModel, HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
+from rhg_graph.hyperbolic.radial_law import radial_pdf
 from rhg_graph.hyperbolic.radius import expected_radius
 from rhg_graph.linalg.triangles import clustering
 

@@ -1,11 +1,12 @@
-"""The edges between given points, in time linear in the points and the edges.
+"""The edges between given points, in time and memory linear in the points and the edges.
 
 Points are sorted into rings and then by angle, so that a point's neighbours lie in short runs. The
-idea of radial bands is from von Looz, Özdayi, Laue and Meyerhenke (2016). A ball's edges are
-found by `ball_edges`.
+idea of radial bands is from von Looz, Özdayi, Laue and Meyerhenke (2016). A ball's points go into a
+k-d tree. In many dimensions that rules out less and less, and the time nears that of all pairs.
 """
 
 import math
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,44 +15,43 @@ from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.limits import MAX_EDGES, check_memory
 from rhg_graph.core.points import Points
 from rhg_graph.errors import InputError
-from rhg_graph.hyperbolic import _edge_kernels, _thermal_kernels
-from rhg_graph.hyperbolic.ball_edges import BallCount
+from rhg_graph.hyperbolic import _ball_kernels, _edge_kernels, _thermal_kernels
 from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.hyperbolic.model import DiscModel
-from rhg_graph.hyperbolic.radius import expected_edges
 from rhg_graph.hyperbolic.sampling import edge_key
 from rhg_graph.linalg.threads import spans, thread_map
 
 _BYTES_PER_EDGE = 8
 _SPARE_EDGES = 1 << 18
 # Points a job. Smaller jobs would not repay the threads' start.
-_THRESHOLD_JOB, _THERMAL_JOB = 8192, 512
+_THRESHOLD_JOB, _KEEPING_JOB = 8192, 512
+# Within a node of the tree, the angle that a point reaches may vary by this factor.
+_REACH_RATIO = 1.5
 _NO_EDGES = np.empty(0, np.int32)
 
 
 def connect(
-    r: Floats, bearing: Floats, model: DiscModel, *, seed: int = 0, disc: int = 0
+    r: Floats, bearing: Floats, model: DiscModel, *, seed: int = 0
 ) -> tuple[Integers, Integers]:
     """The edges (source < target) between points with 0 ≤ r ≤ R and 0 ≤ θ ≤ 2π, or a direction.
 
     At temperature 0 they are exactly the pairs whose `distance` is at most R. Otherwise each pair
-    is drawn independently, from `seed` and `disc`. Nothing depends on the number of threads.
+    is drawn independently, from `seed`. Nothing depends on the number of threads.
     """
-    if _keeps_edges(model):
-        check_edge_count(expected_edges(len(r), model), model)
-    return count_edges(r, bearing, model, seed=seed, disc=disc).edges()
+    return count_edges(r, bearing, model, seed=seed).edges()
 
 
-def count_edges(
-    r: Floats, bearing: Floats, model: DiscModel, *, seed: int, disc: int = 0
-) -> "EdgeCount":
+def count_edges(r: Floats, bearing: Floats, model: DiscModel, *, seed: int) -> "EdgeCount":
     """The first half of `connect`: the result knows its `total`, and gives its `edges()`."""
-    r, bearing = _checked_points(r, bearing, model)
-    if model.space_dim > 2:
-        return BallCount(Points(r, bearing), model, edge_key(model, seed, disc))
-    if model.temperature:
-        return _ThermalCount(r, bearing, model, edge_key(model, seed, disc))
-    return _ThresholdCount(r, bearing, model)
+    points = Points(np.ascontiguousarray(r, np.float64), np.ascontiguousarray(bearing, np.float64))
+    # The kernels check no index, and would write outside their arrays.
+    angles = [("theta", points.theta, math.tau)] if model.space_dim == 2 else []
+    for name, values, most in ("r", points.r, model.radius), *angles:
+        if not (values.min(initial=0) >= 0 and values.max(initial=0) <= most):
+            raise InputError(f"Every point's {name} must be a number from 0 to {most:g}.")
+    if _keeps_edges(model):
+        return _KeepingCount(points, model, seed)
+    return _ThresholdCount(points, model)
 
 
 def _keeps_edges(model: DiscModel) -> bool:
@@ -71,26 +71,31 @@ def check_edge_count(count: float, model: DiscModel, other_bytes: float = 0) -> 
     check_memory(copies * _BYTES_PER_EDGE * count + other_bytes, job, remedy)
 
 
-class _ThermalCount:
-    """Drawing an edge costs far more than copying it, so the counting pass keeps what it draws."""
+class _KeepingCount:
+    """Finding an edge here costs far more than copying it, so counting keeps what it finds."""
 
-    def __init__(self, r: Floats, theta: Floats, model: DiscModel, key: np.uint64) -> None:
-        self.points, self.model = Points(r, theta), model
-        bands = sort_into_bands(r, theta, model)
-        settings = model.zeta * model.radius, model.temperature, key
+    def __init__(self, points: Points, model: DiscModel, seed: int) -> None:
+        self.points, self.model = points, model
+        settings = model.zeta * model.radius, model.temperature, edge_key(model, seed)
+        if model.space_dim > 2:
+            scan = partial(_ball_kernels.ball_edges, *_sort_into_tree(points, model), *settings)
+        else:
+            bands = sort_into_bands(points.r, points.theta, model)
+            scan = partial(_thermal_kernels.thermal_edges, *bands, *settings)
 
-        def draw(span: tuple[int, int]) -> list[Integers]:
+        def find(span: tuple[int, int]) -> list[Integers]:
             start, stop = span
-            buffer = np.empty((2, len(r) + _SPARE_EDGES), np.int32)
+            buffer = np.empty((2, len(points) + _SPARE_EDGES), np.int32)
             pieces: list[Integers] = []
             while start < stop:
-                count, start = _thermal_kernels.thermal_edges(
-                    *bands, *settings, start, stop, *buffer
-                )
-                pieces.append(buffer[:, :count].copy())
+                count, doubts, start = scan(start, stop, *buffer)
+                piece = buffer[:, :count].copy()
+                if doubts:
+                    piece = np.delete(piece, _too_long(points, model, *piece), axis=1)
+                pieces.append(piece)
             return pieces
 
-        jobs = thread_map(draw, spans(len(r), _THERMAL_JOB))
+        jobs = thread_map(find, spans(len(points), _KEEPING_JOB))
         self._pieces = [piece for pieces in jobs for piece in pieces]
         self.total = sum(piece.shape[1] for piece in self._pieces)
 
@@ -102,61 +107,46 @@ class _ThermalCount:
 class _ThresholdCount:
     """One pass counts the edges without storing them, and a second writes them in place."""
 
-    def __init__(self, r: Floats, theta: Floats, model: DiscModel) -> None:
-        self.points, self.model = Points(r, theta), model
-        self._bands = sort_into_bands(r, theta, model)
-        self._jobs = spans(len(r), _THRESHOLD_JOB)
-        counts = thread_map(lambda job: self._scan(job, _NO_EDGES, _NO_EDGES), self._jobs)
+    def __init__(self, points: Points, model: DiscModel) -> None:
+        self.points, self.model = points, model
+        bands = sort_into_bands(points.r, points.theta, model)
+        limit = math.sinh(model.zeta * model.radius / 2) ** 2
+        self._scan = partial(_edge_kernels.threshold_edges, *bands, limit)
+        self._jobs = spans(len(points), _THRESHOLD_JOB)
+        counts = thread_map(lambda job: self._scan(*job, _NO_EDGES, _NO_EDGES), self._jobs)
         self._offsets = np.cumsum([0, *(count for count, _ in counts)])
-        self._doubtful = [job for job, (_, doubts) in enumerate(counts) if doubts]
+        self._doubts = [doubts for _, doubts in counts]
         self.total = int(self._offsets[-1])
 
     def edges(self) -> tuple[Integers, Integers]:
         check_edge_count(self.total, self.model)
         source, target = np.empty(self.total, np.int32), np.empty(self.total, np.int32)
 
-        def fill(job: int) -> None:
-            part = slice(*self._offsets[job : job + 2])
-            self._scan(self._jobs[job], source[part], target[part])
+        def fill(job: int) -> Integers:
+            """Returns the edges that prove too long."""
+            first, last = self._offsets[job : job + 2]
+            ends = source[first:last], target[first:last]
+            self._scan(*self._jobs[job], *ends)
+            if not self._doubts[job]:
+                return _NO_EDGES
+            return first + _too_long(self.points, self.model, *ends)
 
-        thread_map(fill, range(len(self._jobs)))
-        too_long = [e for job in self._doubtful for e in self._too_long(job, source, target)]
-        if too_long:
+        too_long = np.concatenate([_NO_EDGES, *thread_map(fill, range(len(self._jobs)))])
+        if len(too_long):
             return np.delete(source, too_long), np.delete(target, too_long)
         return source, target
 
-    def _scan(self, span: tuple[int, int], source: Integers, target: Integers) -> tuple[int, int]:
-        limit = math.sinh(self.model.zeta * self.model.radius / 2) ** 2
-        return _edge_kernels.threshold_edges(*self._bands, limit, *span, source, target)
 
-    def _too_long(self, job: int, source: Integers, target: Integers) -> list[int]:
-        """Let `distance` have the last word where the kernel met a pair within rounding of R."""
-        found: list[int] = []
-        first, last = self._offsets[job : job + 2]
-        for start, stop in spans(last - first, 1 << 16):
-            i, j = source[first + start : first + stop], target[first + start : first + stop]
-            lengths = distances(self.points[i], self.points[j], zeta=self.model.zeta)
-            found.extend(first + start + np.flatnonzero(lengths > self.model.radius))
-        return found
+EdgeCount: TypeAlias = _KeepingCount | _ThresholdCount
 
 
-EdgeCount: TypeAlias = _ThermalCount | _ThresholdCount | BallCount
-
-
-def _checked_points(r: Floats, bearing: Floats, model: DiscModel) -> tuple[Floats, Floats]:
-    r, bearing = np.ascontiguousarray(r, np.float64), np.ascontiguousarray(bearing, np.float64)
-    ranges = [("r", r, model.radius)]
-    if (dim := model.space_dim) > 2:
-        if bearing.shape != (*r.shape, dim) or not np.allclose(np.vecdot(bearing, bearing), 1):
-            raise InputError(f"Every point's direction must be a unit vector of {dim} numbers.")
-    elif r.ndim != 1 or r.shape != bearing.shape:
-        raise InputError("r and theta must be one-dimensional and of one length.")
-    else:
-        ranges.append(("theta", bearing, math.tau))
-    for name, values, most in ranges:
-        if not (values.min(initial=0) >= 0 and values.max(initial=0) <= most):
-            raise InputError(f"Every point's {name} must be a number from 0 to {most:g}.")
-    return r, bearing
+def _too_long(points: Points, model: DiscModel, source: Integers, target: Integers) -> Integers:
+    """`distances` has the last word where a kernel met a pair within rounding of R."""
+    found: list[Integers] = [_NO_EDGES]
+    for start, stop in spans(len(source), 1 << 16):
+        lengths = distances(points[source[start:stop]], points[target[start:stop]], zeta=model.zeta)
+        found.append(start + np.flatnonzero(lengths > model.radius))
+    return np.concatenate(found)
 
 
 class Bands(NamedTuple):
@@ -199,3 +189,20 @@ def _band_count(n: int, model: DiscModel) -> int:
     scaled_radius = model.zeta * model.radius / max(model.temperature, 1)
     rough_degree = max(8.0, n * math.exp(-scaled_radius / 2))
     return max(8, math.ceil(scaled_radius * rough_degree ** (1 / 3) / 2.4))
+
+
+def _sort_into_tree(
+    points: Points, model: DiscModel
+) -> tuple[Floats, Floats, Floats, Integers, Integers, Floats, Floats]:
+    """The ball kernel's view of the points. `order[p]` is the node at sorted position p."""
+    rows = np.column_stack([points.bearing, np.expm1(model.zeta * points.r)])
+    order = np.arange(len(rows), dtype=np.int32)
+    # Every leaf is at least a quarter full.
+    most = 8 * len(rows) // _ball_kernels.LEAF + 1
+    runs, (low, high) = np.empty((most, 3), np.int64), np.empty((2, most, rows.shape[1]))
+    # The reach falls as e^(−ζr/2), and a hot graph's probabilities as e^(−ζr/2T).
+    band = math.pow(_REACH_RATIO, 2 * max(model.temperature, 1))
+    count = _ball_kernels.build_tree(rows, order, band, runs, low, high)
+    columns = np.ascontiguousarray(rows.T)
+    u = columns[-1]
+    return columns[:-1], u, 1 / (1 + u), order, runs[:count], low[:count], high[:count]

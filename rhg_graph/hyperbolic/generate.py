@@ -2,25 +2,26 @@
 
 from dataclasses import replace
 
-from rhg_graph.core.limits import MAX_POINTS, check_integer, check_number, check_seed
+from rhg_graph.core.limits import MAX_POINTS, MAX_SPACE_DIM, check_integer, check_number, check_seed
 from rhg_graph.core.spelling import argument
-from rhg_graph.errors import InputError, warn
-from rhg_graph.hyperbolic.ball_edges import check_ball_size
+from rhg_graph.errors import InputError, TooLargeError, warn
 from rhg_graph.hyperbolic.edges import EdgeCount, check_edge_count, count_edges
 from rhg_graph.hyperbolic.model import MIN_RADIUS, DiscModel, HyperbolicGraph
+from rhg_graph.hyperbolic.radial_law import radii_at
 from rhg_graph.hyperbolic.radius import (
     expected_edges,
     expected_radius,
     search_radius,
     search_radius_by_draws,
-    smallest_radius,
 )
-from rhg_graph.hyperbolic.sampling import radii_at, sample_points, sample_quantiles
+from rhg_graph.hyperbolic.sampling import sample_points, sample_quantiles
 
 _BYTES_PER_COORDINATE = 50
 _PROMISED_ERROR = 0.01
 # Up to this many points, a counting pass is cheap enough to spend a few on a closer fit.
 _CHEAP_POINTS = 20_000
+# The most points of a ball in up to so many dimensions: a pass over them takes minutes on one core.
+_MOST_POINTS = {4: 10_000_000, 8: 2_000_000, MAX_SPACE_DIM: 300_000}
 
 
 def hyperbolic_graph(
@@ -65,7 +66,7 @@ def hyperbolic_graph(
     shape = DiscModel(
         radius=MIN_RADIUS, alpha=alpha, zeta=zeta, temperature=temperature, space_dim=space_dim
     )
-    check_ball_size(n, shape.space_dim)
+    _check_ball_size(n, shape.space_dim)
     point_bytes = _BYTES_PER_COORDINATE * shape.space_dim * n
     if radius is not None and mean_degree is None:
         model = replace(shape, radius=radius)
@@ -87,6 +88,15 @@ def hyperbolic_graph(
     return graph
 
 
+def _check_ball_size(n: int, space_dim: int) -> None:
+    most = next(most for dim, most in _MOST_POINTS.items() if space_dim <= dim)
+    if space_dim > 2 and n > most:
+        raise TooLargeError(
+            f"A ball of {space_dim} dimensions may have {most:,} points, not {n:,}, as its edges "
+            f"are slow to find. Use fewer points, or lower {argument('space_dim')}."
+        )
+
+
 def _count_nearest(n: int, edges: float, shape: DiscModel, seed: int) -> EdgeCount:
     """Keep each point's bearing and radial quantile, and stretch the disc until the count fits."""
     quantiles, bearing = sample_quantiles(n, seed=seed, space_dim=shape.space_dim)
@@ -101,9 +111,8 @@ def _count_nearest(n: int, edges: float, shape: DiscModel, seed: int) -> EdgeCou
     start = expected_radius(max(n, 2), max(edges, 0.1), shape)
     cheap = n <= _CHEAP_POINTS and not shape.temperature
     slack = max(0.5, edges * (1e-4 if cheap else _PROMISED_ERROR / 2))
-    smallest = smallest_radius(n, edges, shape)
     search = search_radius_by_draws if shape.temperature else search_radius
-    radius = search(count, edges, shape, start=start, slack=slack, smallest=smallest)
+    radius = search(count, n, edges, shape, start=start, slack=slack)
     count(replace(shape, radius=radius))
     return latest[0]
 

@@ -12,29 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.hyperbolic import ball_radii
 from rhg_graph.hyperbolic.model import DiscModel
+from rhg_graph.hyperbolic.radial_law import radial_cdf, radial_pdf
 
 # The logistic density at this many scales from its centre is e^−700, near the least double.
 _NOISE_RANGE = 700
-
-
 _NODES_AT_ONCE = 100_000
-
-
-def radial_pdf(r: Floats, model: DiscModel) -> Floats:
-    """ρ(r) = α sinh αr / (cosh αR − 1), for r in [0, R]."""
-    if model.space_dim > 2:
-        return ball_radii.pdf(r, model)
-    rim = math.sinh(model.alpha * model.radius / 2)
-    return model.alpha * np.sinh(model.alpha * r) / (2 * rim**2)
-
-
-def radial_cdf(r: Floats, model: DiscModel) -> Floats:
-    if model.space_dim > 2:
-        return ball_radii.cdf(r, model)
-    inside = np.clip(r, 0, model.radius)
-    return (np.sinh(model.alpha * inside / 2) / math.sinh(model.alpha * model.radius / 2)) ** 2
 
 
 def within(x: Floats | float, r: Floats, model: DiscModel, order: int) -> Floats:
@@ -129,14 +112,10 @@ def order_for(model: DiscModel) -> int:
     return 2 * math.ceil(20 + 6 * math.log(3 + thinness)) + 1
 
 
-def blockwise(function: Callable[[Floats], Floats], cost: int) -> Callable[[Floats], Floats]:
-    """`function` for any shape in little memory, if it takes a vector and `cost` nodes a value."""
-
-    def apply(values: Floats) -> Floats:
-        blocks = np.array_split(values.ravel(), 1 + values.size * cost // _NODES_AT_ONCE)
-        return np.concatenate([function(block) for block in blocks]).reshape(values.shape)[()]
-
-    return apply
+def blockwise(function: Callable[[Floats], Floats], values: Floats, cost: int) -> Floats:
+    """`function` of any shape in little memory, if it takes a vector and `cost` nodes a value."""
+    blocks = np.array_split(values.ravel(), 1 + values.size * cost // _NODES_AT_ONCE)
+    return np.concatenate([function(block) for block in blocks]).reshape(values.shape)[()]
 
 
 @cache

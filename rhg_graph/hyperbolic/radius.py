@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _MAX_DRAWS = 500
 _SMALLEST_SHARE = 1e-5
 _ORDER = 25
 
+_Count = Callable[[DiscModel], float]
+
 
 def expected_edges(n: int, model: DiscModel) -> float:
     """A quick estimate, good to about 0.1%."""
@@ -25,18 +28,12 @@ def expected_radius(n: int, edges: float, shape: DiscModel, *, error: float = 1e
     """The radius at which `n` points have `edges` on average, the rest of `shape` being kept."""
     # Equation 5 of the thesis at α = ζ, as a place to start.
     start = 2 / shape.zeta * math.log(max(4 / math.pi * n * n / edges, 2))
-    angles = shape.space_dim - 1
-    return search_radius(
-        lambda model: expected_edges(n, model),
-        edges,
-        shape,
-        start=start * max(shape.temperature, 1 / angles),
-        slack=error * edges,
-        smallest=smallest_radius(n, edges, shape),
-    )
+    start *= max(shape.temperature, 1 / (shape.space_dim - 1))
+    edges_of = partial(expected_edges, n)
+    return search_radius(edges_of, n, edges, shape, start=start, slack=error * edges)
 
 
-def smallest_radius(n: int, edges: float, shape: DiscModel) -> float:
+def _smallest_radius(n: int, edges: float, shape: DiscModel) -> float:
     """Where the search for `edges` must stop shrinking the disc.
 
     At a temperature, a vanishing disc joins each pair with probability 1/2, so the density has a
@@ -50,20 +47,14 @@ def smallest_radius(n: int, edges: float, shape: DiscModel) -> float:
 
 
 def search_radius(
-    edges_of: Callable[[DiscModel], float],
-    wanted: float,
-    shape: DiscModel,
-    *,
-    start: float,
-    slack: float,
-    smallest: float,
+    edges_of: _Count, n: int, wanted: float, shape: DiscModel, *, start: float, slack: float
 ) -> float:
     """The first radius tried that gives `wanted` ± `slack` edges, or else the nearest one tried.
 
     Secant steps on the logarithm of the count, which is nearly linear in the radius. The count
     may be a step function, so steps that stall are doubled, or replaced by bisection.
     """
-    largest = shape.largest_radius
+    smallest, largest = _smallest_radius(n, wanted, shape), shape.largest_radius
     too_small, too_large = -math.inf, math.inf
     radius = min(max(start, smallest), largest)
     angles = shape.space_dim - 1
@@ -95,13 +86,7 @@ def search_radius(
 
 
 def search_radius_by_draws(
-    draw: Callable[[DiscModel], float],
-    wanted: float,
-    shape: DiscModel,
-    *,
-    start: float,
-    slack: float,
-    smallest: float,
+    draw: _Count, n: int, wanted: float, shape: DiscModel, *, start: float, slack: float
 ) -> float:
     """`search_radius` for a count with fresh noise at each radius, which no bracket can hold.
 
@@ -109,7 +94,7 @@ def search_radius_by_draws(
     """
     near, far = (edge_density(replace(shape, radius=x), _ORDER) for x in (0.99 * start, start))
     slope = max(100 * math.log(near / far), 0.01) / start
-    radius = start
+    radius, smallest = start, _smallest_radius(n, wanted, shape)
     errors: dict[float, float] = {}
     while radius not in errors and len(errors) < _MAX_DRAWS:
         count = draw(replace(shape, radius=radius))

@@ -1,17 +1,13 @@
-"""Random points on the disc: uniform angles, and radii of density α sinh αr / (cosh αR − 1).
-
-In a ball, directions are uniform, and radii follow `ball_radii`.
-"""
+"""Random points of a disc or a ball: uniform bearings, and radii that follow `radial_law`."""
 
 import math
 
 import numpy as np
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.limits import MAX_DISCS, MAX_POINTS, check_integer, check_memory, check_seed
 from rhg_graph.core.points import Points
-from rhg_graph.hyperbolic import ball_radii
 from rhg_graph.hyperbolic.model import DiscModel, HyperbolicGraph
+from rhg_graph.hyperbolic.radial_law import radii_at
 
 _POINT_STREAM, _EDGE_STREAM, _DIRECTION_STREAM = range(3)
 
@@ -26,8 +22,6 @@ def sample_quantiles(
     n: int, *, seed: int, disc: int = 0, space_dim: int = 2
 ) -> tuple[Floats, Floats]:
     """Each point's radial quantile and its bearing: all that is random in `sample_points`."""
-    n = check_integer("The number of points", n, 1, MAX_POINTS)
-    check_memory(20 * space_dim * n, f"Drawing {n:,} points", "Use fewer points.")
     uniform = np.random.default_rng(_stream(seed, disc, _POINT_STREAM)).random((n, 2))
     if space_dim == 2:
         return uniform[:, 0].copy(), uniform[:, 1] * math.tau
@@ -36,27 +30,18 @@ def sample_quantiles(
     return uniform[:, 0].copy(), normal / np.linalg.norm(normal, axis=1, keepdims=True)
 
 
-def radii_at(quantiles: Floats, model: DiscModel) -> Floats:
-    """The inverse of the radial distribution function F(r) = sinh²(αr/2) / sinh²(αR/2)."""
-    if model.space_dim > 2:
-        return ball_radii.quantile(quantiles, model)
-    rim = math.sinh(model.alpha * model.radius / 2)
-    return np.minimum(2 / model.alpha * np.arcsinh(np.sqrt(quantiles) * rim), model.radius)
-
-
-def edge_key(model: DiscModel, seed: int, disc: int) -> np.uint64:
-    """What a disc's edges are drawn from at a temperature, independently of its points.
+def edge_key(model: DiscModel, seed: int) -> np.uint64:
+    """What the first disc's edges are drawn from at a temperature, independently of its points.
 
     Each radius has its own key, so that a search for the radius sees independent draws. It is
     rounded, because the last digits of a solved radius differ between processors.
     """
     rounded = int(np.float32(model.radius).view(np.uint32))
-    return _stream(seed, disc, _EDGE_STREAM, rounded).generate_state(1, np.uint64)[0]
+    return _stream(seed, 0, _EDGE_STREAM, rounded).generate_state(1, np.uint64)[0]
 
 
 def _stream(seed: int, disc: int, *purpose: int) -> np.random.SeedSequence:
-    disc = check_integer("The disc's number", disc, 0, MAX_DISCS - 1)
-    return np.random.SeedSequence(check_seed(seed), spawn_key=(disc, *purpose))
+    return np.random.SeedSequence(seed, spawn_key=(disc, *purpose))
 
 
 def further_discs(first: HyperbolicGraph, words: int, discs: int) -> list[Points]:

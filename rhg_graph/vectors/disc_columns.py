@@ -17,14 +17,9 @@ from rhg_graph.core.graphs import UndirectedGraph
 from rhg_graph.core.points import Points
 from rhg_graph.core.reuse import reusable
 from rhg_graph.hyperbolic.edges import connect, sort_into_bands
-from rhg_graph.hyperbolic.link_probability import (
-    edge_density,
-    nodes,
-    radial_cdf,
-    radial_pdf,
-    within,
-)
+from rhg_graph.hyperbolic.link_probability import edge_density, nodes, within
 from rhg_graph.hyperbolic.model import DiscModel, HyperbolicGraph
+from rhg_graph.hyperbolic.radial_law import radial_cdf, radial_pdf
 from rhg_graph.linalg.eigenpairs import (
     Product,
     all_eigenpairs,

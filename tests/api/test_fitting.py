@@ -8,7 +8,8 @@ from scipy.stats import spearmanr
 from rhg_graph.api.fit import fit
 from rhg_graph.errors import InputError, RhgWarning
 from rhg_graph.fitting.links import deepest_parents
-from rhg_graph.hyperbolic.geometry import poincare_coordinates, poincare_distance
+from rhg_graph.hyperbolic.geometry import poincare_coordinates
+from tests.fixtures.geometry import poincare_distance
 from tests.fixtures.graphs import topic_graph, word_graph_of
 from tests.fixtures.hierarchies import balanced, hierarchy_of, random_hierarchy
 from tests.fixtures.ontologies import facets

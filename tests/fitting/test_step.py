@@ -11,7 +11,8 @@ from rhg_graph.errors import InputError
 from rhg_graph.fitting._training_kernels import AIM, WORK_ROWS, Shaping, move, step
 from rhg_graph.fitting.structure import NO_SHAPING
 from rhg_graph.fitting.training import MODES
-from rhg_graph.hyperbolic.geometry import poincare_distance
+from rhg_graph.hyperbolic.geometry import distances, from_ball, room
+from tests.fixtures.geometry import poincare_distance
 from tests.fixtures.hierarchies import textbook_distance
 
 WEIGHTS, AIMS = np.array([0.5, 1.5]), np.array([1.0, 7.0])
@@ -136,9 +137,10 @@ def test_distances_agree_with_mpmath(norm, angle):
     with mpmath.workdps(60):
         a, b = mpmath.mpc(*u), mpmath.mpc(*v)
         expected = float(2 * mpmath.atanh(abs(a - b) / abs(1 - a.conjugate() * b)))
-    assert poincare_distance(u, v) == pytest.approx(expected, rel=1e-7, abs=0)
+    [found] = distances(from_ball(u[None]), from_ball(v[None]))
+    assert found == pytest.approx(expected, rel=1e-7, abs=0)
 
 
 def test_a_point_outside_the_ball_is_refused():
     with pytest.raises(InputError, match="inside the unit ball"):
-        poincare_distance([0, 0], [1, 0])
+        room(np.array([1.0, 0.0]))

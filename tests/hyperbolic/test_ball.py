@@ -11,9 +11,11 @@ from rhg_graph import theory
 from rhg_graph.core.points import Points
 from rhg_graph.errors import InputError, RhgWarning, TooLargeError
 from rhg_graph.hyperbolic.edges import connect
-from rhg_graph.hyperbolic.geometry import distances, in_ball, poincare_distance
+from rhg_graph.hyperbolic.geometry import distances, in_ball
 from rhg_graph.hyperbolic.model import DiscModel, points_of
-from rhg_graph.hyperbolic.sampling import radii_at, sample_points
+from rhg_graph.hyperbolic.radial_law import radii_at
+from rhg_graph.hyperbolic.sampling import sample_points
+from tests.fixtures.geometry import poincare_distance
 
 
 def pairs(source, target):
@@ -168,8 +170,6 @@ def test_what_cannot_be_drawn_is_refused():
             rg.hyperbolic_graph(10, radius=1, space_dim=dim)
     with pytest.raises(TooLargeError, match="16 dimensions may have 300,000 points"):
         rg.hyperbolic_graph(1_000_000, mean_degree=5, space_dim=16)
-    with pytest.raises(InputError, match="unit vector of 3"):
-        connect(np.ones(2), np.ones((2, 3)), DiscModel(radius=2, space_dim=3))
     graph = rg.hyperbolic_graph(10, radius=1)
     with pytest.raises(InputError, match="direction of 3"):
         rg.HyperbolicGraph(**vars(graph) | {"model": DiscModel(radius=1, space_dim=3)})

@@ -72,7 +72,6 @@ def test_no_points_have_no_edges():
         ([1, 6], [0, 1], "r must be a number from 0 to 5"),
         ([1, math.nan], [0, 1], "r must be a number"),
         ([1, 2], [0, -1], "theta must be a number"),
-        ([1, 2], [0], "of one length"),
     ],
 )
 def test_points_off_the_disc_are_refused(r, theta, message):

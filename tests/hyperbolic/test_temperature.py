@@ -73,7 +73,6 @@ def test_edges_depend_on_the_seed_and_the_disc_but_not_on_threads(monkeypatch):
         results.append(connect(*points, model))
     assert np.array_equal(*results)
     assert not np.array_equal(results[0], connect(*points, model, seed=1))
-    assert not np.array_equal(results[0], connect(*points, model, disc=1))
 
 
 @settings(max_examples=12)
