@@ -96,17 +96,19 @@ class _SharedText:
     ) -> Any:
         """Run a task that needs the words' ranks, and where its shard lies in the text."""
         ends = accumulate(self.count_words(wording).tokens, initial=0)
-        # A task's result, unlike scattered data, is made again when its worker dies.
-        index = self._client.submit(tasks.index, vocabulary, wording, pure=False)
+        known = self._send((vocabulary, wording))
         places = zip(self._shards, pairwise(ends), strict=True)
-        jobs = [(shard, index, range(*at), self._options) for shard, at in places]
+        jobs = [(shard, known, range(*at), self._options) for shard, at in places]
         return _map_reduce(self._client, title, task, jobs, combine)
 
     def _ask(self, title: str, count: Callable[..., Any], combine: Any, *given: Any) -> Any:
-        # Each is sent once, and not with every task.
-        sent = [self._client.submit(partial(tasks.identity, each), pure=False) for each in given]
+        sent = list(map(self._send, given))
         jobs = [(shard, *sent, self._options) for shard in self._shards]
         return _map_reduce(self._client, title, count, jobs, combine)
+
+    def _send(self, value: Any) -> distributed.Future:
+        """Once, and not with every task. Unlike scattered data, it outlives its worker's death."""
+        return self._client.submit(partial(tasks.identity, value), pure=False)
 
 
 def _map_reduce(
@@ -117,34 +119,26 @@ def _map_reduce(
     combine: Callable[[Any, Any], Any],
 ) -> Any:
     """Run `count` on each job, and combine neighbours in a binary tree."""
+    finished = distributed.as_completed(loop=client.loop)
+    submit = partial(client.submit, tasks.run, current_spelling(), pure=False)
+
+    # Only the root's future is kept, and combining goes first, so that workers hold few results.
+    def tree(start: int, stop: int) -> distributed.Future:
+        if stop - start == 1:
+            future = submit(count, *jobs[start])
+        else:
+            middle = (start + stop) // 2
+            future = submit(combine, tree(start, middle), tree(middle, stop), priority=1)
+        finished.add(future)
+        return future
+
     with progress.stage(title, 2 * len(jobs) - 1) as advance:
-        finished = distributed.as_completed(loop=client.loop)
-        root = _submit_tree(client, count, jobs, combine, finished)
+        root = tree(0, len(jobs))
         for future in finished:
             if future.status in ("error", "cancelled"):
                 future.result()
             advance(1)
         return root.result()
-
-
-def _submit_tree(
-    client: distributed.Client,
-    count: Callable[..., Any],
-    jobs: Sequence[tuple[Any, ...]],
-    combine: Callable[[Any, Any], Any],
-    finished: distributed.as_completed,
-) -> distributed.Future:
-    # Only the root's future is kept, and combining goes first, so that workers hold few results.
-    if len(jobs) == 1:
-        future = client.submit(tasks.run, current_spelling(), count, *jobs[0], pure=False)
-    else:
-        halves = jobs[: len(jobs) // 2], jobs[len(jobs) // 2 :]
-        parts = [_submit_tree(client, count, half, combine, finished) for half in halves]
-        future = client.submit(
-            tasks.run, current_spelling(), combine, *parts, pure=False, priority=1
-        )
-    finished.add(future)
-    return future
 
 
 @contextmanager

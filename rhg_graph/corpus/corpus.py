@@ -28,6 +28,8 @@ from rhg_graph.linalg.threads import read_ahead
 RARE = -2
 TEXT8_MIN_COUNT = 500
 
+Tokens = tuple[Lexicon, Spool, DocumentEnds]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Corpus:
@@ -62,8 +64,7 @@ def read_corpus(sources: Source | Sequence[Source], options: CorpusOptions) -> C
         )
         # A thread that waits on a terminal cannot be interrupted.
         read = tokenise(text if STANDARD_INPUT in sources else read_ahead(text), options)
-    remarks.report(describe(sources), options)
-    return _corpus(describe(sources), *read, stop_words, remarks, options)
+    return _corpus(describe(sources), read, stop_words, remarks, options)
 
 
 def with_source_defaults(sources: list[Source], options: CorpusOptions) -> CorpusOptions:
@@ -76,13 +77,10 @@ def corpus_from_lines(lines: Any, options: CorpusOptions) -> Corpus:
     stop_words, remarks = StopWords(options.stop_words, options.encoding), Remarks()
     with progress.stage("Reading text"):
         read = tokenise(read_lines(lines, options, remarks), options)
-    remarks.report(DOCUMENT, options)
-    return _corpus(DOCUMENT, *read, stop_words, remarks, options)
+    return _corpus(DOCUMENT, read, stop_words, remarks, options)
 
 
-def tokenise(
-    text: Iterable[Passage], options: CorpusOptions
-) -> tuple[Lexicon, Spool, DocumentEnds]:
+def tokenise(text: Iterable[Passage], options: CorpusOptions) -> Tokens:
     lexicon, spool, ends = Lexicon(), Spool(), DocumentEnds()
     for passage in ends.noted(text) if options.widespread else text:
         spool.append(lexicon.add(passage))
@@ -90,14 +88,10 @@ def tokenise(
 
 
 def _corpus(
-    source: str,
-    lexicon: Lexicon,
-    spool: Spool,
-    ends: DocumentEnds,
-    stop_words: StopWords,
-    remarks: Remarks,
-    options: CorpusOptions,
+    source: str, tokens: Tokens, stop_words: StopWords, remarks: Remarks, options: CorpusOptions
 ) -> Corpus:
+    remarks.report(source, options)
+    lexicon, spool, ends = tokens
     counts, dropped = lexicon.counts(), None
     spell: Callable[[Integers], list[str]] = lexicon.spell
     numbers: Integers = np.arange(len(counts))

@@ -12,7 +12,6 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import _pair_kernels as kernels
 from rhg_graph.corpus._lexicon_kernels import BREAK
-from rhg_graph.corpus._pair_kernels import thin
 from rhg_graph.corpus.corpus import Corpus
 from rhg_graph.corpus.options import MAX_COUNT, CorpusOptions, distance_weights
 from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge
@@ -42,11 +41,6 @@ class Cooccurrences:
     row_sums: Integers
     source: str
     options: CorpusOptions
-
-    @property
-    def total(self) -> int:
-        """|D|, the sum of the whole matrix."""
-        return int(self.row_sums.sum())
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -96,7 +90,7 @@ def windowed_batches(
     for batch in corpus.batches(max(1, BATCH_PAIRS // options.window)):
         if options.subsample or options.drop_rare:
             kept = np.empty_like(batch)
-            yield kept[: thin(batch, chances, stream, position, kept)]
+            yield kept[: kernels.thin(batch, chances, stream, position, kept)]
         else:
             yield batch
         position += int(np.count_nonzero(batch != BREAK))
@@ -157,10 +151,7 @@ def join_all(tallies: Iterable[Tally], options: CorpusOptions) -> Tally:
         while stack and len(stack[-1].keys) <= 2 * len(latest.keys):
             latest = join(stack.pop(), latest, options)
         stack.append(latest)
-    latest = stack.pop()
-    while stack:
-        latest = join(stack.pop(), latest, options)
-    return latest
+    return reduce(lambda right, left: join(left, right, options), reversed(stack))
 
 
 def _count(tokens: Integers, options: CorpusOptions) -> Table:

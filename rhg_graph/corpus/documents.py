@@ -17,7 +17,7 @@ from typing import IO, Any, cast
 from rhg_graph.core.names import with_turkish_i
 from rhg_graph.core.progress import Advance
 from rhg_graph.core.spelling import argument
-from rhg_graph.corpus import remote, web
+from rhg_graph.corpus import remote
 from rhg_graph.corpus.boilerplate import LICENCE_REACH, LICENCE_SIGN, has_cues, only_prose
 from rhg_graph.corpus.fields import reading_for, texts_of
 from rhg_graph.corpus.options import CorpusOptions
@@ -113,7 +113,7 @@ def can_be_cut(file: str, options: CorpusOptions) -> bool:
     is_utf8 = codecs.lookup(options.encoding).name in ("utf-8", "utf-8-sig")
     name = remote.public(file)
     is_packed = PurePath(name).suffix.lower() in (*DECOMPRESSORS, *_TAR_SHORTHANDS, *_ARCHIVES)
-    if is_packed or not is_utf8 or web.is_web(file):
+    if is_packed or not is_utf8 or remote.is_web(file):
         return False
     with read_errors_named(name), _open(file) as raw:
         kind = _format(name, start := raw.read(_START_BYTES), options)
@@ -254,8 +254,6 @@ def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
 def _open(file: str) -> AbstractContextManager[IO[bytes]]:
     if file == STANDARD_INPUT:
         return nullcontext(sys.stdin.buffer)
-    if web.is_web(file):
-        return web.fetched(file)
     return remote.open_url(file) if remote.is_url(file) else Path(file).open("rb")
 
 

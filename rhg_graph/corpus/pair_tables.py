@@ -1,7 +1,5 @@
 """Sorted tables of counts, whose keys are pairs of words."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from rhg_graph.core import limits
@@ -31,10 +29,3 @@ def merge(left: Table, right: Table) -> Table:
     keys, counts = np.empty(most, np.int64), np.empty(most, np.int64)
     length = kernels.merge(*left, *right, keys, counts)
     return keys[:length], counts[:length]
-
-
-def merge_all(tables: Iterable[Table]) -> Table:
-    whole = counted(np.empty(0, np.int64))
-    for table in tables:
-        whole = merge(whole, table)
-    return whole

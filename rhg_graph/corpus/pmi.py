@@ -8,13 +8,11 @@ from fractions import Fraction
 import numpy as np
 from scipy import sparse, special
 
-from rhg_graph.core import limits
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.corpus.counts import Cooccurrences
 
 # Far above the rounding error of a few float64 operations.
 _DOUBT = 1e-12
-
 
 _ENTRIES: dict[str, Callable[[Floats], Floats]] = {
     "pmi": lambda values: values,
@@ -22,7 +20,6 @@ _ENTRIES: dict[str, Callable[[Floats], Floats]] = {
     "bpmi": lambda values: np.heaviside(values, 0),
     "sigmoid": special.expit,
 }
-REPRESENTATIONS = tuple(_ENTRIES)
 
 
 def pmi(pairs: Cooccurrences, shift: float = 1.0) -> Floats:
@@ -51,7 +48,7 @@ def pmi(pairs: Cooccurrences, shift: float = 1.0) -> Floats:
 def _exactly(pairs: Cooccurrences, indices: Integers, shift: float) -> Floats:
     k = Fraction(str(shift))  # 1.1 means 11/10, not the nearest double.
     sums = pairs.row_sums.astype(object)
-    observed = pairs.counts[indices].astype(object) * (pairs.total * k.denominator)
+    observed = pairs.counts[indices].astype(object) * (sums.sum() * k.denominator)
     expected = sums[pairs.row[indices]] * sums[pairs.column[indices]] * k.numerator
     return np.log1p(((observed - expected) / expected).astype(np.float64))
 
@@ -68,20 +65,15 @@ class WordPair:
     pmi: float
 
 
-def representation(
-    pairs: Cooccurrences, kind: str, *, shift: float | None = None, diagonal: bool = False
-) -> sparse.csr_array:
+def representation(pairs: Cooccurrences, kind: str, *, shift: float = 1.0) -> sparse.csr_array:
     """The symmetric float32 matrix of f(x), where x = PMI − log k and k is `shift`.
 
     f is x for `pmi`, max(x, 0) for `ppmi`, [x > 0] for `bpmi` and 1/(1 + e^−x) for `sigmoid`.
-    A pair never seen is 0 in each. `shift` defaults to that of the counts' options. Like the word
-    graph, the matrix leaves out a word's pairs with itself, unless `diagonal`.
+    A pair never seen is 0 in each. Unlike the word graph, it has each word's pair with itself.
     """
-    limits.check_choice("The representation", kind, REPRESENTATIONS)
-    k = pairs.options.shift if shift is None else limits.check_number("The shift k", shift, 0)
-    entries = _ENTRIES[kind](pmi(pairs, k)).astype(np.float32)
+    entries = _ENTRIES[kind](pmi(pairs, shift)).astype(np.float32)
     # The transpose is added below, which doubles the diagonal.
-    entries[pairs.row == pairs.column] *= 0.5 if diagonal else 0
+    entries[pairs.row == pairs.column] *= 0.5
     stored = np.flatnonzero(entries)
     upper = sparse.csr_array(
         (entries[stored], (pairs.row[stored], pairs.column[stored])),

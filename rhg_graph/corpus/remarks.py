@@ -14,7 +14,7 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.wrapping import SAMPLE_CHARACTERS, is_hard_wrapped
+from rhg_graph.corpus.wrapping import is_hard_wrapped
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.document_formats import PROSE_FORMATS, UNREAD_DOCUMENTS
 from rhg_graph.io.formats import TEXT
@@ -65,7 +65,6 @@ class Remarks:
     def look_at(self, name: str, start: str, options: CorpusOptions, *, may_wrap: bool) -> None:
         if options.format in PROSE_FORMATS:
             return
-        start = start[:SAMPLE_CHARACTERS]
         if may_wrap and not (self.wrapped or options.paragraphs) and is_hard_wrapped(start):
             self.wrapped = name
         is_tagged = len(_TAG.findall(start)) * _CHARACTERS_A_TAG > len(start)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rhg_graph.core.spelling import Spelling, spelled
-from rhg_graph.corpus import documents, remote, web
+from rhg_graph.corpus import documents, remote
 from rhg_graph.corpus.corpus import RARE, Corpus, ranked_corpus, tokenise
 from rhg_graph.corpus.counts import Tally, join_all, tally, windowed_batches
 from rhg_graph.corpus.options import CorpusOptions
@@ -30,6 +30,7 @@ SHARD_BYTES = 1 << 27
 # Part of a file, as a range of its bytes, or None for all of it.
 Piece = tuple[TextFile, range | None]
 Shard = list[Piece]
+Known = tuple[Vocabulary, Wording]
 
 
 def plan_shards(files: Sequence[TextFile], options: CorpusOptions) -> list[Shard]:
@@ -72,13 +73,6 @@ class Census:
     remarks: Remarks
 
 
-@dataclass(frozen=True)
-class Index:
-    vocabulary: Vocabulary
-    ranks: dict[str, int]
-    wording: Wording
-
-
 def run(spelling: Spelling, task: Callable[..., Any], *arguments: Any) -> Any:
     """Run `task` so that its errors name arguments as the client's would."""
     with spelled(spelling):
@@ -114,32 +108,30 @@ def count_neighbours(
     return _numbered(shard, options, Remarks())[0].neighbours(wording, words)
 
 
-def index(vocabulary: Vocabulary, wording: Wording) -> Index:
-    return Index(vocabulary, {word: rank for rank, word in enumerate(vocabulary.words)}, wording)
-
-
-def find_spread(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Spread:
+def find_spread(shard: Shard, known: Known, positions: range, options: CorpusOptions) -> Spread:
     corpus, ends = _ranked(shard, known, positions, options)
-    return count_spread(corpus.batches(BATCH_TOKENS), len(known.vocabulary), ends, positions.start)
+    return count_spread(corpus.batches(BATCH_TOKENS), len(corpus.vocabulary), ends, positions.start)
 
 
-def count_pairs(shard: Shard, known: Index, positions: range, options: CorpusOptions) -> Tally:
+def count_pairs(shard: Shard, known: Known, positions: range, options: CorpusOptions) -> Tally:
     corpus, _ = _ranked(shard, known, positions, options)
     batches = windowed_batches(corpus, options, position=positions.start, advance=lambda _: None)
     return join_all((tally(batch, options) for batch in batches), options)
 
 
 def _ranked(
-    shard: Shard, known: Index, positions: range, options: CorpusOptions
+    shard: Shard, known: Known, positions: range, options: CorpusOptions
 ) -> tuple[Corpus, DocumentEnds]:
     """The shard that holds the tokens at `positions`."""
+    vocabulary, wording = known
     text, ends = _numbered(shard, options, Remarks())
-    words, counts, spool, numbers = text.reworded(known.wording)
+    words, counts, spool, numbers = text.reworded(wording)
     if counts.sum() != len(positions):
         name = remote.public(shard[0][0].location)
         raise InputError(f"The text from {name} on changed while it was counted. Load it again.")
-    ranks = np.array([known.ranks.get(word, RARE) for word in words], np.int32)
-    return ranked_corpus("", known.vocabulary, spool, numbers, ranks), ends
+    rank_of = {word: rank for rank, word in enumerate(vocabulary.words)}
+    ranks = np.array([rank_of.get(word, RARE) for word in words], np.int32)
+    return ranked_corpus("", vocabulary, spool, numbers, ranks), ends
 
 
 def _numbered(
@@ -151,7 +143,7 @@ def _numbered(
 
 def _check_same_files(shard: Shard) -> None:
     # A web server's list of files gives no sizes to compare.
-    for file in (file for file, _ in shard if not web.is_web(file.location)):
+    for file in (file for file, _ in shard if not remote.is_web(file.location)):
         remedy = "Put the text where every worker can read it: a shared folder, or a URL."
         try:
             same = find_files([file.location]) == [file]

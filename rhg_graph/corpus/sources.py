@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.source_marks import is_sealed
-from rhg_graph.corpus import remote, web
+from rhg_graph.corpus import remote
 from rhg_graph.corpus.samples import GRAPHS, TEXTS, resolved
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
@@ -65,8 +65,7 @@ def find_files(sources: Sequence[Source]) -> list[TextFile]:
         elif source in GRAPHS:
             raise InputError(f"{source} is a graph, and has no text. Try sample-news.")
         elif remote.is_url(source):
-            listed = (web if web.is_web(source) else remote).list_files(str(source))
-            found = [TextFile(*entry) for entry in listed.items()]
+            found = [TextFile(*entry) for entry in remote.list_files(str(source)).items()]
         else:
             found = _local_files(resolved(source, TEXTS))
         if not found:

@@ -17,8 +17,6 @@ from rhg_graph.corpus.tokens import Passage, character_kinds, line_ends, token_t
 from rhg_graph.errors import InputError
 
 _FIRST_CAPACITY = 1 << 10
-
-
 USEFUL_SIZE = 4_000
 # By Heaps's law, the words common enough to be placed grow about as the root of the tokens.
 _WORDS_PER_ROOT_TOKEN = 5
@@ -71,10 +69,8 @@ class Lexicon:
             "Clean the text, or read less of it.",
         )
         if out_of_slots:
-            old, self._slots = (
-                self._slots,
-                np.zeros((4 * self._size, kernels.SLOT_WIDTH), np.uint64),
-            )
+            old = self._slots
+            self._slots = np.zeros((4 * self._size, kernels.SLOT_WIDTH), np.uint64)
             kernels.rehash(old, self._slots)
             self._offsets = np.pad(self._offsets, (0, self._size))
         else:

@@ -16,7 +16,7 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.corpus import _pair_kernels as kernels
 from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge_all
+from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge
 from rhg_graph.corpus.spool import Spool
 from rhg_graph.corpus.stop_words import StopWords
 from rhg_graph.corpus.tokens import BROKEN, PAUSE
@@ -127,15 +127,13 @@ class NumberedText:
         for rank, word in enumerate(words):
             if word in self._numbers:
                 ranks[self._numbers[word]] = rank
-
-        def tables() -> Iterator[Table]:
-            tokens = np.empty(0, np.int64)
-            for batch in self._spool.batches(_BATCH):
-                tokens = np.concatenate([tokens[-1:], ranks.take(batch)])
-                keys = tokens[:-1] << KEY_BITS | tokens[1:]
-                yield counted(keys[keys >= 0])
-
-        return merge_all(tables())
+        tokens = np.empty(0, np.int64)
+        table = counted(tokens)
+        for batch in self._spool.batches(_BATCH):
+            tokens = np.concatenate([tokens[-1:], ranks.take(batch)])
+            keys = tokens[:-1] << KEY_BITS | tokens[1:]
+            table = merge(table, counted(keys[keys >= 0]))
+        return table
 
     def reworded(self, wording: Wording) -> tuple[list[str], Integers, Spool, Integers]:
         """The words that are left, their counts, the tokens, and each word's number among those.
@@ -145,10 +143,8 @@ class NumberedText:
         self._join(wording)
         words, spool = list(self._numbers), self._spool
         if wording.dropped:
-            stays, spool = (
-                np.array([word not in wording.dropped for word in words] + [True]),
-                Spool(),
-            )
+            stays = np.array([word not in wording.dropped for word in words] + [True])
+            spool = Spool()
             for batch in self._spool.batches(_BATCH):
                 spool.append(batch[stays.take(batch)])
         counts = np.zeros(len(words), np.int64)

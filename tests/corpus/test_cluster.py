@@ -171,9 +171,9 @@ def test_no_scheduler_at_the_address(texts, monkeypatch):
 def test_a_file_that_is_not_the_same_for_a_worker_is_refused(texts):
     options = CorpusOptions()
     shard = shards.plan_shards(find_files([texts / "a.txt"]), options)[0]
-    index = tasks.index(read_corpus(texts, options).vocabulary, Wording())
+    known = read_corpus(texts, options).vocabulary, Wording()
     with pytest.raises(InputError, match="changed while"):
-        tasks.count_pairs(shard, index, range(3), options)
+        tasks.count_pairs(shard, known, range(3), options)
     (texts / "a.txt").write_text("shorter")
     with pytest.raises(InputError, match="differs on a worker"):
         tasks.count_words(shard, Wording(), options)
@@ -201,11 +201,11 @@ def test_shards_of_any_size_join_exactly(
     corpus = read_corpus(folder, options)
     with patch.object(shards, "SHARD_BYTES", size):
         plan = shards.plan_shards(find_files([folder]), options)
-    index, tallies, positions = tasks.index(corpus.vocabulary, Wording()), [], range(0)
+    known, tallies, positions = (corpus.vocabulary, Wording()), [], range(0)
     for shard in plan:
         [tokens] = tasks.count_words(shard, Wording(), options).tokens
         positions = range(positions.stop, positions.stop + tokens)
-        tallies.append(tasks.count_pairs(shard, index, positions, options))
+        tallies.append(tasks.count_pairs(shard, known, positions, options))
     whole = reduce(partial(join, options=options), tallies)
     found, expected = (
         cooccurrences(whole, corpus.vocabulary, "", options),

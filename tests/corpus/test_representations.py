@@ -36,13 +36,15 @@ def test_matrices_equal_their_dense_formulas(smoothing, shift):
         "bpmi": 1.0 * (shifted > 0),
         "sigmoid": special.expit(shifted),
     }.items():
-        found = representation(pairs, kind, shift=shift, diagonal=True).toarray()
+        found = representation(pairs, kind, shift=shift).toarray()
         np.testing.assert_allclose(found, expected, atol=1e-6)
 
 
-def test_by_default_the_matrices_are_those_of_the_graph():
+def test_off_its_diagonal_the_binary_matrix_is_the_graph():
     pairs = counted(LINES, min_count=5, shift=2)
-    assert (representation(pairs, "bpmi") != bpmi_graph(pairs).adjacency()).nnz == 0
+    matrix = representation(pairs, "bpmi", shift=2).toarray()
+    np.fill_diagonal(matrix, 0)
+    assert np.array_equal(matrix, bpmi_graph(pairs).adjacency().toarray())
 
 
 def test_an_unseen_pair_is_zero_and_not_a_half():
