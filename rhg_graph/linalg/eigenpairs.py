@@ -19,14 +19,11 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 
 Matrix: TypeAlias = sparse.sparray | np.ndarray
-
-_BLOCK = 16
-_ENTRIES_PER_TASK = 600_000
-
-
 Product = Callable[[Floats], Floats]
 
+_BLOCK = 16
 _MAX_RESTARTS = 100
+_ENTRIES_PER_TASK = 600_000
 _ROWS_PER_TASK = 8_192
 
 
@@ -120,12 +117,7 @@ def _solve(
             return values[:rank].astype(rows.dtype), vectors[:, :rank].astype(rows.dtype)
         start = np.random.default_rng(block).standard_normal((size, block), rows.dtype)
         values, vectors = lanczos(
-            threaded_product(rows),
-            start,
-            rank=rank,
-            steps=steps,
-            signed=signed,
-            tolerance=tolerance,
+            threaded_product(rows), start, rank, steps=steps, signed=signed, tolerance=tolerance
         )
         # A block of b vectors is only sure to find b copies of a repeated eigenvalue.
         inner = np.sort(values[np.abs(values) > abs(values[-1]) + 1e-4 * abs(values[0])])
@@ -143,7 +135,7 @@ def all_eigenpairs(upper: Floats, *, signed: bool = False) -> tuple[Floats, Floa
 
 
 def lanczos(
-    multiply: Product, start: Floats, *, rank: int, steps: int, signed: bool, tolerance: float
+    multiply: Product, start: Floats, rank: int, *, steps: int, signed: bool, tolerance: float
 ) -> tuple[Floats, Floats]:
     """The `rank` leading pairs, each with ‖A·u − λ·u‖ ≤ `tolerance`·|λ|, in `start`'s precision.
 

@@ -13,6 +13,7 @@ Both stages keep a field: word i values point p at `field[i]`·`features[p]`, wh
 (b(p), y(p)) and `field[i]` is (Σⱼ Kᵢⱼ·b(pⱼ), λ·x(i)).
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.options import DEGREE_TARGET, readout_for
 from rhg_graph.matching.other_map import OtherMap
 from rhg_graph.matching.overlap import rank_correlation
-from rhg_graph.vectors.disc_columns import all_disc_columns, column_counts, polar_cloud
+from rhg_graph.vectors.disc_columns import disc_parts
 from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import POLAR
 
@@ -87,7 +88,7 @@ def align_discs(
     like: OtherMap | None,
 ) -> Assignment:
     """Align the words with `disc`, then fit any further discs together to the guide."""
-    readout = readout_for(readout, discs, guide)
+    readout = readout_for(readout, discs)
     alike, brief = guide_for(graph, guide), discs > _FEW_DISCS
     degrees, bearings = graph.degrees(), None
     if like is not None:
@@ -105,19 +106,15 @@ def align_discs(
         bearings=bearings,
         is_held=like is not None,
     )
-    held = [points_of(disc)[points]]
-    weights: Floats = np.ones(1)
-    if discs > 1:
-        further = further_discs(disc, len(graph), discs)
-        if readout == POLAR:
-            clouds = [polar_cloud(each, disc.model) for each in (*held, *further)]
-        else:
-            clouds = all_disc_columns(disc, points, further, column_counts(discs))
-        rows, weights = match_clouds(
-            alike.for_cosines, clouds, random, fixed=1, gaussian=readout == POLAR
-        )
-        held += [each[order] for each, order in zip(further, rows[1:], strict=True)]
-    return Assignment(points=points, discs=held, weights=weights, readout=readout)
+    held = [points_of(disc)[points], *further_discs(disc, len(graph), discs)]
+    as_drawn = Assignment(points=points, discs=held, weights=np.ones(discs), readout=readout)
+    if discs == 1:
+        return as_drawn
+    rows, weights = match_clouds(
+        alike.for_cosines, disc_parts(disc, as_drawn), random, fixed=1, gaussian=readout == POLAR
+    )
+    dealt = [each[order] for each, order in zip(held, rows, strict=True)]
+    return replace(as_drawn, discs=dealt, weights=weights)
 
 
 def align(

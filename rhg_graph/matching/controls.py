@@ -1,7 +1,6 @@
 """The same matchers on spaces that are not hyperbolic, to show what the curvature contributes."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,7 +13,7 @@ from rhg_graph.matching.align import align
 from rhg_graph.matching.baselines import matcher_stream
 from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.many_discs import match_clouds
-from rhg_graph.matching.options import CONTROLS, ControlOptions, usual_readout
+from rhg_graph.matching.options import CONTROLS, ControlOptions, readout_for
 from rhg_graph.vectors.disc_columns import assigned_vectors
 from rhg_graph.vectors.embedding import dimensions_for
 from rhg_graph.vectors.options import LEAST_COLUMNS, POLAR
@@ -57,36 +56,23 @@ def geometric_graph(
 
 def control_vectors(graph: WordGraph, options: ControlOptions, *, seed: int) -> Floats:
     """What `match` by align and `embed` give, with the discs replaced by a space of CONTROLS."""
-    control, seed = CONTROLS[options.space], limits.check_seed(seed)
-    return control.run(graph, seed=seed, **options.taken_by(control))
+    return CONTROLS[options.space].run(graph, options, limits.check_seed(seed))
 
 
-def on_plane(graph: WordGraph, guide: Any, seed: int, *, dim: int | None, space_dim: int) -> Floats:
-    return _on_geometric_graph(graph, guide, seed, dim, "plane", space_dim)
-
-
-def on_sphere(
-    graph: WordGraph, guide: Any, seed: int, *, dim: int | None, space_dim: int
-) -> Floats:
-    return _on_geometric_graph(graph, guide, seed, dim, "sphere", space_dim)
-
-
-def _on_geometric_graph(
-    graph: WordGraph, guide: Any, seed: int, dim: int | None, space: str, space_dim: int
-) -> Floats:
+def in_space(graph: WordGraph, options: ControlOptions, seed: int) -> Floats:
     target = geometric_graph(
-        len(graph), graph.edge_count, space=space, seed=seed, space_dim=space_dim
+        len(graph), graph.edge_count, space=options.space, seed=seed, space_dim=options.space_dim
     )
-    alike, random = guide_for(graph, guide).for_neighbours, matcher_stream(seed)
-    points = align(alike, graph.degrees(), target, random, space_dim=space_dim)
-    return assigned_vectors(target, points, dimensions_for(len(graph), dim))
+    alike, random = guide_for(graph, options.guide).for_neighbours, matcher_stream(seed)
+    points = align(alike, graph.degrees(), target, random, space_dim=options.space_dim)
+    return assigned_vectors(target, points, dimensions_for(len(graph), options.dim))
 
 
-def on_gaussian_planes(graph: WordGraph, guide: Any, seed: int, *, discs: int) -> Floats:
-    random = np.random.default_rng(seed)
+def on_planes(graph: WordGraph, options: ControlOptions, seed: int) -> Floats:
+    discs, random = options.discs, np.random.default_rng(seed)
     clouds = list(random.standard_normal((discs, len(graph), LEAST_COLUMNS), np.float32))
     # The planes are dealt out as that many discs would be, so that only the points differ.
-    as_polar = usual_readout(discs, guide) == POLAR
-    alike = guide_for(graph, guide).for_cosines
+    as_polar = readout_for(options.readout, discs) == POLAR
+    alike = guide_for(graph, options.guide).for_cosines
     rows, weights = match_clouds(alike, clouds, matcher_stream(seed), gaussian=as_polar)
     return np.hstack([float(weights[k]) * clouds[k][rows[k]] for k in range(discs)])

@@ -37,13 +37,13 @@ def match_clouds(
     free = range(fixed, len(clouds))
     with one_blas_thread(), progress.stage("Matching the discs", _ROUNDS) as advance:
         if gaussian:
-            planes, pair = _round_planes(guide, len(free), random), _by_tiles
+            planes, arrange = _round_planes(guide, len(free), random), _by_tiles
         else:
             planes = (guide @ _random_frame(guide, 2 * len(clouds), random))[:, 2 * fixed :]
-            pair = _by_rings
+            arrange = _by_rings
         starts = zip(np.hsplit(planes, len(free)), clouds[fixed:], strict=True)
         points: list[Integers] = [np.arange(size) for _ in range(fixed)]
-        points += thread_map(lambda start: pair(*start), starts)
+        points += thread_map(lambda start: _paired(*map(arrange, start)), starts)
         held = [(clouds[k][points[k]] / lengths[k]).astype(np.float32) for k in range(len(clouds))]
         scales = np.ones((size, 1), np.float32)
         for _ in range(_ROUNDS):
@@ -83,33 +83,27 @@ def _round_planes(guide: Floats, count: int, random: np.random.Generator) -> Flo
     return guide @ np.ascontiguousarray(mixed, np.complex64).view(np.float32)
 
 
-def _by_tiles(plane: Floats, cloud: Floats) -> Integers:
-    """Pair words with points in tiles of equal counts, cut along x and y by turns."""
-    size = len(plane)
+def _paired(words: Integers, points: Integers) -> Integers:
+    """Each word's point, when the k-th of `words` takes the k-th of `points`."""
+    taken = np.empty(len(words), np.int64)
+    taken[words] = points
+    return taken
+
+
+def _by_tiles(rows: Floats) -> Integers:
+    """The rows in order of tiles of equal counts, cut along x and y by turns."""
+    size = len(rows)
     ways = int(np.ceil(size ** (1 / _TILINGS)))
-
-    def tiled(rows: Floats) -> Integers:
-        order, rows = np.arange(size), rows / (3 * np.abs(rows).max() or 1)
-        for level in range(_TILINGS):
-            tiles = np.arange(size) * ways**level // size
-            order = order[np.argsort(tiles + rows[order, level % 2])]
-        return order
-
-    points = np.empty(size, np.int64)
-    points[tiled(plane)] = tiled(cloud)
-    return points
+    order, rows = np.arange(size), rows / (3 * np.abs(rows).max() or 1)
+    for level in range(_TILINGS):
+        tiles = np.arange(size) * ways**level // size
+        order = order[np.argsort(tiles + rows[order, level % 2])]
+    return order
 
 
-def _by_rings(plane: Floats, cloud: Floats) -> Integers:
-    """Pair words with points ring by ring, and within a ring by angle."""
-    size = len(plane)
-    rings = np.arange(size) * max(1, round((size / 24) ** 0.5)) // size
-
-    def spiral(rows: Floats) -> Integers:
-        ring = np.empty(size)
-        ring[np.argsort(np.hypot(rows[:, 0], rows[:, 1]))] = rings
-        return np.argsort(7 * ring + np.arctan2(rows[:, 1], rows[:, 0]))
-
-    points = np.empty(size, np.int64)
-    points[spiral(plane)] = spiral(cloud)
-    return points
+def _by_rings(rows: Floats) -> Integers:
+    """The rows ring by ring, and within a ring by angle."""
+    size = len(rows)
+    rings, ring = np.arange(size) * max(1, round((size / 24) ** 0.5)) // size, np.empty(size)
+    ring[np.argsort(np.hypot(rows[:, 0], rows[:, 1]))] = rings
+    return np.argsort(7 * ring + np.arctan2(rows[:, 1], rows[:, 0]))

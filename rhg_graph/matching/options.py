@@ -35,35 +35,24 @@ GUIDES = {
     "ppmi": Method("matching.guide:ppmi_guide", "is the SVD of the word graph's weights"),
     "logistic": Method("matching.guide:logistic_guide", "fits its counts by word2vec's loss"),
 }
+_OF_SPACE = "guide", "dim", "space_dim"
 CONTROLS = {
-    "plane": Method(
-        "matching.controls:on_plane", "is a flat geometric graph", ("guide", "dim", "space_dim")
-    ),
-    "sphere": Method(
-        "matching.controls:on_sphere", "is one on a sphere", ("guide", "dim", "space_dim")
-    ),
+    "plane": Method("matching.controls:in_space", "is a flat geometric graph", _OF_SPACE),
+    "sphere": Method("matching.controls:in_space", "is one on a sphere", _OF_SPACE),
     "gaussian": Method(
-        "matching.controls:on_gaussian_planes",
+        "matching.controls:on_planes",
         "is a Gaussian plane for each disc",
-        ("guide", "discs"),
+        ("guide", "discs", "readout"),
     ),
 }
 _GUIDE_HELP = f"What says which words are alike: {summaries(GUIDES)} Or anyone's vectors."
 
 
-def readout_for(asked: str | None, discs: int, guide: Any) -> str:
-    """One disc is always read by its SVD."""
-    return SVD if discs == 1 else asked or usual_readout(discs, guide)
-
-
-def usual_readout(discs: Any, guide: Any) -> str:
-    """polar loses less where a disc has only two columns anyway.
-
-    The default guide keeps the SVD, which is the thesis's, so that its seeds keep their results.
-    """
-    is_default = isinstance(guide, str) and guide == "ppmi"
-    is_many = isinstance(discs, int) and LEAST_COLUMNS * discs >= DEFAULT_DIM
-    return POLAR if is_many and not is_default else SVD
+def readout_for(asked: str | None, discs: int) -> str:
+    """One disc is always read by its SVD. polar loses less where a disc has two columns anyway."""
+    if discs == 1:
+        return SVD
+    return asked or (POLAR if LEAST_COLUMNS * discs >= DEFAULT_DIM else SVD)
 
 
 def _name_or_vectors(name: str, value: Any) -> Any:
@@ -89,7 +78,7 @@ class MatchOptions(Options):
     readout: str | None = option(
         None,
         "How each of several discs gives its part of a vector: svd factorises its graph, and polar "
-        "reads a point's coordinates. Default: polar from 100 discs on, unless the guide is ppmi.",
+        "reads a point's coordinates. Default: polar from 100 discs on.",
         choices=READOUTS,
     )
     degree_target: float = option(
@@ -118,7 +107,7 @@ class MatchOptions(Options):
             taken["like"] = getattr(self.like, "name", self.like)
             taken["like_id"] = getattr(self.like, "stored_id", None)
         if "readout" in taken:
-            taken["readout"] = readout_for(self.readout, self.discs, self.guide)
+            taken["readout"] = readout_for(self.readout, self.discs)
         return {"method": self.method_name, "discs": self.discs, **taken}
 
 
@@ -137,6 +126,9 @@ class ControlOptions(Options):
         whole(2, limits.MAX_SPACE_DIM),
     )
     guide: Any = option("ppmi", _GUIDE_HELP, _name_or_vectors)
+    readout: str | None = option(
+        None, "Deal the planes out as `match` does discs of this readout.", choices=READOUTS
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -14,9 +14,9 @@ from rhg_graph.core.source_marks import SOURCE_MARKS, as_setting, marks_in, spar
 from rhg_graph.core.spelling import argument, step_call
 from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.fitting.options import FitOptions
-from rhg_graph.matching.options import CUSTOM, MatchOptions, usual_readout
+from rhg_graph.matching.options import CUSTOM, MatchOptions, readout_for
 from rhg_graph.store.connection import Connection, Rows, Transaction
-from rhg_graph.vectors.options import READOUTS, EmbedOptions
+from rhg_graph.vectors.options import READOUTS, SVD, EmbedOptions
 
 FORMAT = 2
 RELATIONSHIPS = {WORDS: "BPMI", NETWORK: "BPMI", HIERARCHY: "IS_A"}
@@ -177,10 +177,12 @@ class StoredGraph:
     def rerun(self, step: str, **also: object) -> str:
         """The call that does a finished step again in the same way."""
         used = {key: self.settings.get(f"{step}_{key}") for key in _REPEATED}
-        if step == "match" and used["readout"] == usual_readout(used["discs"], used["guide"]):
-            del used["readout"]
         used = {key: value for key, value in used.items() if is_sound(f"{step}_{key}", value)}
         usual = {key: getattr(_STEP_OPTIONS[step], key, None) for key in _REPEATED[1:]}
+        if used.get("method") == "align":
+            # A match that records no readout was made by the SVD.
+            used["readout"] = used.get("readout") or SVD
+            usual["readout"] = readout_for(None, used.get("discs") or 1)
         used = {k: v for k, v in used.items() if v not in (None, CUSTOM, usual.get(k))}
         return self.command(step, **used, **also)
 

@@ -22,7 +22,7 @@ from rhg_graph.matching.controls import control_vectors
 from rhg_graph.matching.guide import guide_for
 from rhg_graph.matching.options import ControlOptions, MatchOptions
 from rhg_graph.vectors.embedding import embed_words
-from rhg_graph.vectors.options import DEFAULT_DIM, EmbedOptions
+from rhg_graph.vectors.options import DEFAULT_DIM, SVD, EmbedOptions
 from rhg_graph.vectors.sgns import NEGATIVES
 
 DISC_COUNTS = (2, 8, 32, 100)
@@ -84,7 +84,7 @@ def _of_all_counts(title: str, kind: str, *, shifted: bool = False) -> Row:
     """These need the diagonal and the pairs of negative PMI, which the word graph lacks."""
 
     def make(of: Material) -> list[Floats]:
-        matrix = representation(of.counts, kind, shift=of.shift if shifted else 1, diagonal=True)
+        matrix = representation(of.counts, kind, shift=of.shift if shifted else 1)
         return [svd_vectors(matrix, DEFAULT_DIM, power=of.power)]
 
     return Row(title, make)
@@ -151,9 +151,12 @@ GROUPS = {
         )
         for d in (2, *SPACE_DIMS)
     },
-    "From many": {f"discs-{k}": _matched(f"{k} RHGs", discs=k) for k in DISC_COUNTS}
+    # The polar readout leaves nothing of the curvature, which is what these rows ask about.
+    "From many": {f"discs-{k}": _matched(f"{k} RHGs", discs=k, readout=SVD) for k in DISC_COUNTS}
     | {
-        f"gaussian-{k}": _control(f"Control: {k} Gaussian planes", space="gaussian", discs=k)
+        f"gaussian-{k}": _control(
+            f"Control: {k} Gaussian planes", space="gaussian", discs=k, readout=SVD
+        )
         for k in DISC_COUNTS
     },
 }

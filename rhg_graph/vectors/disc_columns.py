@@ -14,7 +14,7 @@ from scipy import sparse
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import UndirectedGraph
-from rhg_graph.core.points import Points
+from rhg_graph.core.points import Assignment, Points
 from rhg_graph.core.reuse import reusable
 from rhg_graph.hyperbolic.edges import connect, sort_into_bands
 from rhg_graph.hyperbolic.link_probability import edge_density, nodes, within
@@ -29,7 +29,7 @@ from rhg_graph.linalg.eigenpairs import (
     with_fixed_signs,
 )
 from rhg_graph.linalg.threads import one_blas_thread, thread_map
-from rhg_graph.vectors.options import DEFAULT_DIM, LEAST_COLUMNS
+from rhg_graph.vectors.options import DEFAULT_DIM, LEAST_COLUMNS, POLAR
 
 _TOLERANCE = 1e-2
 # In lower quartiles of the rows' lengths.
@@ -55,15 +55,27 @@ def assigned_vectors(
     return _subgraph_vectors(disc, used, dim, power)[np.searchsorted(used, points)]
 
 
-def first_disc_columns(
-    disc: UndirectedGraph, points: Integers, count: int, *, power: float = 0.5
-) -> Floats:
-    """`count` columns for the stored edges among `points`. Row i is that of `points[i]`."""
-    used = np.sort(points)
-    return _subgraph_columns(disc, used, count, power)[np.searchsorted(used, points)]
+def disc_parts(
+    first: HyperbolicGraph, assignment: Assignment, dim: int | None = None, power: float = 0.5
+) -> list[Floats]:
+    """Each of several discs' columns, a row a word, before the discs are weighted."""
+    if assignment.readout == POLAR:
+        return [_polar_cloud(each, first.model) for each in assignment.discs]
+    discs, used = assignment.discs, np.sort(assignment.points)
+    counts = column_counts(len(discs), dim)
+    # The first disc's edges are stored, and may have been edited.
+    stored = _subgraph_columns(first, used, counts[0], power)[used.searchsorted(assignment.points)]
+    with one_blas_thread(), progress.stage("Factorising the discs", len(discs) - 1) as advance:
+
+        def factorise(k: int) -> Floats:
+            columns = _disc_columns(discs[k], first.model, counts[k], power)
+            advance(1)
+            return columns
+
+        return [stored, *thread_map(factorise, range(1, len(discs)))]
 
 
-def polar_cloud(points: Points, model: DiscModel) -> Floats:
+def _polar_cloud(points: Points, model: DiscModel) -> Floats:
     """√(−2·ln F(r))·(cos θ, sin θ), where F is the distribution function of the radii.
 
     A large disc's two leading columns are also a falling function of r times (cos θ, sin θ), but
@@ -73,27 +85,7 @@ def polar_cloud(points: Points, model: DiscModel) -> Floats:
     return (length * [np.cos(points.theta), np.sin(points.theta)]).T.astype(np.float32, order="C")
 
 
-def all_disc_columns(
-    first: HyperbolicGraph,
-    points: Integers,
-    further: list[Points],
-    counts: list[int],
-    *,
-    power: float = 0.5,
-) -> list[Floats]:
-    """`counts[k]` columns of each disc: `first` at `points`, then each of `further`."""
-    stored = first_disc_columns(first, points, counts[0], power=power)
-    with one_blas_thread(), progress.stage("Factorising the discs", len(further)) as advance:
-
-        def factorise(k: int) -> Floats:
-            columns = disc_columns(further[k], first.model, counts[k + 1], power=power)
-            advance(1)
-            return columns
-
-        return [stored, *thread_map(factorise, range(len(further)))]
-
-
-def disc_columns(points: Points, model: DiscModel, count: int, *, power: float = 0.5) -> Floats:
+def _disc_columns(points: Points, model: DiscModel, count: int, power: float) -> Floats:
     """`count` columns for the graph that joins these points up to a fixed distance.
 
     The coordinates alone decide the graph, and a point's row does not depend on their order.
@@ -115,7 +107,7 @@ def _sorted_columns(r: Floats, theta: Floats, model: DiscModel, count: int, powe
     else:
         start = _waves(r, theta, model, block)
         values, vectors = lanczos(
-            multiply, start, rank=rank, steps=steps, signed=True, tolerance=_TOLERANCE
+            multiply, start, rank, steps=steps, signed=True, tolerance=_TOLERANCE
         )
     # Rounding leaves a trace on isolated points, and a cosine would magnify it.
     vectors[multiply(np.ones((size, 1)))[:, 0] == 0] = 0

@@ -11,19 +11,8 @@ from rhg_graph.core.points import Assignment
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.linalg.eigenpairs import svd_vectors
-from rhg_graph.vectors.disc_columns import (
-    all_disc_columns,
-    assigned_vectors,
-    column_counts,
-    polar_cloud,
-)
-from rhg_graph.vectors.options import (
-    DEFAULT_DIM,
-    FACTORISATIONS,
-    LEAST_COLUMNS,
-    POLAR,
-    EmbedOptions,
-)
+from rhg_graph.vectors.disc_columns import assigned_vectors, column_counts, disc_parts
+from rhg_graph.vectors.options import DEFAULT_DIM, FACTORISATIONS, LEAST_COLUMNS, SVD, EmbedOptions
 
 
 def embed_words(
@@ -48,12 +37,10 @@ def rhg_vectors(
     if discs == 1:
         return assigned_vectors(disc, points, dimensions_for(words, dim), power=power)
     EmbedOptions(dim=dim, power=power).check_suits(discs, assignment.readout)
-    if assignment.readout == POLAR:
-        parts = [polar_cloud(each, disc.model) for each in assignment.discs]
-    else:
+    if assignment.readout == SVD:
         most = discs * max(LEAST_COLUMNS, words - 1)
-        counts = column_counts(discs, dimensions_for(words, dim or sum(column_counts(discs)), most))
-        parts = all_disc_columns(disc, points, assignment.discs[1:], counts, power=power)
+        dim = dimensions_for(words, dim or sum(column_counts(discs)), most)
+    parts = disc_parts(disc, assignment, dim, power)
     weights = assignment.weights.astype(np.float32)
     return np.hstack([weight * part for weight, part in zip(weights, parts, strict=True)])
 

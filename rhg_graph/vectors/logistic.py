@@ -77,10 +77,8 @@ def fit_logistic(graph: WordGraph, dim: int, seed: int, settings: Settings | Non
     problem = _Problem(counts, _rest(counts, totals), noise.astype(np.float32), settings)
     blocks = spans(len(graph), _ROWS_PER_TASK)
     # Adam, with one second moment for each vector, so that no direction is preferred.
-    velocity, energy = (
-        np.zeros((len(graph), dim + 1), np.float32),
-        np.zeros((len(graph), 2), np.float32),
-    )
+    velocity = np.zeros((len(graph), dim + 1), np.float32)
+    energy = np.zeros((len(graph), 2), np.float32)
 
     def move(step: int, contexts: Floats, block: tuple[int, int]) -> None:
         rows, random = slice(*block), np.random.default_rng([seed, step, block[0]])

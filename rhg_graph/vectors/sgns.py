@@ -18,8 +18,6 @@ NEGATIVES = 5
 EPOCHS = 5
 # gensim's default. It also narrows each window at random and smooths the noise by 0.75.
 SUBSAMPLE = 1e-3
-
-
 # gensim silently ignores whatever follows the 10,000th token of a sentence.
 MAX_SENTENCE = 10_000
 BATCH_TOKENS = 1 << 18
@@ -33,6 +31,7 @@ class Sentences:
     """
 
     corpus: Corpus
+    advance: progress.Advance = lambda tokens: None
 
     def __iter__(self) -> Iterator[list[str]]:
         spellings = np.array(self.corpus.vocabulary.words, object)
@@ -49,6 +48,7 @@ class Sentences:
                 yield words[start : start + MAX_SENTENCE]
                 start += MAX_SENTENCE
             unfinished = tokens[start:]  # Empty at last, since a corpus ends in a BREAK.
+            self.advance(len(batch))
 
 
 def sgns_vectors(
@@ -61,8 +61,6 @@ def sgns_vectors(
     from gensim.models import Word2Vec
 
     dim = limits.check_integer(argument("dim"), dim, 1, limits.MAX_DIMENSIONS)
-    if threads is None:
-        threads = thread_count()
     words, counts = corpus.vocabulary.words, corpus.vocabulary.counts.tolist()
     limits.check_memory(
         12 * dim * len(words), "SGNS", "Raise the minimum count, or use fewer dimensions."
@@ -74,26 +72,10 @@ def sgns_vectors(
         negative=NEGATIVES,
         sample=options.subsample or SUBSAMPLE,
         min_count=1,
-        workers=limits.check_integer(argument("threads"), threads, 1, 4_096),
+        workers=threads or thread_count(),
         seed=int(np.random.SeedSequence(options.seed).generate_state(1)[0]),  # gensim takes 32 bits
     )
     model.build_vocab_from_freq(dict(zip(words, counts, strict=True)))
-    with progress.stage("Training SGNS", EPOCHS * sum(counts)) as advance:
-        model.train(_Reported(Sentences(corpus), advance), total_words=sum(counts), epochs=EPOCHS)
+    with progress.stage("Training SGNS", EPOCHS * len(corpus.spool)) as advance:
+        model.train(Sentences(corpus, advance), total_words=sum(counts), epochs=EPOCHS)
     return WordVectors(words, model.wv[words])
-
-
-@dataclass(frozen=True)
-class _Reported:
-    sentences: Sentences
-    advance: progress.Advance
-
-    def __iter__(self) -> Iterator[list[str]]:
-        unreported = 0
-        for sentence in self.sentences:
-            yield sentence
-            unreported += len(sentence)
-            if unreported >= 10_000:
-                self.advance(unreported)
-                unreported = 0
-        self.advance(unreported)

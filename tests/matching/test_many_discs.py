@@ -121,14 +121,13 @@ def test_the_polar_readout_is_a_gaussian_function_of_each_random_point():
     assert stats.kstest(np.ravel(parts), "norm").pvalue > 0.01
 
 
-def test_the_polar_readout_loses_less_of_the_guide_and_is_logistics_default():
+@pytest.mark.parametrize(("name", "guide"), [("ppmi", ppmi_guide), ("logistic", logistic_guide)])
+def test_the_polar_readout_loses_less_of_the_guide_and_is_the_default(name, guide):
     found = {
-        readout: rhg_vectors(
-            DISC, assigned(GRAPH, DISC, discs=100, guide="logistic", readout=readout)
-        )
+        readout: rhg_vectors(DISC, assigned(GRAPH, DISC, discs=100, guide=name, readout=readout))
         for readout in ("svd", "polar", None)
     }
-    svd, polar = (likeness_to_guide(found[key], logistic_guide) for key in ("svd", "polar"))
+    svd, polar = (likeness_to_guide(found[key], guide) for key in ("svd", "polar"))
     assert polar > max(svd, 0.9)
     assert np.array_equal(found[None], found["polar"])
 
