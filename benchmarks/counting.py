@@ -88,11 +88,11 @@ def worker_rates(path: Path, options: CorpusOptions) -> tuple[float, float]:
     from rhg_graph.corpus import shards as tasks
     from rhg_graph.corpus.corpus import read_corpus
 
-    index = tasks.index(read_corpus(path, options).vocabulary, Wording())
+    known = read_corpus(path, options).vocabulary, Wording()
     start = time.perf_counter()
     [tokens] = tasks.count_words(_whole(path), Wording(), options).tokens
     middle = time.perf_counter()
-    tasks.count_pairs(_whole(path), index, range(tokens), options)
+    tasks.count_pairs(_whole(path), known, range(tokens), options)
     megabytes = path.stat().st_size / 1e6
     return megabytes / (middle - start), megabytes / (time.perf_counter() - middle)
 
