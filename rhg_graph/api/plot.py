@@ -44,8 +44,9 @@ def plot(
         output: A .png or .svg file, or .html for an interactive page.
         words: Nodes to highlight, with their neighbours.
         title: The picture's title.
-        topics: Name the sectors round the rim: True, or those of a table from `topics`, under
-            the names that it has. Default: those of a stored map.
+        topics: Name the sectors round the rim: True, or a table from `topics`, whose sectors
+            and names are drawn. So `plot(m, topics=topics(m, count=5))` draws five. Default:
+            those of a stored map.
     """
     found = check_map(result)
     if hasattr(topics, "columns"):
@@ -109,6 +110,8 @@ def _sectors_in(table: Any) -> list[Topic]:
     if not len(table) or not {"name", "start", "stop"} <= set(table.columns):
         raise InputError(f"{argument('topics')} takes True, False, or what `topics` returns.")
     rows = table.sort_values("start")[["name", "start", "stop"]].itertuples(index=False)
+    if set(table["start"]) != set(table["stop"]):
+        raise InputError(f"These {argument('topics')} leave a gap. Keep all the table's rows.")
     return [Topic(str(name), start, stop, []) for name, start, stop in rows]
 
 

@@ -20,7 +20,8 @@ def stats_stored(
         with sparing_sources(graph):
             check_extension(plot, FIGURE_EXTENSIONS, "a figure")
             measured = stats_stored(graph, exact=exact, seed=seed)
-            draw_statistics(measured, read_model(graph) if graph.has_disc else None, plot)
+            model = read_model(graph) if graph.has_disc else None
+            draw_statistics(measured, graph.kind, model, plot)
         return measured
     graph.warn_if_edited("load")
     return statistics.measure(graph, exact=exact, seed=limits.check_seed(seed))

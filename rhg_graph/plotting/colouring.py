@@ -14,7 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import NDArray
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, WordGraph
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import ATTRIBUTE_PREFIX, properties_of
 from rhg_graph.core.spelling import argument
@@ -91,10 +91,11 @@ def sector_colours(topics: Sequence[Topic]) -> Floats:
 def by_attribute(graph: Graph, name: str) -> Colouring:
     """Numbers get a scale, unless they are whole and few enough to be the codes of classes."""
     own = {key.removeprefix(ATTRIBUTE_PREFIX): row for key, row in properties_of(graph).items()}
-    columns = own | {key: row for key, row in _measures(graph).items() if key not in own}
+    measures = {"degree": graph.degrees(), "count": graph.counts}
+    columns = own | {k: v.tolist() for k, v in measures.items() if v is not None and k not in own}
     key = name if name in columns else name.removeprefix(ATTRIBUTE_PREFIX)
     if key not in columns:
-        raise _unknown(name, list(columns), has_own=bool(graph.attributes))
+        raise _unknown(graph, name, list(columns))
     texts = list(map(_text, columns[key]))
     values = [np.nan if text is None else v for v, text in zip(columns[key], texts, strict=True)]
     if not all(type(value) in (int, float) for value in values):
@@ -107,21 +108,14 @@ def by_attribute(graph: Graph, name: str) -> Colouring:
     return _by_number(key, numbers, texts)
 
 
-def _measures(graph: Graph) -> dict[str, list[Any]]:
-    counts = graph.counts if isinstance(graph, WordGraph) else None
-    return {"degree": graph.degrees().tolist()} | (
-        {} if counts is None else {"count": counts.tolist()}
-    )
-
-
-def _unknown(name: str, names: list[str], *, has_own: bool) -> InputError:
+def _unknown(graph: Graph, name: str, names: list[str]) -> InputError:
     offers = ", ".join(map(shown, names[:_NAMES_OFFERED]))
     if len(names) > _NAMES_OFFERED:
         offers += f" and {len(names) - _NAMES_OFFERED:,} more"
-    advice = "" if has_own else f" To add attributes, load the graph with {argument('nodes')}."
-    return InputError(
-        f"No node has the attribute {shown(name)}. {argument('colour')} takes {offers}.{advice}"
-    )
+    if not graph.attributes:
+        offers += f". To add attributes, load the graph with {argument('nodes')}"
+    lack = f"No {graph.kind.node} has the attribute {shown(name)}."
+    return InputError(f"{lack} {argument('colour')} takes {offers}.")
 
 
 def _text(value: Any) -> str | None:

@@ -6,6 +6,7 @@ Level labels stay inside the rim and radial ones outside it, each in its own slo
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -15,18 +16,10 @@ from numpy.typing import ArrayLike
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.hyperbolic.geometry import geodesic
-from rhg_graph.plotting import rim
-from rhg_graph.plotting.disc_map import DiscMap, View, shuffled
+from rhg_graph.plotting import rim, style
+from rhg_graph.plotting.disc_map import HUBS, DiscMap, View
 from rhg_graph.plotting.legend import draw_legend
-from rhg_graph.plotting.style import (
-    INK,
-    LITERAL,
-    MUTED,
-    families_for,
-    new_figure,
-    one_line,
-    saved_figure,
-)
+from rhg_graph.plotting.style import INK, MUTED, one_line, size_of
 
 # In points, as are all lengths here.
 _SIDE, _RIM_GAP, _MARGIN = 720, 7, 12
@@ -43,21 +36,18 @@ _MAX_SHAPES = 5_000
 _MAX_LINES = 150_000
 
 _KEYS = {"native": "Native projection: radius ∝ r.", "poincare": "Poincaré disc."}
-
-
-RIM_SLOTS = 144
-
+_RIM_SLOTS = 144
 _DIRECTIONS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
 _CLEARANCE = np.array([1.5, 0.75])
 
 
 def draw_disc(disc: DiscMap, view: View, path: str | Path) -> None:
-    with saved_figure(path, _SIDE / 72, _SIDE / 72, layout=None) as figure:
+    with style.saved_figure(path, _SIDE / 72, _SIDE / 72, layout=None) as figure:
         compose(figure, disc, view, embedded=Path(path).suffix.lower() == ".png")
 
 
 def disc_figure(disc: DiscMap, view: View) -> Figure:
-    with new_figure(_SIDE / 72, _SIDE / 72, layout=None) as figure:
+    with style.new_figure(_SIDE / 72, _SIDE / 72, layout=None) as figure:
         compose(figure, disc, view, embedded=True)
     return figure
 
@@ -74,7 +64,7 @@ def compose(figure: Figure, disc: DiscMap, view: View, *, embedded: bool) -> Non
     picture.draw_highlights()
     picture.label_rim()
     if disc.topics:
-        rim.draw_topics(picture.axes, disc.topics, picture.radius, picture.families)
+        rim.draw_topics(picture.axes, disc.topics, picture.radius)
     picture.label_inside()
     picture.add_legend()
     picture.draw_captions()
@@ -83,8 +73,8 @@ def compose(figure: Figure, disc: DiscMap, view: View, *, embedded: bool) -> Non
 class _Picture:
     def __init__(self, figure: Figure, disc: DiscMap, view: View, embedded: bool) -> None:
         self.figure, self.disc, self.view = figure, disc, view
-        self.axes = figure.add_axes((0, 0, 1, 1), xlim=(-_SIDE / 2, _SIDE / 2))
-        self.axes.set_ylim(-_SIDE / 2, _SIDE / 2)
+        span = -_SIDE / 2, _SIDE / 2
+        self.axes = figure.add_axes((0, 0, 1, 1), xlim=span, ylim=span)
         self.axes.set_axis_off()
         # Among edges, the line from a dot to its name would pass for one more.
         self.names_rim = view.labels > 0 and not view.edges and not disc.topics
@@ -95,10 +85,11 @@ class _Picture:
         self.diameters = np.clip(24 / len(self.dots) ** 0.27, 0.7, 5) * (1 + 1.4 * disc.prominence)
         self.colouring = disc.colouring(view.colour)
         self.colours = self.colouring.colours
-        self.lines = shuffled(*(disc.lines if view.edges else disc.branches), _MAX_LINES)
+        self.starts, self.ends, self.lines_caption = disc.lines_drawn(view, _MAX_LINES)
         legend = [view.colour or "", *(entry.text for entry in self.colouring.entries)]
         legend += [topic.name for topic in disc.topics]
-        self.families = families_for([disc.title, *legend, *disc.names], embedded=embedded)
+        style.use_fonts_for([disc.title, *legend, *disc.names], embedded=embedded)
+        matplotlib.rcParams["text.parse_math"] = False  # a user's `$` starts no formula
         self.board = Board(self.radius + (0 if disc.topics else _RIM_GAP - 2))
         self.labelled: set[int] = set()
         self.spare_labels = view.labels
@@ -111,9 +102,8 @@ class _Picture:
         return self.radius * np.stack([share * np.cos(theta), share * np.sin(theta)], axis=-1)
 
     def draw_grid(self) -> None:
-        self.axes.add_patch(
-            Circle((0, 0), self.radius, fc="#fafbfd", ec="#c9ceda", lw=0.7, zorder=0)
-        )
+        disc = Circle((0, 0), self.radius, fc="#fafbfd", ec="#c9ceda", lw=0.7, zorder=0)
+        self.axes.add_patch(disc)
         for r in np.arange(self.disc.ring_step, self.disc.reach, self.disc.ring_step):
             radius = float(self.project(r, 0)[0])
             ring = Circle((0, 0), radius, fill=False, ec=INK, alpha=0.11, lw=0.6, zorder=1.5)
@@ -121,7 +111,7 @@ class _Picture:
 
     def draw_lines(self) -> None:
         """A line has the colour of its outer end, so that a hub's lines show whom they reach."""
-        start, end = self.lines
+        start, end = self.starts, self.ends
         if not len(start):
             return
         outer = np.where(self.disc.r[start] >= self.disc.r[end], start, end)
@@ -143,7 +133,7 @@ class _Picture:
             s=self.diameters[order] ** 2,
             c=self.colours[order],
             edgecolors="w",
-            lw=self.diameters[order] / 14 if len(self.lines[0]) else 0,
+            lw=self.diameters[order] / 14 if len(self.starts) else 0,
             alpha=opacity / 2 if self.view.highlighted else opacity,
             rasterized=count > _MAX_SHAPES,
             zorder=2,
@@ -180,7 +170,7 @@ class _Picture:
             heading = np.array([np.cos(angle), np.sin(angle)])
             text = self._text(word, _LONGEST_RIM_LABEL, size=8.5, color=self._ink(word))
             room = self.rim_room, 10
-            text.set_fontsize(8.5 * min(1, *(room / self._size(text))))
+            text.set_fontsize(8.5 * min(1, *(room / size_of(text))))
             text.set(
                 position=heading * (self.radius + _RIM_GAP),
                 rotation=np.degrees(angle) + 180 * (heading[0] < 0),
@@ -200,7 +190,7 @@ class _Picture:
         first[np.unique(patches, return_index=True)[1]] = True
         queue = np.concatenate([order[first], order[~first]])
         roomy = len(order) <= self.view.labels
-        gaps = np.array([4.0, 10, 16, 24] if roomy else [3.5])
+        hubs = order[: HUBS if self.disc.topics else 0]
         tries = _TRIES_PER_LABEL * self.view.labels
         if self.view.edges and not roomy:
             # Labels hide edges, so only the hubs get one.
@@ -213,7 +203,8 @@ class _Picture:
             if word in self.labelled:
                 continue
             look = {"size": 8 + 3 * self.disc.prominence[word], "color": self._ink(word)}
-            if self._label(word, gaps, margin=1 if roomy else 4, **look):
+            gaps, margin = ([4.0, 10, 16, 24, 36], 1) if roomy or word in hubs else ([3.5], 4)
+            if self._label(word, np.array(gaps), margin=margin, **look):
                 self._mark(word, max(3.2, self.diameters[word]) if self.view.edges else 3.2)
                 self.board.reserve(self.dots[word], np.zeros(2))
                 self.spare_labels -= 1
@@ -221,25 +212,21 @@ class _Picture:
     def add_legend(self) -> None:
         if self.view.colour is None:
             return
-        right = draw_legend(self.axes, self.colouring, _SIDE / 2 + _MARGIN, self.families) + _MARGIN
+        right = draw_legend(self.axes, self.colouring, _SIDE / 2 + _MARGIN) + _MARGIN
         self.figure.set_figwidth((_SIDE / 2 + right) / 72)
         self.axes.set_xlim(-_SIDE / 2, right)
 
     def draw_captions(self) -> None:
         corner, right = _SIDE / 2 - _MARGIN, self.axes.get_xlim()[1] - _MARGIN
-        look = {"family": self.families, **LITERAL}
-        title = self.axes.text(
-            -corner, corner, one_line(self.disc.title, 32), size=17, weight="bold", va="top", **look
-        )
-        title.set_fontsize(17 * min(1, 170 / self._size(title)[0]))
+        title = self.axes.text(-corner, corner, one_line(self.disc.title, 32), size=17, va="top")
+        title.set_fontweight("bold")
+        title.set_fontsize(17 * min(1, 170 / size_of(title)[0]))
         key = f"{_KEYS[self.view.projection]}\nRings are {self.disc.ring_step:g} apart in r."
         if self.disc.ball is not None:
-            key = f"{self.disc.noun.title()}s that look close may be far apart.\n"
+            key = f"{self.disc.graph.kind.node.title()}s that look close may be far apart.\n"
             key += "Only the coordinates d0 and d1 are drawn."
-        facts = self.disc.description.replace(", ", ",\n")
-        if self.view.edges or len(self.lines[0]) == _MAX_LINES:
-            facts += "\n" + self.disc.lines_drawn(_MAX_LINES)
-        look |= {"size": 8.5, "color": MUTED, "va": "bottom", "linespacing": 1.4}
+        facts = "\n".join([self.disc.description.replace(", ", ",\n"), self.lines_caption]).strip()
+        look: Any = {"size": 8.5, "color": MUTED, "va": "bottom", "linespacing": 1.4}
         self.axes.text(-corner, -corner, facts, **look)
         self.axes.text(right, -corner, key, ha="right", **look)
 
@@ -261,7 +248,7 @@ class _Picture:
         if self.board.find(dot, np.array([4.0, 7.0]), gaps, margin=margin) is None:
             return False
         text = self._text(word, _LONGEST_LABEL, ha="center", **look)
-        size = self._size(text)
+        size = size_of(text)
         centre = self.board.find(dot, size, gaps, margin=margin)
         if centre is None:
             text.remove()
@@ -276,11 +263,7 @@ class _Picture:
 
     def _text(self, word: int, length: int, **look: Any) -> Text:
         shown = one_line(self.disc.names[word], length)
-        look |= {"family": self.families, "va": "center", "zorder": 5, **LITERAL}
-        return self.axes.text(0, 0, shown, **look)
-
-    def _size(self, text: Text) -> Floats:
-        return np.maximum(np.divide(text.get_window_extent().size, self.axes.figure.dpi / 72), 1)
+        return self.axes.text(0, 0, shown, va="center", zorder=5, **look)
 
     def _ink(self, word: int) -> Floats:
         faded = 0.25 if self.view.highlighted else 0
@@ -311,6 +294,6 @@ class Board:
 
 def rim_slots(theta: Floats, candidates: Integers, limit: int) -> dict[int, float]:
     """The first of `candidates` in each slot around the rim, with the slot's angle."""
-    slots = (theta[candidates] / (2 * np.pi) % 1 * RIM_SLOTS).astype(int) % RIM_SLOTS
+    slots = (theta[candidates] / (2 * np.pi) % 1 * _RIM_SLOTS).astype(int) % _RIM_SLOTS
     winners = np.sort(np.unique(slots, return_index=True)[1])[:limit]
-    return {int(candidates[i]): (slots[i] + 0.5) * 2 * np.pi / RIM_SLOTS for i in winners}
+    return {int(candidates[i]): (slots[i] + 0.5) * 2 * np.pi / _RIM_SLOTS for i in winners}

@@ -8,16 +8,20 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, undirected
+from rhg_graph.core.kinds import HIERARCHY, WORDS
 from rhg_graph.core.points import Points
 from rhg_graph.fitting.forests import spanning_forest
-from rhg_graph.fitting.links import direct_links, links_of
+from rhg_graph.fitting.links import direct_links, is_shallow, links_of, transitive_closure
 from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.sectors import Topic, sector_of
 
+# So many of a graph's hubs are named before anything else.
+HUBS = 24
 
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class DiscMap:
     """Word i of `graph` lies at (`r[i]`, `theta[i]`), in the plane of curvature −`zeta`².
 
@@ -44,23 +48,17 @@ class DiscMap:
         return [str(label or word) for label, word in zip(labels, self.words, strict=True)]
 
     @property
-    def noun(self) -> str:
-        return self.graph.kind.node
-
-    @property
-    def counts(self) -> Integers | None:
-        return self.graph.counts
+    def is_hierarchy(self) -> bool:
+        return self.graph.kind is HIERARCHY
 
     def colouring(self, attribute: str | None) -> Colouring:
         if attribute is not None:
             return by_attribute(self.graph, attribute)
-        return by_sector(self.topics, self.sectors) if self.topics else by_angle(self.theta)
-
-    @cached_property
-    def sectors(self) -> Integers:
-        """Each word's topic, as a position in `topics`; one past them if it has no edges."""
-        found = sector_of(self.theta, [topic.start for topic in self.topics])
-        return np.where(self.degrees > 0, found, len(self.topics))
+        if not self.topics:
+            return by_angle(self.theta)
+        # A node without edges is in no topic.
+        sectors = sector_of(self.theta, [topic.start for topic in self.topics])
+        return by_sector(self.topics, np.where(self.degrees > 0, sectors, len(self.topics)))
 
     @cached_property
     def typical(self) -> list[list[int]]:
@@ -73,57 +71,68 @@ class DiscMap:
         return self.graph.degrees()
 
     @cached_property
+    def sizes(self) -> Integers:
+        """A word's count, the number of terms in a term's branch, or a node's degree."""
+        graph = self.graph
+        if not isinstance(graph, Hierarchy):
+            return self.degrees if graph.counts is None else graph.counts
+        if is_shallow(graph):
+            return 1 + np.bincount(transitive_closure(graph).ancestor, minlength=len(graph))
+        # The closure would be too large, so a term counts under only one of its parents.
+        return spanning_forest(graph).sizes
+
+    @cached_property
     def prominence(self) -> Floats:
-        """From 0 to 1, by the logarithm of the count, a term's subtree, or else the degree."""
-        sizes = self.degrees if self.counts is None else self.counts
-        if isinstance(self.graph, Hierarchy):
-            sizes = spanning_forest(self.graph).sizes
-        sizes = np.log1p(np.maximum(sizes, 0))
+        """From 0 to 1, by the logarithm of the size."""
+        sizes = np.log1p(np.maximum(self.sizes, 0))
         return (sizes - sizes.min()) / (np.ptp(sizes) or 1)
 
     @cached_property
     def order(self) -> Integers:
-        """Every word, in the order of its claim to a label. Topics take turns, if there are any."""
-        if self.topics:
-            turns = np.full(len(self.words), np.inf)
-            for words in self.typical:
-                turns[words] = np.arange(len(words)) / max(len(words), 1) ** 0.5
-            return np.argsort(turns, kind="stable")
-        return np.argsort(-self.prominence, kind="stable")
+        """Every word, in the order of its claim to a label. Any topics take turns, after the hubs.
+
+        A text's hubs, such as "the", say nothing, so they wait.
+        """
+        largest = np.argsort(-self.prominence, kind="stable")
+        if not self.topics:
+            return largest
+        turns = np.full(len(self.words), np.inf)
+        for words in self.typical:
+            turns[words] = np.arange(len(words)) / max(len(words), 1) ** 0.5
+        if self.graph.kind is not WORDS:
+            turns[largest[:HUBS]] = -1
+        return largest[np.argsort(turns[largest], kind="stable")]
 
     @cached_property
-    def branches(self) -> tuple[Integers, Integers]:
-        """(child, parent) in a hierarchy: its edges, less those that two others imply."""
-        if isinstance(self.graph, WordGraph):
-            return np.empty(0, int), np.empty(0, int)
+    def lines(self) -> tuple[Integers, Integers]:
+        """The edges that are worth drawing: in a hierarchy, those that no two others imply."""
+        if not self.is_hierarchy:
+            return self.graph.ends
         direct = direct_links(links_of(self.graph))
         return direct.sources(), direct.target
 
-    @property
-    def edges(self) -> tuple[Integers, Integers]:
-        """The two ends of every edge."""
-        return self.graph.ends
+    def lines_drawn(self, view: "View", limit: int) -> tuple[Integers, Integers, str]:
+        """Their ends, and a caption. A hierarchy's are drawn unasked.
 
-    @property
-    def lines(self) -> tuple[Integers, Integers]:
-        """The edges that are worth drawing."""
-        return self.edges if isinstance(self.graph, WordGraph) else self.branches
+        The order is random but repeats, so that no colour is always on top or left out.
+        """
+        start, end = self.lines
+        count = min(limit, len(start)) if view.edges or self.is_hierarchy else 0
+        kept = np.random.default_rng(0).choice(len(start), count, replace=False)
+        edges = self.graph.kind.edges(len(start)).replace(" ", " direct ", self.is_hierarchy)
+        caption = f"{count:,} of {edges} drawn" if 0 < count < len(start) else edges * view.edges
+        return start[kept], end[kept], caption
 
-    def lines_drawn(self, limit: int) -> str:
-        """The caption for at most so many of the `lines`."""
-        total, is_tree = len(self.lines[0]), isinstance(self.graph, Hierarchy)
-        edges = f"{total:,} {'direct ' * is_tree}edge{'s' * (total != 1)}"
-        return edges if total <= limit else f"{limit:,} of {edges} drawn"
-
-    def neighbours(self, word: int, limit: int) -> tuple[Integers, Floats]:
+    def neighbours(self, word: int, limit: int | None) -> tuple[Integers, Floats]:
         """The strongest neighbours, with their weights. Ties go by degree and key, as in `show`.
 
-        In a hierarchy, parents (weight 1) come before children (weight −1).
+        In a hierarchy, parents (weight 1) come before children (−1), and larger branches first.
         """
         links, weights = self._links
         row = slice(links.indptr[word], links.indptr[word + 1])
         others, strengths = links.indices[row], weights[links.data[row] - 1]
-        best = np.lexsort((self._key_ranks[others], -self.degrees[others], -strengths))[:limit]
+        sizes = self.sizes if self.is_hierarchy else self.degrees
+        best = np.lexsort((self._key_ranks[others], -sizes[others], -strengths))[:limit]
         return others[best], strengths[best]
 
     @cached_property
@@ -133,12 +142,13 @@ class DiscMap:
     @cached_property
     def _links(self) -> tuple[sparse.csr_array, Floats]:
         """Entries count from 1 into the weights, as a sparse matrix would lose a weight of 0."""
-        if isinstance(self.graph, WordGraph):
-            source, target, weights = self.graph.source, self.graph.target, self.graph.pmi
-            forward = backward = np.arange(1, len(source) + 1, dtype=np.int32)
-        else:
-            (source, target), weights = self.branches, np.array([1.0, -1.0])
+        source, target = self.lines
+        if self.is_hierarchy:
+            weights = np.array([1.0, -1.0])
             forward, backward = np.full(len(source), 1), np.full(len(source), 2)
+        else:
+            weights = undirected(self.graph).pmi
+            forward = backward = np.arange(1, len(source) + 1, dtype=np.int32)
         shape = (len(self.graph),) * 2
         outgoing = sparse.csr_array((forward, (source, target)), shape=shape)
         incoming = sparse.csr_array((backward, (target, source)), shape=shape)
@@ -168,13 +178,6 @@ class View(PlotOptions):
     highlighted: tuple[int, ...] = ()
 
 
-def shuffled(start: Integers, end: Integers, limit: int | None = None) -> tuple[Integers, Integers]:
-    """Lines in a random order that repeats, so that no colour is always on top or left out."""
-    count = len(start) if limit is None else min(limit, len(start))
-    kept = np.random.default_rng(0).choice(len(start), count, replace=False)
-    return start[kept], end[kept]
-
-
 def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:
     description = f"{graph.kind.nodes(len(graph))} {how}"
     if points.space_dim == 1:
@@ -183,15 +186,7 @@ def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1
     if points.space_dim > 2:
         description += f", a projection from {points.space_dim:,} dimensions to 2"
         points, ball = _projected(points), points
-    return DiscMap(
-        title=title,
-        description=description,
-        graph=graph,
-        r=points.r,
-        theta=points.theta,
-        zeta=zeta,
-        ball=ball,
-    )
+    return DiscMap(title, description, graph, points.r, points.theta, zeta, ball)
 
 
 def _projected(points: Points) -> Points:

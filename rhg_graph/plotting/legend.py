@@ -2,60 +2,42 @@
 
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
-from matplotlib.patches import Rectangle
-from matplotlib.text import Text
+from matplotlib.lines import Line2D
 
 from rhg_graph.plotting.colouring import Colouring
-from rhg_graph.plotting.style import LITERAL, MUTED, one_line
+from rhg_graph.plotting.style import INK, MUTED, one_line
 
-_ROW, _INDENT, _GAP, _BAR_HEIGHT, _BAR_WIDTH = 20, 18, 12, 180, 12
+_BAR_HEIGHT, _BAR_WIDTH = 180, 12
 _LONGEST_TEXT = 26
+_LOOK: Any = {"ncols": 2, "alignment": "left", "fontsize": 11, "labelspacing": 0.8}
+_LOOK |= {"columnspacing": 0, "handlelength": 1, "borderpad": 0, "borderaxespad": 0}
+_LOOK |= {"title_fontproperties": {"size": 12, "weight": "bold"}}
 
 
-def draw_legend(axes: Axes, colouring: Colouring, left: float, families: list[str]) -> float:
+def draw_legend(axes: Axes, colouring: Colouring, left: float) -> float:
     """Draw from x = `left`, centred on y = 0, and return the x at which the legend ends."""
-    texts: list[Text] = []
-
-    def write(x: float, y: float, text: str, **look: Any) -> None:
-        look = {"size": 11, "family": families, "va": "center_baseline", **LITERAL} | look
-        texts.append(axes.text(x, y, one_line(text, _LONGEST_TEXT), **look))
-
-    def right_of(written: list[Text], x: float) -> float:
-        return x + max(text.get_window_extent().width for text in written) * 72 / axes.figure.dpi
-
-    bar = 0 if colouring.scale is None else _BAR_HEIGHT + _ROW
-    y = (bar + _ROW * len(colouring.entries)) / 2
-    write(left, y + 4, str(colouring.attribute), size=12, weight="bold")
-    right = right_of(texts, left)
+    title, entries, top = one_line(str(colouring.attribute), _LONGEST_TEXT), colouring.entries, 0.0
     if colouring.scale is not None:
-        bottom, step = y - bar, _BAR_HEIGHT / len(colouring.scale)
-        # Each band runs to the top, under the next, so that no seam shows.
-        bands = [
-            Rectangle((left, bottom + rise), _BAR_WIDTH, _BAR_HEIGHT - rise)
-            for rise in step * np.arange(len(colouring.scale))
-        ]
-        axes.add_collection(PatchCollection(bands, fc=colouring.scale, lw=0, antialiased=False))
-        for share, text in colouring.ticks:
-            height = bottom + share * _BAR_HEIGHT
-            axes.plot(left + _BAR_WIDTH + np.array([0, 3]), [height] * 2, color=MUTED, lw=0.6)
-            write(left + _INDENT, height, text)
-        right = max(right, right_of(texts[1:], left + _INDENT))
-        y = bottom - 4
-    if not colouring.entries:
-        return right
-    rows = list(
-        zip(y - _ROW * np.arange(1, len(colouring.entries) + 1), colouring.entries, strict=True)
-    )
-    for height, entry in rows:
-        axes.plot(left + _BAR_WIDTH / 2, height, "o", ms=9, mew=0, c=colouring.palette[entry.shade])
-        write(left + _INDENT, height, entry.text)
-    names_end = right_of(texts[-len(rows) :], left + _INDENT)
-    for height, entry in rows:
-        write(0, height, f"{entry.count:,}", color=MUTED, size=9.5, ha="right")
-    counts_end = right_of(texts[-len(rows) :], names_end + _GAP)
-    for count in texts[-len(rows) :]:
-        count.set_x(counts_end)
-    return max(right, counts_end)
+        top = -_BAR_HEIGHT / 2
+        bar = axes.inset_axes((left, top, _BAR_WIDTH, _BAR_HEIGHT), transform=axes.transData)
+        bar.imshow(colouring.scale[:, None], origin="lower", extent=(0, 1, 0, 1), aspect="auto")
+        bar.set_title(title, size=12, pad=12)
+        bar.set(xticks=[], frame_on=False)
+        bar.tick_params(left=False, labelleft=False, right=True, labelright=True, grid_alpha=0)
+        bar.set_yticks(*zip(*colouring.ticks, strict=True), size=11, color=INK)
+    if entries:
+        # The second column has no swatches, and holds the counts.
+        colours = [*(colouring.palette[each.shade] for each in entries), *["none"] * len(entries)]
+        axes.legend(
+            [Line2D([], [], ls="", marker="o", ms=9, mew=0, c=colour) for colour in colours],
+            [one_line(x.text, _LONGEST_TEXT) for x in entries] + [f"{x.count:,}" for x in entries],
+            title=None if top else title,
+            loc="upper left" if top else "center left",
+            bbox_to_anchor=(left, top - _BAR_WIDTH),
+            bbox_transform=axes.transData,
+            labelcolor=[INK] * len(entries) + [MUTED] * len(entries),
+            **_LOOK,
+        )
+    corner = (axes.get_tightbbox() or axes.bbox).max
+    return float(axes.transData.inverted().transform(corner)[0])

@@ -19,8 +19,8 @@ class PlotOptions(Options):
         "native keeps distances from the centre; poincare keeps angles.",
         choices=("native", "poincare"),
     )
-    labels: int = option(240, "Name at most this many other words.", whole(0, 2_000))
-    neighbours: int = option(12, "Strongest neighbours shown for a word.", whole(0, 100))
+    labels: int = option(240, "Name at most this many other nodes.", whole(0, 2_000))
+    neighbours: int = option(12, "Strongest neighbours shown for a node.", whole(0, 100))
     colour: str | None = option(
         None, "Colour the nodes by this attribute, with a legend. Default: by angle.", _name
     )

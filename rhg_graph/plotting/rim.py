@@ -12,7 +12,7 @@ from matplotlib.patches import Wedge
 
 from rhg_graph.core.arrays import Floats
 from rhg_graph.plotting.colouring import sector_colours
-from rhg_graph.plotting.style import INK, LITERAL, one_line
+from rhg_graph.plotting.style import INK, one_line, size_of
 from rhg_graph.sectors import Topic
 
 ROOM = 92
@@ -48,36 +48,26 @@ def name_angles(topics: Sequence[Topic]) -> Floats:
     return angles
 
 
-def draw_topics(axes: Axes, topics: Sequence[Topic], radius: float, families: list[str]) -> None:
+def draw_topics(axes: Axes, topics: Sequence[Topic], radius: float) -> None:
     """A coloured band and a name for each topic, and a faint spoke between each two."""
     is_level, slot = len(topics) <= _MOST_LEVEL, slot_angle(topics) * (radius + 4 * _BAND)
-    for topic, colour, angle in zip(
-        topics, sector_colours(topics), name_angles(topics), strict=True
-    ):
+    looks = zip(topics, sector_colours(topics), name_angles(topics), strict=True)
+    for topic, colour, angle in looks:
         ends = np.degrees([topic.start + 0.004, topic.start + topic.width - 0.004])
         axes.add_patch(Wedge((0, 0), radius + _BAND, *ends, width=_BAND, fc=colour, lw=0))
         spoke = np.outer(_heading(topic.start), [0.25 * radius, radius])
         axes.plot(*spoke, color=INK, alpha=0.14, lw=0.6, zorder=1.5)
         lines, heading = name_lines(topic), _heading(angle)
-        text = axes.text(
-            0,
-            0,
-            "\n".join(lines) if is_level else lines[0],
-            size=_SIZE,
-            weight="bold",
-            color=colour * 0.68,
-            family=families,
-            ha="center",
-            va="center",
-            **LITERAL,
-        )
-        size = np.maximum(np.divide(text.get_window_extent().size, axes.figure.dpi / 72), 1)
+        name = "\n".join(lines) if is_level else lines[0]
+        text = axes.text(0, 0, name, size=_SIZE, weight="bold", ha="center", va="center")
+        size = size_of(text)
         room = (min(ROOM - _BAND, 0.9 * slot), slot) if is_level else (ROOM - _BAND, slot)
         scale = min(1, *(room / size))
         half = scale * size / 2
         # How far the text reaches back towards the centre.
         depth = abs(heading) @ half if is_level else half[0]
         text.set(position=heading * (radius + 2.2 * _BAND + depth), fontsize=_SIZE * scale)
+        text.set_color(colour * 0.68)
         if not is_level:
             text.set_rotation(np.degrees(angle) + 180 * (heading[0] < 0))
         if (angle - topic.start) % (2 * np.pi) > topic.width:

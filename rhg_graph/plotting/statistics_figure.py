@@ -10,29 +10,29 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from rhg_graph import theory
 from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.kinds import Kind
 from rhg_graph.hyperbolic.model import DiscModel
 from rhg_graph.plotting.expected_clustering import clustering_by_degree
 from rhg_graph.plotting.style import BLUE, INK, MUTED, ORANGE, saved_figure
 
 Layer = dict[str, Any]
+Layers = dict[str, Layer]
 
-_SERIES = {
-    "bpmi": ("words (BPMI)", BLUE, "o"),
-    "rhg": ("points (RHG)", ORANGE, "s"),
-    "is_a": ("words (IS_A)", BLUE, "o"),
-}
+_POINTS = "points (RHG)", ORANGE, "s"
 _BINS, _CURVE_POINTS = 28, 160
 # The clustering curve stops where fewer points than this are expected near a degree.
 _RARELY = 0.01
 
 
-def draw_statistics(measured: dict[str, Layer], model: DiscModel | None, path: str | Path) -> None:
+def draw_statistics(
+    measured: Layers, kind: Kind, model: DiscModel | None, path: str | Path
+) -> None:
     """`measured` is the result of `store.statistics.measure`. A hierarchy has no `model`."""
     with saved_figure(path, 10, 4.3) as figure:
-        compose(figure, measured, model)
+        compose(figure, measured, kind, model)
 
 
-def compose(figure: Figure, measured: dict[str, Layer], model: DiscModel | None) -> None:
+def compose(figure: Figure, measured: Layers, kind: Kind, model: DiscModel | None) -> None:
     left, right = figure.subplots(1, 2)
     left.set(title="Degree distribution", ylabel="share of nodes, $P(k)$", yscale="log")
     right.set(title="Clustering by degree", ylabel="mean clustering, $c(k)$", ylim=(-0.02, 1.03))
@@ -46,7 +46,8 @@ def compose(figure: Figure, measured: dict[str, Layer], model: DiscModel | None)
         axes.xaxis.set_minor_formatter(NullFormatter())
     edges = _whole_steps(low, high + 1, _BINS + 1)
     for key, layer in measured.items():
-        _draw_layer(left, right, key, layer, edges)
+        own = f"{kind.node}s, by their {kind.edge}s", BLUE, "o"
+        _draw_layer(left, right, layer, edges, *(_POINTS if key == "rhg" else own))
     left.set_ylim(left.get_ylim())  # the theory's tails fall far below anything measured
     points = measured.get("rhg", {}).get("nodes", 0)
     if model is not None and points > low:
@@ -58,21 +59,12 @@ def compose(figure: Figure, measured: dict[str, Layer], model: DiscModel | None)
             right.plot(k, clustering_by_degree(k, points, model), c=INK, lw=1)
         else:
             note = f"no curve: the theory is for 2 dimensions, not {model.space_dim}"
-            right.text(
-                0.98,
-                0.97,
-                note,
-                transform=right.transAxes,
-                ha="right",
-                va="top",
-                size=8,
-                color=MUTED,
-            )
+            right.annotate(note, (0.98, 0.95), xycoords=right, ha="right", size=8, color=MUTED)
     figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
 
-def _draw_layer(left: Axes, right: Axes, key: str, layer: Layer, edges: Integers) -> None:
-    name, colour, marker = _SERIES[key]
+def _draw_layer(left: Axes, right: Axes, layer: Layer, edges: Integers, *series: str) -> None:
+    name, colour, marker = series
     degree, nodes, clustering, error = (
         np.array([row[column] or 0 for row in layer["by_degree"]], float)
         for column in ("degree", "nodes", "clustering", "clustering_error")

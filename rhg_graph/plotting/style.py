@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from rhg_graph.core.arrays import Floats
@@ -57,8 +58,6 @@ _LOOK: Any = {
 
 # Keywords for any text that holds a user's words, in which `$` must not start a formula.
 LITERAL: dict[str, Any] = {"parse_math": False}
-
-
 _BUNDLED = "DejaVu Sans"
 
 
@@ -75,7 +74,7 @@ class _NotebookFigure(Figure):
 def new_figure(width: float, height: float, *, layout: Any = "constrained") -> Iterator[Figure]:
     """An empty figure, sized in inches. The look holds inside the block."""
     with style.context("default"), matplotlib.rc_context(_LOOK), warnings.catch_warnings():
-        # matplotlib warns once a character; `fonts.families_for` warns once a figure.
+        # matplotlib warns once a character; `use_fonts_for` warns once a figure.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = _NotebookFigure(figsize=(width, height), layout=layout)
         FigureCanvasAgg(figure)
@@ -99,8 +98,8 @@ def angle_colours(theta: ArrayLike) -> Floats:
     return _WHEEL(np.asarray(theta) / (2 * np.pi) % 1)[..., :3]
 
 
-def families_for(texts: Iterable[str], *, embedded: bool) -> list[str]:
-    """The bundled font, then installed ones that add characters of `texts`.
+def use_fonts_for(texts: Iterable[str], *, embedded: bool) -> None:
+    """In a `new_figure`, use the bundled font, then installed ones that add letters of `texts`.
 
     A picture with its letters `embedded` cannot borrow the viewer's fonts, so gaps are reported.
     """
@@ -122,7 +121,12 @@ def families_for(texts: Iterable[str], *, embedded: bool) -> list[str]:
             f"No font known to matplotlib has {chr(min(missing))!r}, so some letters are drawn as "
             "boxes. Write .svg or .html, which use the viewer's fonts."
         )
-    return [*families, "sans-serif"]
+    matplotlib.rcParams["font.family"] = [*families, "sans-serif"]
+
+
+def size_of(text: Text) -> Floats:
+    """Its width and height, in points."""
+    return np.maximum(text.get_window_extent().size * 72 / _LOOK["figure.dpi"], 1)
 
 
 def one_line(text: str, length: int) -> str:

@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import matplotlib
 from matplotlib.figure import Figure
 
 from rhg_graph.evaluation.scores import LEAST_PAIRS
-from rhg_graph.plotting.style import families_for, new_figure
+from rhg_graph.plotting.style import new_figure, use_fonts_for
 from rhg_graph.thesis import published, result_figures, theory_figures
 from rhg_graph.thesis.findings import Findings
 from rhg_graph.thesis.rows import GROUPS, JUDGED_BALL, ROWS, SPACE_SEEDS
 from rhg_graph.thesis.summary import plain_summary
-from rhg_graph.thesis.verdicts import all_verdicts
+from rhg_graph.thesis.verdicts import all_verdicts, verdicts_by_key
 
 PAGE, RESULTS, QUALITY = "index.html", "results.json", "quality-by-discs.png"
 BY_DIMENSION = "quality-by-dimension.png"
@@ -43,13 +42,12 @@ _NEEDED_ROWS = {QUALITY: result_figures.FEWEST_DISCS, BY_DIMENSION: JUDGED_BALL}
 def draw_figures(findings: Findings) -> dict[str, bytes]:
     """Each figure that has something to show, as PNG."""
     names = [findings.corpus, *(each.name for each in findings.benchmarks)]
-    # The page spells these names out too, so a letter that no font has deserves no warning.
-    families = families_for(names, embedded=False)
     images = {}
     for name, (draw, width, height) in FIGURES.items():
         if name not in _NEEDED_ROWS or result_figures.drawn_sets(findings, _NEEDED_ROWS[name]):
             with new_figure(width, height) as figure, io.BytesIO() as image:
-                matplotlib.rcParams["font.family"] = families
+                # The page spells these names out too, so a letter that no font has is no harm.
+                use_fonts_for(names, embedded=False)
                 draw(figure, findings)
                 figure.savefig(image, format="png")
                 images[name] = image.getvalue()
@@ -91,14 +89,8 @@ def summary(findings: Findings, seconds: dict[str, float]) -> dict[str, Any]:
         "seeds": findings.seeds,
         "missing_sets": findings.missing_sets,
         "omissions": findings.omissions,
-        "untested_sets": {
-            each.name: each.untested for each in findings.benchmarks if each.untested
-        },
-        "verdicts": {
-            key: asdict(verdict)
-            for section in all_verdicts(findings).values()
-            for key, verdict in section.items()
-        },
+        "untested_sets": {x.name: x.untested for x in findings.benchmarks if x.untested},
+        "verdicts": {key: asdict(each) for key, each in verdicts_by_key(findings).items()},
         "extreme_pairs": asdict(findings.extremes),
         "networks": {
             key: {"mean_degree": float(network.degrees.mean())}

@@ -1,23 +1,15 @@
 """The figures of the tests that the thesis lacks."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from rhg_graph.plotting.style import (
-    AMBER,
-    BLUE,
-    GREEN,
-    INK,
-    LITERAL,
-    MUTED,
-    ORANGE,
-    PURPLE,
-    one_line,
-)
+from rhg_graph.plotting import style
+from rhg_graph.plotting.style import BLUE, INK, LITERAL, MUTED, ORANGE, PURPLE, one_line
 from rhg_graph.thesis.findings import Benchmark, Findings
 from rhg_graph.thesis.published import TUNING_SETS
 from rhg_graph.thesis.rows import DISC_COUNTS, JUDGED_BALL, SPACE_DIMS
@@ -32,7 +24,9 @@ NETWORKS = {
     "fitted": "Fitted RHG",
 }
 FEWEST_DISCS = f"discs-{DISC_COUNTS[0]}"
-_COLOURS = {"words": ORANGE, "rewired": AMBER, "rhg": BLUE, "fitted": GREEN}
+_COLOURS = {"words": ORANGE, "rewired": style.AMBER, "rhg": BLUE, "fitted": style.GREEN}
+_BASELINES = {"sgns": ("SGNS (word2vec)", INK, "--"), "ppmi": ("PPMI + SVD", PURPLE, ":")}
+_SERIES_LOOKS: Any = {"color": BLUE, "marker": "o"}, {"color": ORANGE, "marker": "s"}
 _MOST_PANELS = 3
 
 
@@ -78,26 +72,14 @@ def _quality(
     ticks = list(next(iter(series.values())))
     for axes, each in zip(panels, sets, strict=True):
         scores = {name: row[each.name] for name, row in findings.scores.items() if each.name in row}
-        for name, label, colour, dashes in (
-            ("sgns", "SGNS (word2vec)", INK, "--"),
-            ("ppmi", "PPMI + SVD", PURPLE, ":"),
-        ):
+        for name, (label, colour, dashes) in _BASELINES.items():
             if name in scores:
                 axes.axhline(scores[name].mean, color=colour, linestyle=dashes, label=label)
-        for (label, names), colour, marker in zip(
-            series.items(), (BLUE, ORANGE), "os", strict=True
-        ):
+        for (label, names), look in zip(series.items(), _SERIES_LOOKS, strict=True):
             found = {x: scores[name] for x, name in names.items() if name in scores}
-            axes.errorbar(
-                list(found),
-                [score.mean for score in found.values()],
-                [score.spread or 0 for score in found.values()],
-                color=colour,
-                marker=marker,
-                markersize=4.5,
-                capsize=2.5,
-                label=label,
-            )
+            means = [score.mean for score in found.values()]
+            spreads = [score.spread or 0 for score in found.values()]
+            axes.errorbar(list(found), means, spreads, ms=4.5, capsize=2.5, label=label, **look)
         axes.set(xscale="log", xlabel=axis)
         axes.set_xticks(ticks, list(map(str, ticks)))
         axes.minorticks_off()
@@ -105,12 +87,8 @@ def _quality(
         name = each.known_as or one_line(each.name, 16)
         axes.set_title(f"{name} ({each.used:,} pairs{tuned})", fontsize=10, **LITERAL)
     panels[0].set_ylabel("Spearman's correlation")
-    figure.suptitle(
-        f"Quality against {axis}: {one_line(findings.corpus, 28)} (mean ± s.d. of {seeds})",
-        fontweight="bold",
-        fontsize=11,
-        **LITERAL,
-    )
+    title = f"Quality against {axis}: {one_line(findings.corpus, 28)} (mean ± s.d. of {seeds})"
+    figure.suptitle(title, fontweight="bold", fontsize=11, **LITERAL)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
@@ -118,12 +96,9 @@ def premise(figure: Figure, findings: Findings) -> None:
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     _degree_tails(left, findings)
     keys = [key for key in NETWORKS if key in findings.networks]
-    bars = right.barh(
-        [textwrap.fill(NETWORKS[key], 13) for key in keys],
-        [findings.networks[key].mean_clustering for key in keys],
-        height=0.6,
-        color=[_COLOURS[key] for key in keys],
-    )
+    names = [textwrap.fill(NETWORKS[key], 13) for key in keys]
+    means = [findings.networks[key].mean_clustering for key in keys]
+    bars = right.barh(names, means, height=0.6, color=[_COLOURS[key] for key in keys])
     right.bar_label(bars, fmt="%.3f", padding=3)
     right.invert_yaxis()
     right.grid(visible=False, axis="y")

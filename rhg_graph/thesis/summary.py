@@ -2,7 +2,7 @@
 
 from rhg_graph.thesis.findings import Findings
 from rhg_graph.thesis.published import WS353, published
-from rhg_graph.thesis.verdicts import all_verdicts, deciding_sets
+from rhg_graph.thesis.verdicts import deciding_sets, verdicts_by_key
 
 # The thesis's corpus has 17 million.
 _FEW_TOKENS = 5_000_000
@@ -39,7 +39,7 @@ _OUTCOMES = "supported", "contradicted", "undecided"
 
 
 def plain_summary(findings: Findings) -> list[str]:
-    verdicts = {key: x for section in all_verdicts(findings).values() for key, x in section.items()}
+    verdicts = verdicts_by_key(findings)
     found = [
         sentences[_OUTCOMES.index(verdicts[key].outcome)]
         for key, sentences in _SENTENCES.items()

@@ -37,11 +37,9 @@ def geodesics(figure: Figure, findings: Findings) -> None:
 
 
 def distances(figure: Figure, findings: Findings) -> None:
-    axes, curve = figure.subplots(), findings.simulations.distances
-    _bars(axes, curve)
-    _theory(axes, curve)
-    axes.set(xlabel="distance X between two points", ylabel="density")
-    _finish(axes, "Distances in the RHG", curve)
+    axes = figure.subplots()
+    axes.set(title="Distances in the RHG", xlabel="distance X between two points", ylabel="density")
+    _draw_curve(axes, findings.simulations.distances)
 
 
 def pmi_and_distance(figure: Figure, findings: Findings) -> None:
@@ -58,29 +56,23 @@ def pmi_and_distance(figure: Figure, findings: Findings) -> None:
 def degree_by_radius(figure: Figure, findings: Findings) -> None:
     curves = findings.simulations.degree_by_radius
     for axes, curve in zip(figure.subplots(1, len(curves)), curves, strict=True):
-        axes.plot(curve.x, curve.simulated, "o", color=SKY, markersize=6, label="simulation")
-        _theory(axes, curve)
-        axes.set(xlabel="radius r", ylabel="mean degree", yscale="log")
+        axes.set(title="Degree against radius", xlabel="radius r", ylabel="mean degree")
+        axes.set(yscale="log")
+        _draw_curve(axes, curve, dots=6)
         plain_ticks(axes.yaxis)
-        _finish(axes, "Degree against radius", curve)
 
 
 def degree_at_radius(figure: Figure, findings: Findings) -> None:
-    axes, curve = figure.subplots(), findings.simulations.degree_at_radius
-    _bars(axes, curve)
-    _theory(axes, curve)
-    axes.set(xlabel="degree k", ylabel="probability")
-    _finish(axes, "Degree of a point at r = 11", curve)
+    axes = figure.subplots()
+    axes.set(title="Degree of a point at r = 11", xlabel="degree k", ylabel="probability")
+    _draw_curve(axes, findings.simulations.degree_at_radius)
 
 
 def degree_distribution(figure: Figure, findings: Findings) -> None:
-    axes, curve = figure.subplots(), findings.simulations.degrees
-    seen = curve.simulated > 0
-    axes.plot(curve.x[seen], curve.simulated[seen], "o", color=SKY, ms=4, label="simulation")
-    _theory(axes, curve)
-    axes.set(xlabel="degree k", ylabel="P(k)", xscale="log", yscale="log")
+    axes = figure.subplots(subplot_kw={"xscale": "log", "yscale": "log"})
+    axes.set(title="The RHG's degree distribution", xlabel="degree k", ylabel="P(k)")
+    _draw_curve(axes, findings.simulations.degrees, dots=4)
     plain_ticks(axes.xaxis)
-    _finish(axes, "The RHG's degree distribution", curve)
 
 
 def plain_ticks(axis: Axis) -> None:
@@ -95,21 +87,14 @@ def _draw_line(axes: Axes, ends: np.ndarray, **look: object) -> None:
     axes.plot(*poincare_arc(start, end, steps=200).T, **look)  # type: ignore[arg-type]
 
 
-def _bars(axes: Axes, curve: Curve) -> None:
-    axes.bar(curve.x, curve.simulated, curve.x[1] - curve.x[0], color=SKY, label="simulation")
-
-
-def _theory(axes: Axes, curve: Curve) -> None:
+def _draw_curve(axes: Axes, curve: Curve, dots: float = 0) -> None:
+    """The simulation as bars, or as `dots` of that size, under its theories."""
+    x, y, model = curve.x, curve.simulated, curve.model
+    if dots:
+        axes.plot(x[y > 0], y[y > 0], "o", color=SKY, ms=dots, label="simulation")
+    else:
+        axes.bar(x, y, x[1] - x[0], color=SKY, label="simulation")
     for (name, values), (colour, dashes) in zip(curve.theory.items(), _THEORY_LINES, strict=False):
-        axes.plot(curve.x, values, dashes, color=colour, linewidth=1.4, label=name)
-
-
-def _finish(axes: Axes, title: str, curve: Curve) -> None:
-    model = curve.model
-    axes.set_title(title)
-    axes.legend(
-        title=f"N = {curve.points:,}, R = {model.radius:.4g}\n"
-        f"α = {model.alpha:g}, ζ = {model.zeta:g}",
-        title_fontsize=9,
-        alignment="left",
-    )
+        axes.plot(x, values, dashes, color=colour, linewidth=1.4, label=name)
+    sizes = f"N = {curve.points:,}, R = {model.radius:.4g}\nα = {model.alpha:g}, ζ = {model.zeta:g}"
+    axes.legend(title=sizes, title_fontsize=9, alignment="left")

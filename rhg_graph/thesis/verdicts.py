@@ -4,6 +4,7 @@ None judges a quantity that the run has fitted, such as the fitted RHG's cluster
 """
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -46,39 +47,33 @@ def all_verdicts(findings: Findings) -> dict[str, dict[str, Verdict]]:
     }
 
 
+def verdicts_by_key(findings: Findings) -> dict[str, Verdict]:
+    return {key: x for section in all_verdicts(findings).values() for key, x in section.items()}
+
+
 def _on_vectors(findings: Findings) -> dict[str, Verdict]:
+    wins, nears = partial(beats, findings), partial(beats, findings, bar=-COMPARABLE)
     return {
-        "ppmi-like-sgns": beats(
-            findings, "ppmi", "sgns", "The SVD of positive PMI is comparable to SGNS.", -COMPARABLE
-        ),
-        "bpmi-like-ppmi": beats(
-            findings, "bpmi", "ppmi", "Binarising PMI keeps comparable quality.", -COMPARABLE
-        ),
-        "umeyama-above-chance": beats(
-            findings, "umeyama", "random", "Umeyama's matcher does better than chance."
+        "ppmi-like-sgns": nears("ppmi", "sgns", "The SVD of positive PMI is comparable to SGNS."),
+        "bpmi-like-ppmi": nears("bpmi", "ppmi", "Binarising PMI keeps comparable quality."),
+        "umeyama-above-chance": wins(
+            "umeyama", "random", "Umeyama's matcher does better than chance."
         ),
         "umeyama-as-published": _as_published(findings),
-        "align-above-chance": beats(
-            findings, "align", "random", "Random hyperbolic points can be made word vectors."
+        "align-above-chance": wins(
+            "align", "random", "Random hyperbolic points can be made word vectors."
         ),
-        "one-disc-lags": beats(findings, "sgns", "align", "One disc lags behind SGNS."),
+        "one-disc-lags": wins("sgns", "align", "One disc lags behind SGNS."),
     }
 
 
 def _on_conclusion(findings: Findings) -> dict[str, Verdict]:
+    ball, sphere = JUDGED_BALL, JUDGED_SPHERE
     claims = {
         "curvature-helps": ("cooled", "euclidean", "A hyperbolic graph beats a flat one."),
         "fitting-helps": ("fitted", "align", "An RHG fitted to the word graph scores higher."),
-        "larger-space-helps": (
-            JUDGED_BALL,
-            "cooled",
-            "A larger space helps: a ball beats the disc.",
-        ),
-        "ball-beats-sphere": (
-            JUDGED_BALL,
-            JUDGED_SPHERE,
-            "That ball beats a sphere of its dimension.",
-        ),
+        "larger-space-helps": (ball, "cooled", "A larger space helps: a ball beats the disc."),
+        "ball-beats-sphere": (ball, sphere, "That ball beats a sphere of its dimension."),
         "more-discs-help": (MOST_DISCS, "align", "More dimensions help: many discs beat one."),
         "discs-beat-sgns": (MOST_DISCS, "sgns", "Many discs beat SGNS."),
         "discs-beat-planes": (MOST_DISCS, MOST_PLANES, "Many discs beat as many flat planes."),

@@ -16,8 +16,8 @@ from rhg_graph.store.results import store_vectors
 
 def page_data(path):
     data = json.loads(re.search('type="application/json">(.*?)</script>', path.read_text())[1])
-    for key, dtype in [("r", "<f8"), ("theta", "<f8"), ("degrees", "<u4"), ("children", "<u4")]:
-        data[key] = np.frombuffer(base64.b64decode(data[key]), dtype).tolist()
+    for key, (typed, content) in data["arrays"].items():
+        data[key] = np.frombuffer(base64.b64decode(content), typed.lower()).tolist()
     return data
 
 
@@ -92,7 +92,7 @@ def test_a_hierarchy_is_drawn_with_its_branches(cli, connection, cypher, name, t
     store_fit(connection, name, 2)
     cli(*command)
     data = page_data(tmp_path / "tree.html")
-    assert sorted(data["words"][child] for child in data["children"]) == ["dog", "mammal"]
+    assert sorted(data["words"][child] for child in data["lineStarts"]) == ["dog", "mammal"]
     cypher("MATCH (w:Word {graph: $name, word: 'dog'}) SET w.poincare = [1.0, 1.0]", name=name)
     assert "inside the unit ball" in cli.error(*command)
 

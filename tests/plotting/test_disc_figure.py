@@ -2,14 +2,17 @@ from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
+import networkx as nx
 import numpy as np
 import pytest
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.image import imread
+from matplotlib.patches import Wedge
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from rhg_graph.errors import RhgWarning
+import rhg_graph as rg
+from rhg_graph.errors import InputError, RhgWarning
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.plotting.disc_figure import compose, draw_disc
 from rhg_graph.plotting.disc_map import View
@@ -87,7 +90,7 @@ def test_every_edge_is_drawn_as_the_shortest_way_between_its_ends(radius):
     axes, _ = drawn(disc, View(edges=True, labels=0))
     lines, dots = (np.array(part) @ [1, 1j] for part in parts(axes))
     ends = abs(lines[:, [0, -1], None] - dots).argmin(axis=2)
-    assert sorted(map(tuple, ends)) == sorted(zip(*disc.edges, strict=True))
+    assert sorted(map(tuple, ends)) == sorted(zip(*disc.graph.ends, strict=True))
     r, theta = abs(lines) / axes.patches[0].radius * disc.r.max(), np.angle(lines)
     steps = distance(r[:, :-1], theta[:, :-1], r[:, 1:], theta[:, 1:])
     direct = distance(
@@ -100,15 +103,47 @@ def test_the_legend_fits_beside_the_disc_and_has_the_colours_of_the_dots():
     disc = random_map(60)
     kinds = [["W" * 99, "$x^$", None][word % 3] for word in range(60)]
     disc = replace(disc, graph=replace(disc.graph, attributes={"kind": kinds}))
-    axes, outlines = drawn(disc, View(colour="kind", labels=0))
-    assert not [pair for pair in combinations(outlines, 2) if Path.intersects_path(*pair)]
-    assert all(axes.bbox.count_contains(outline.vertices) == 5 for outline in outlines)
-    named = {text.get_position()[1]: text.get_text() for text in reversed(axes.texts)}
-    swatches = {named[line.get_ydata()[0]]: line.get_color() for line in axes.lines}
+    axes, _ = drawn(disc, View(colour="kind", labels=0))
+    legend = axes.get_legend()
+    box, circle = legend.get_window_extent(), axes.patches[0].get_window_extent()
+    assert axes.bbox.count_contains(box.corners()) == 4 and box.x0 > circle.x1
+    texts = [text.get_text() for text in legend.texts]
+    assert texts[3:] == ["20"] * 3
+    swatches = {x: y.get_color() for x, y in zip(texts, legend.legend_handles, strict=True)}
     (dots,) = axes.collections
     words = abs(np.angle(dots.get_offsets() @ [1, 1j] / np.exp(1j * disc.theta[:, None])))
     for word, colour in zip(words.argmin(axis=0), dots.get_facecolors(), strict=True):
         assert (colour[:3] == swatches[["W" * 25 + "…", "$x^$", "no value"][word % 3]]).all()
+
+
+def test_a_scale_fits_beside_the_disc_and_runs_upwards():
+    disc = random_map(60)
+    disc = replace(disc, graph=replace(disc.graph, attributes={"$x^$": [None, *range(59)]}))
+    axes, _ = drawn(disc, View(colour="$x^$", labels=0))
+    (bar,) = axes.child_axes
+    assert axes.bbox.count_contains(bar.get_tightbbox().corners()) == 4
+    assert not bar.get_tightbbox().overlaps(axes.get_legend().get_window_extent())
+    numbers = [int(text.get_text()) for text in bar.get_yticklabels()]
+    assert bar.get_yticks() * 58 == pytest.approx(numbers)
+
+
+def test_a_networks_greatest_hubs_are_named_before_its_topics_typical_nodes():
+    network = nx.relabel_nodes(nx.powerlaw_cluster_graph(400, 3, 0.5, seed=0), "n{}".format)
+    axes, *_ = rg.plot(rg.fit(rg.from_edges(network)), topics=True, labels=10).axes
+    named = [text.get_text() for text in axes.texts if text.get_text() in network]
+    degrees = sorted((degree for _, degree in network.degree), reverse=True)
+    assert [network.degree[node] for node in named] == degrees[:10]
+
+
+def test_a_table_of_topics_is_drawn_as_it_is():
+    found = rg.fit(rg.from_edges(nx.ring_of_cliques(12, 6)))
+    table = rg.topics(found, count=5).assign(name=list("ABCDE"))
+    axes, *_ = rg.plot(found, topics=table[::-1], labels=0).axes
+    assert [text.get_text() for text in axes.texts[:-CAPTIONS]] == list("ABCDE")
+    starts = [patch.theta1 for patch in axes.patches if isinstance(patch, Wedge)]
+    assert np.radians(starts) == pytest.approx(table["start"], abs=0.01)
+    with pytest.raises(InputError, match="leave a gap"):
+        rg.plot(found, topics=table[:3])
 
 
 def test_a_small_hierarchy_shows_its_branches_and_every_name():

@@ -29,7 +29,7 @@ def test_ties_go_to_the_node_with_more_edges_and_then_by_spelling():
 def test_the_branches_of_a_closed_hierarchy_are_its_transitive_reduction():
     disc = animal_map()
     closed = nx.DiGraph(zip(disc.graph.child, disc.graph.ancestor, strict=True))
-    assert set(zip(*disc.branches, strict=True)) == set(nx.transitive_reduction(closed).edges)
+    assert set(zip(*disc.lines, strict=True)) == set(nx.transitive_reduction(closed).edges)
 
 
 def test_a_parent_comes_before_the_children():

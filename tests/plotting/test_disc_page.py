@@ -109,6 +109,23 @@ def test_search_puts_the_exact_word_first_and_forgives_capitals_and_accents(read
     assert page.text_content("#matches") == "No such word"
 
 
+def test_search_takes_words_in_any_order_and_shows_long_labels_whole(reader, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    long = [f"Abnormal morphology of the distal phalanx of the finger {n}" for n in range(8)]
+    labels = ["Nuclear pulverulent cataract", "Nuclear cataract", "Cataract", *long]
+    disc = random_map(len(labels))
+    reader.open(replace(disc, graph=replace(disc.graph, labels=labels)))
+    for typed, found in [("cataract nuclear", labels[:2]), ("nuclear cat", labels[1::-1])]:
+        page.fill("#search", typed)
+        expect(page.get_by_role("option")).to_contain_text(found)
+        expect(page.get_by_role("option")).to_have_count(2)
+    page.fill("#search", "finger distal")
+    rows = page.get_by_role("option")
+    assert rows.evaluate_all("rows => rows.map((x) => x.scrollWidth - x.clientWidth)") == [0] * 8
+    page.keyboard.press("ArrowUp")
+    expect(rows.last).to_be_in_viewport()
+
+
 def test_hovering_tells_the_facts_and_a_click_applies_the_mobius_map(reader, page):
     disc = reader.open(random_map(30, radius=2, zeta=2), labels=0, motion="no-preference")
     assert reader.dots() == pytest.approx(disc.r / disc.r.max() * np.exp(1j * disc.theta))
@@ -212,6 +229,74 @@ def test_a_hierarchy_can_be_walked_from_its_card(reader, page):
     page.get_by_role("button", name="mammal").click()
     assert page.locator("td:nth-child(2)").all_text_contents() == ["parent", "child", "child"]
     assert reader.dots()[4] == 0
+
+
+def test_a_terms_card_lists_every_child_and_the_largest_branch_first(reader, page):
+    tree = nx.DiGraph((f"c{n}", "root") for n in range(23))
+    generator = np.random.default_rng(0)
+    for n in range(300):
+        tree.add_edges_from((f"t{n}", above) for above in generator.choice(list(tree)[2:], 2))
+    disc = replace(random_map(len(tree)), graph=rg.from_edges(tree))
+    reader.open(disc, "#word=root")
+    assert page.text_content("#tally") == "0 parents, 23 children"
+    children = page.locator("#neighbours button").all_text_contents()
+    branches = {child: len(nx.ancestors(tree, child)) for child in tree.predecessors("root")}
+    assert children == sorted(branches, key=lambda child: (-branches[child], child))
+    assert [disc.words[word] for word in reader.read("scene.marked")] == ["root", *children[:12]]
+    assert page.get_attribute("#search", "placeholder") == "Find a term"
+
+
+def test_a_click_on_a_named_dot_takes_it_even_beside_a_neighbour(reader, page):
+    r, theta = np.linspace(1, 3, 12), np.arange(12) / 2
+    # Word 1 is a neighbour of the chosen word, and word 9 is not.
+    r[9], theta[9] = r[1] - 0.07, theta[1]
+    disc = reader.open(random_map(12, r=r, theta=theta), highlighted=(0,))
+    assert 6 < np.hypot(*np.subtract(reader.pixel(9), reader.pixel(1))) < 14
+    assert 9 in reader.read("scene.board.labels.filter((x) => !x.strong).map((x) => x.word)")
+    page.mouse.click(*reader.pixel(9))
+    assert page.text_content("#word") == disc.words[9]
+
+
+def test_a_zoomed_link_gives_the_same_view_on_a_phone(reader, page):
+    r, theta = np.array([0, 1, 1.2, 1, 2]), np.array([0, 0, 0, 3, 5])
+    reader.open(random_map(5, first=["hub"], r=r, theta=theta), "#word=hub")
+    plain = page.url
+    page.mouse.move(*reader.pixel(2))
+    page.mouse.wheel(0, -400)
+    page.wait_for_url("**zoom=*")
+    seen = reader.dots()
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.reload()
+    assert reader.dots() == pytest.approx(seen, abs=1e-3)
+    # Left to itself, so small a screen would choose otherwise.
+    page.goto(plain)
+    expect(page.locator("#spread")).to_have_attribute("aria-pressed", "true")
+
+
+def test_maps_in_a_notebook_work_apart_and_leave_it_alone(reader, page):
+    club = nx.karate_club_graph()
+    maps = [rg.fit(rg.from_edges(nx.relabel_nodes(club, {0: x}))) for x in (MARKUP, "a&amp;b")]
+    cells = "".join(found._repr_html_() for found in maps)
+    reader.path.write_text(f'<meta charset="utf-8">{cells}', encoding="utf-8")
+    page.goto(reader.path.as_uri())
+    first, second = page.main_frame.child_frames
+    expect(first.locator("canvas")).to_have_attribute("aria-busy", "false", timeout=30_000)
+    assert min(first.locator("canvas").bounding_box()[side] for side in ("width", "height")) > 600
+    steps, zoom = page.evaluate("history.length"), "import('camera.js').then((x) => x.camera.zoom)"
+
+    page.mouse.move(800, 300)
+    page.mouse.wheel(0, 100)
+    page.wait_for_function("scrollY === 100")
+    for frame, name in [(second, "a&amp;b"), (first, MARKUP)]:
+        frame.get_by_placeholder("Find a node").fill(name)
+        page.keyboard.press("Enter")
+        expect(frame.locator("#word")).to_have_text(name)
+    first.locator("canvas").hover()
+    page.mouse.wheel(0, -300)
+    page.wait_for_timeout(300)
+    assert first.evaluate(zoom) > 1 == second.evaluate(zoom)
+    assert (page.url, page.evaluate("history.length")) == (reader.path.as_uri(), steps)
+    assert [frame.locator("img").count() for frame in page.frames] == [0, 0, 0]
 
 
 @pytest.mark.parametrize("dim", [2, 3])

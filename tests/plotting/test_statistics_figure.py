@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from rhg_graph.core.kinds import HIERARCHY, WORDS
 from rhg_graph.hyperbolic.edges import connect
 from rhg_graph.hyperbolic.model import DiscModel
 from rhg_graph.hyperbolic.sampling import sample_points
@@ -40,16 +41,16 @@ def test_expected_clustering_is_what_networkx_finds_in_many_graphs(model):
 def test_the_figure_shows_what_was_measured():
     measured = {"is_a": layer((0, 2, 0, 0), (1, 5, 0, 0), (2, 2, 0.5, 0), (4, 1, 0.25, 0))}
     with new_figure(10, 4) as figure:
-        compose(figure, measured, None)
+        compose(figure, measured, HIERARCHY, None)
     (shares,), (clustering,) = (axes.lines for axes in figure.axes)
     assert shares.get_xydata().tolist() == [[1, 0.5], [2, 0.2], [4, 0.1]]
     assert clustering.get_xydata().tolist() == [[2, 0.5], [4, 0.25]]
-    assert shares.get_label() == "words (IS_A), and 2 of degree 0"
+    assert shares.get_label() == "terms, by their links, and 2 of degree 0"
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("rows", [[], [(0, 1, 0, 0)], [(1, 2, 0, 0)], [(2, 3, 1, 0.1)]])
 def test_the_smallest_graphs_are_drawn_without_complaint(rows, tmp_path):
     measured = {"bpmi": layer(*rows), "rhg": layer(*rows)}
-    draw_statistics(measured, DiscModel(radius=1), tmp_path / "stats.svg")
+    draw_statistics(measured, WORDS, DiscModel(radius=1), tmp_path / "stats.svg")
     assert "points (RHG)" in (tmp_path / "stats.svg").read_text()

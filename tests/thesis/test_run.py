@@ -102,6 +102,29 @@ def test_the_page_opens_with_a_summary_and_keeps_its_evidence_on_a_phone(report,
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_the_pairs_are_whole_on_a_phone(report, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto((report[0] / "index.html").as_uri())
+    for table in page.locator("table", has=page.locator("th", has_text="#(i, j)")).all():
+        assert table.evaluate("table => table.getBoundingClientRect().right") <= 390
+    lines = page.locator("#pairs ~ .grid td.text").evaluate_all(_LINES_OF_EACH_WORD)
+    assert len(lines) > 28 and set(lines) == {1}
+
+
+_LINES_OF_EACH_WORD = r"""(cells) => cells.flatMap((cell) => {
+  const [lines, walk] = [[], document.createTreeWalker(cell, NodeFilter.SHOW_TEXT)];
+  while (walk.nextNode()) {
+    for (const { index, 0: word } of walk.currentNode.data.matchAll(/\w+/g)) {
+      const range = new Range();
+      range.setStart(walk.currentNode, index);
+      range.setEnd(walk.currentNode, index + word.length);
+      lines.push(range.getClientRects().length);
+    }
+  }
+  return lines;
+})"""
+
+
 def test_a_tiny_corpus_and_a_lack_of_memory_give_named_omissions(
     cli, offline, tmp_path, monkeypatch
 ):

@@ -2,7 +2,7 @@
 
 import { data, reach } from "./data.js";
 import { matchMedia } from "./dom.js";
-import { between, distance, ORIGIN, stepFrom } from "./geometry.js";
+import { between, clamp, distance, ORIGIN, stepFrom } from "./geometry.js";
 import { POINCARE, projectionFor, Spread } from "./projections.js";
 
 export const MAX_ZOOM = 200;
@@ -17,6 +17,7 @@ export const camera = {
   former: null,
   fading: 0,
   zoom: 1,
+  // In `unit`s, so that a view is the same on a screen of any size.
   shiftX: 0,
   shiftY: 0,
   width: 0,
@@ -38,6 +39,12 @@ export const camera = {
     return this.unit * this.zoom;
   },
 
+  // The pixel at which the centre is drawn.
+  get middle() {
+    const { width, height, shiftX, shiftY, unit } = this;
+    return [width / 2 + shiftX * unit, height / 2 + shiftY * unit];
+  },
+
   get goal() {
     return this.flight?.to ?? this;
   },
@@ -47,15 +54,11 @@ export const camera = {
     return this.projection instanceof Spread || (this.fading > 0 && this.former instanceof Spread);
   },
 
-  // The distance at the native projection's rim: no word is farther from the centre.
-  get extent() {
-    return reach + this.centre.r;
-  },
-
   // A function from a distance and a direction, as `mobius` gives them, to pixels.
   lens() {
-    const { projection, former, fading, radius, extent } = this;
-    const [left, top] = [this.width / 2 + this.shiftX, this.height / 2 + this.shiftY];
+    const { projection, former, fading, radius, middle: [left, top] } = this;
+    // The distance at the native projection's rim: no word is farther from the centre.
+    const extent = reach + this.centre.r;
     return (distance, cos, sin, word) => {
       let { x, y } = projection.flatten(distance, cos, sin, word, extent);
       if (fading) {
@@ -79,10 +82,7 @@ export const camera = {
     if (!this.flight) return;
     const { from, to, start } = this.flight;
     const time = Math.max(0, (now - start) / FLIGHT_MILLISECONDS);
-    if (time >= 1) {
-      Object.assign(this, to, { flight: null, fading: 0 });
-      return;
-    }
+    if (time >= 1) return Object.assign(this, to, { flight: null, fading: 0 });
     const share = time * time * (3 - 2 * time);
     const length = distance(from.centre, to.centre);
     this.centre = between(from.centre, to.centre, length, share * length);
@@ -103,11 +103,8 @@ export const camera = {
   // What is at the centre follows the pointer. A magnified or spread picture slides instead.
   pan(dx, dy) {
     this.halt();
-    if (this.zoom > 1 || this.isSpread) {
-      this.slideTo(this.shiftX + dx, this.shiftY + dy);
-      return;
-    }
-    const scale = this.projection === POINCARE ? 2 : this.extent;
+    if (this.zoom > 1 || this.isSpread) return this.slide(dx, dy);
+    const scale = this.projection === POINCARE ? 2 : reach + this.centre.r;
     const length = (Math.hypot(dx, dy) / this.radius) * scale;
     const next = stepFrom(this.centre, Math.atan2(dy, -dx), length);
     this.centre = { ...next, r: Math.min(next.r, reach) };
@@ -116,14 +113,15 @@ export const camera = {
   // The pixel (x, y) stays where it is.
   magnify(factor, x = this.width / 2, y = this.height / 2) {
     this.halt();
-    const zoom = Math.min(Math.max(this.zoom * factor, 1), MAX_ZOOM);
-    const [fromX, fromY, ratio] = [x - this.width / 2, y - this.height / 2, zoom / this.zoom];
+    const zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
+    const [[left, top], growth] = [this.middle, zoom / this.zoom - 1];
     this.zoom = zoom;
-    this.slideTo(fromX + (this.shiftX - fromX) * ratio, fromY + (this.shiftY - fromY) * ratio);
+    this.slide((left - x) * growth, (top - y) * growth);
   },
 
-  slideTo(x, y) {
-    const limit = this.radius * (this.isSpread ? 1 : 1 - 1 / this.zoom ** 2);
+  slide(dx, dy) {
+    const [x, y] = [this.shiftX + dx / this.unit, this.shiftY + dy / this.unit];
+    const limit = this.zoom * (this.isSpread ? 1 : 1 - 1 / this.zoom ** 2);
     const scale = Math.min(1, limit / (Math.hypot(x, y) || 1));
     [this.shiftX, this.shiftY] = [x * scale, y * scale];
   },

@@ -6,69 +6,49 @@ import { ranked } from "./search.js";
 import { askForEnd, visit } from "./view.js";
 
 const MATCHES = 8;
-
 const matchList = element("matches");
 
-const finder = {
-  matches: [],
-  active: 0,
+let [matches, active] = [[], 0];
 
-  open() {
-    const typed = search.value.trim();
-    [this.matches, this.active] = [typed ? ranked(typed).slice(0, MATCHES) : [], 0];
-    const items = this.matches.map((word, rank) =>
-      make(
-        "li",
-        { id: `match-${rank}`, role: "option", dir: "auto", onclick: () => this.choose(word) },
-        names[word],
-        ...(names[word] === data.words[word] ? [] : [" ", make("small", {}, data.words[word])]),
-      ),
-    );
-    matchList.replaceChildren(...(items.length ? items : [make("li", {}, `No such ${data.noun}`)]));
-    this.show(typed !== "");
-    this.move(0);
-  },
+function open() {
+  const typed = search.value.trim();
+  matches = typed ? ranked(typed).slice(0, MATCHES) : [];
+  const items = matches.map((word, rank) => {
+    const key = names[word] === data.words[word] ? [] : [" ", make("small", {}, data.words[word])];
+    const option = { id: `match-${rank}`, role: "option", dir: "auto", onclick: () => choose(word) };
+    return make("li", option, names[word], ...key);
+  });
+  matchList.replaceChildren(...(items.length ? items : [make("li", {}, `No such ${data.kind.node}`)]));
+  search.ariaExpanded = typed !== "";
+  activate(0);
+}
 
-  show(shown) {
-    matchList.hidden = !shown;
-    search.setAttribute("aria-expanded", shown);
-  },
+function activate(rank) {
+  active = (rank + matches.length) % matches.length;
+  matches.forEach((_, each) => (matchList.children[each].ariaSelected = each === active));
+  matchList.children[active]?.scrollIntoView({ block: "nearest" });
+  search.setAttribute("aria-activedescendant", matches.length ? `match-${active}` : "");
+}
 
-  move(steps) {
-    const count = this.matches.length;
-    this.active = count && (this.active + steps + count) % count;
-    this.matches.forEach((_, rank) =>
-      matchList.children[rank].setAttribute("aria-selected", rank === this.active),
-    );
-    search.setAttribute("aria-activedescendant", count ? `match-${this.active}` : "");
-  },
+// Without a word, it gives up the search, and the route whose end was sought.
+function choose(word) {
+  search.value = "";
+  canvas.focus({ preventScroll: true, focusVisible: false });
+  if (word === undefined) askForEnd(undefined);
+  else visit(word);
+}
 
-  choose(word) {
-    this.clear();
-    visit(word);
-  },
-
-  clear() {
-    search.value = "";
-    this.open();
-    canvas.focus({ preventScroll: true, focusVisible: false });
-  },
-};
-
-search.oninput = search.onfocus = () => finder.open();
-search.onblur = () => finder.show(false);
+search.oninput = search.onfocus = open;
+search.onblur = () => (search.ariaExpanded = false);
 // Keeps the focus in the box, or the list would close before the click lands.
 matchList.onmousedown = (event) => event.preventDefault();
 search.onkeydown = (event) => {
   event.stopPropagation();
   const action = {
-    ArrowDown: () => finder.move(1),
-    ArrowUp: () => finder.move(-1),
-    Enter: () => finder.matches.length && finder.choose(finder.matches[finder.active]),
-    Escape: () => {
-      finder.clear();
-      askForEnd(undefined);
-    },
+    ArrowDown: () => activate(active + 1),
+    ArrowUp: () => activate(active - 1),
+    Enter: () => matches.length && choose(matches[active]),
+    Escape: () => choose(undefined),
   }[event.key];
   if (!action || event.isComposing) return;
   event.preventDefault();

@@ -3,11 +3,9 @@
 // small `offset`, because one double cannot tell apart the directions of close points far out.
 
 export const TAU = 2 * Math.PI;
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+export const point = (r, theta, offset = 0) => ({ r, theta, offset });
 export const ORIGIN = point(0, 0);
-
-export function point(r, theta, offset = 0) {
-  return { r, theta, offset };
-}
 
 // The Möbius map z ↦ (z − c) / (1 − c̄z), which takes c to the centre. With Δ the angle from c
 // to z, and axes turned so that c lies on the first, z goes to the hyperboloid's point

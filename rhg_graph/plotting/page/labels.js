@@ -2,12 +2,16 @@
 
 import { camera } from "./camera.js";
 import { colourOf, data, names, wordCount } from "./data.js";
-import { canvas, circle, document, pen, trace } from "./dom.js";
+import { canvas, document } from "./dom.js";
+import { clamp } from "./geometry.js";
+import { circle, fill, font, pen, stroke, trace, write } from "./pen.js";
 import { topics } from "./topics.js";
 
 const CELL = 4;
 const LONGEST_LABEL = 48;
 const NARROW_CANVAS = 600;
+const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1]];
+const COMPASS = [...SIDES, [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 
 const textWidths = new Map();
 
@@ -34,7 +38,7 @@ export class LabelBoard {
   place(label, x, y, gaps, margin) {
     const { width, height } = label;
     for (const gap of gaps) {
-      for (const [dx, dy] of gap === gaps[0] ? LabelBoard.SIDES : LabelBoard.COMPASS) {
+      for (const [dx, dy] of gap === gaps[0] ? SIDES : COMPASS) {
         const left = x + dx * (gap + width / 2) - width / 2;
         const top = y + dy * (gap + height / 2) - height / 2;
         if (this.claim(left - margin, top - margin, width + 2 * margin, height + 2 * margin)) {
@@ -87,28 +91,11 @@ export class LabelBoard {
     }
     return true;
   }
-
-  static SIDES = [
-    [1, 0],
-    [-1, 0],
-    [0, -1],
-    [0, 1],
-  ];
-  static COMPASS = [...this.SIDES, [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
 }
 
 function cellsOf(x, y, width, height) {
   const { floor, ceil } = Math;
   return [floor(x / CELL), floor(y / CELL), ceil((x + width) / CELL), ceil((y + height) / CELL)];
-}
-
-function shortened(text) {
-  const letters = [...text];
-  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
-}
-
-function isOffCanvas(x, y) {
-  return !(x >= 0 && x <= camera.width && y >= 0 && y <= camera.height);
 }
 
 export function placeLabels(scene, words, detail) {
@@ -120,9 +107,11 @@ export function placeLabels(scene, words, detail) {
   const name = (word, size, strong, gaps, margin) => {
     if (named.has(word)) return;
     const label = measure(word, size, strong);
-    const at = [label, scene.x[word], scene.y[word]];
-    const mustShow = strong && !isOffCanvas(scene.x[word], scene.y[word]);
-    if (board.place(...at, gaps, margin) || (mustShow && board.placeAnywhere(...at))) named.add(word);
+    const [x, y] = [scene.x[word], scene.y[word]];
+    const mustShow = strong && x >= 0 && x <= camera.width && y >= 0 && y <= camera.height;
+    if (board.place(label, x, y, gaps, margin) || (mustShow && board.placeAnywhere(label, x, y))) {
+      named.add(word);
+    }
   };
   const frame = canvas.getBoundingClientRect();
   for (const buttons of document.querySelectorAll("nav span")) {
@@ -160,17 +149,19 @@ export function placeLabels(scene, words, detail) {
 // A name that must be shown is broken into lines, so that a dozen long ones fit on a phone.
 function measure(word, size, strong) {
   const widest = strong ? (camera.width / 4) * (size / 13) : Infinity;
-  const text = shortened(names[word]);
-  const fontOf = () => `${strong ? 600 : 400} ${size}px system-ui, sans-serif`;
-  if (camera.width < NARROW_CANVAS && widthOf(text, fontOf()) > widest) size = Math.round(0.8 * size);
-  const [font, lines] = [fontOf(), []];
+  const letters = [...names[word]];
+  if (letters.length > LONGEST_LABEL) letters.splice(LONGEST_LABEL - 1, Infinity, "…");
+  const text = letters.join("");
+  const isTight = camera.width < NARROW_CANVAS && widthOf(text, font(size, strong)) > widest;
+  if (isTight) size = Math.round(0.8 * size);
+  const [type, lines] = [font(size, strong), []];
   for (const part of strong ? text.split(" ") : [text]) {
     const longer = `${lines.at(-1)} ${part}`;
-    if (lines.length && widthOf(longer, font) <= widest) lines[lines.length - 1] = longer;
+    if (lines.length && widthOf(longer, type) <= widest) lines[lines.length - 1] = longer;
     else lines.push(part);
   }
-  const width = Math.max(...lines.map((line) => widthOf(line, font))) + 2;
-  return { word, text, lines, font, strong, width, height: lines.length * (size + 2) };
+  const width = Math.max(...lines.map((line) => widthOf(line, type))) + 2;
+  return { word, text, lines, type, strong, width, height: lines.length * (size + 2) };
 }
 
 function widthOf(text, font) {
@@ -183,32 +174,24 @@ function widthOf(text, font) {
 
 export function drawLabels(scene) {
   const [ink, muted, disc] = ["ink", "muted", "disc"].map(scene.colour);
-  pen.textBaseline = "middle";
-  pen.lineWidth = 0.7;
-  pen.strokeStyle = muted;
-  for (const { word, lines, font, strong, distant, left, top, width, height } of scene.board
-    .labels) {
+  for (const label of scene.board.labels) {
+    const { word, lines, type, strong, distant, left, top, width, height } = label;
     const dot = { x: scene.x[word], y: scene.y[word] };
     if (distant) {
-      const x = Math.min(Math.max(dot.x, left), left + width);
-      trace([dot, { x, y: Math.min(Math.max(dot.y, top), top + height) }]);
-      pen.stroke();
+      trace([dot, { x: clamp(dot.x, left, left + width), y: clamp(dot.y, top, top + height) }]);
+      stroke(muted, 0.7);
     }
-    pen.globalAlpha = 0.7;
-    pen.fillStyle = disc;
-    pen.fillRect(left, top, width, height);
+    Object.assign(pen, { globalAlpha: 0.7, fillStyle: disc }).fillRect(left, top, width, height);
     pen.globalAlpha = 1;
-    pen.fillStyle = strong || !scene.marked.length ? ink : muted;
-    pen.font = font;
-    lines.forEach((line, row) =>
-      pen.fillText(line, left + 1, top + ((row + 0.5) * height) / lines.length),
-    );
-    if (!strong) {
-      // A colour that the legend explains must stay in sight.
-      if (data.legend) pen.fillStyle = colourOf(word);
-      circle(dot.x, dot.y, data.legend ? 2.5 : 1.5);
-      pen.fill();
-      if (data.legend) pen.stroke();
-    }
+    const colour = strong || !scene.marked.length ? ink : muted;
+    lines.forEach((line, row) => {
+      const y = top + ((row + 0.5) * height) / lines.length;
+      write(line, left + 1, y, type, colour, { textAlign: "left" });
+    });
+    if (strong) continue;
+    // A colour that the legend explains must stay in sight.
+    circle(dot.x, dot.y, data.values ? 2.5 : 1.5);
+    fill(data.values ? colourOf(word) : colour);
+    if (data.values) stroke(muted, 0.7);
   }
 }

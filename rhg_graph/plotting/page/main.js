@@ -3,11 +3,13 @@
 import { camera } from "./camera.js";
 import { data } from "./data.js";
 import { canvas, document, element, matchMedia, ResizeObserver, search } from "./dom.js";
-import { hover, showLegend } from "./panel.js";
+import { hover } from "./panel.js";
 import { POINCARE, PROJECTIONS } from "./projections.js";
 import { MOVING, scene } from "./scene.js";
 import { topics } from "./topics.js";
-import { follow, project, rememberSoon, reset, startRoute, toggleTopic, view, visit } from "./view.js";
+import {
+  follow, isFramed, project, rememberSoon, reset, startRoute, toggleTopic, view, visit,
+} from "./view.js";
 import "./finder.js";
 
 const CLICK_PIXELS = 5;
@@ -17,19 +19,13 @@ const ZOOM_STEP = 1.5;
 // The second click of a double click would land on whatever the first one brought there.
 const once = (action) => (event) => event.detail > 1 || action(event);
 
-export function pan(dx, dy) {
+const moving = (how) => (...amounts) => {
   hover(null);
-  camera.pan(dx, dy);
+  camera[how](...amounts);
   rememberSoon();
   scene.redraw({ moving: true });
-}
-
-function magnify(factor, x, y) {
-  hover(null);
-  camera.magnify(factor, x, y);
-  rememberSoon();
-  scene.redraw({ moving: true });
-}
+};
+export const [pan, magnify] = [moving("pan"), moving("magnify")];
 
 const pressed = new Map();
 let dragged = false;
@@ -42,35 +38,28 @@ canvas.onpointerdown = (event) => {
 };
 canvas.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {
   const last = pressed.get(pointerId);
-  if (!last) {
-    if (!camera.flight) hover(scene.wordAt(x, y));
-    return;
-  }
+  if (!last) return camera.flight || hover(scene.wordAt(x, y));
   dragged ||= Math.hypot(x - last.x, y - last.y) > CLICK_PIXELS;
   if (!dragged) return;
   const other = [...pressed.values()].find((finger) => finger !== last);
   pressed.set(pointerId, { x, y });
-  if (other) {
-    const spread = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
-    magnify(spread({ x, y }) / spread(last), other.x, other.y);
-  } else {
-    pan(x - last.x, y - last.y);
-  }
+  if (!other) return pan(x - last.x, y - last.y);
+  const spread = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
+  magnify(spread({ x, y }) / spread(last), other.x, other.y);
 };
 canvas.onpointerup = canvas.onpointercancel = (event) => pressed.delete(event.pointerId);
-canvas.onclick = once((event) => {
-  const topic = dragged ? undefined : topics.at(event.offsetX, event.offsetY);
-  if (topic !== undefined && !scene.board.at(event.offsetX, event.offsetY)) {
-    toggleTopic(topic);
-    return;
-  }
-  const word = dragged ? null : scene.wordAt(event.offsetX, event.offsetY);
+canvas.onclick = once(({ offsetX: x, offsetY: y, shiftKey }) => {
+  if (dragged) return;
+  const [topic, word] = [topics.at(x, y), scene.wordAt(x, y)];
+  if (topic !== undefined && !scene.board.at(x, y)) return toggleTopic(topic);
   if (word === null) return;
   const from = scene.route?.start ?? scene.selected[0];
-  visit(word, event.shiftKey && data.canRoute ? from : view.routeFrom);
+  visit(word, shiftKey && data.canRoute ? from : view.routeFrom);
 });
-canvas.onpointerleave = () => hover(null);
+canvas.onpointerleave = element("side").onpointerleave = () => hover(null);
 canvas.onwheel = (event) => {
+  // A notebook scrolls on past the map until that is clicked. A pinch comes with Ctrl.
+  if (isFramed && !document.hasFocus() && !event.ctrlKey) return;
   event.preventDefault();
   magnify(Math.exp(-event.deltaY / 300), event.offsetX, event.offsetY);
 };
@@ -79,6 +68,8 @@ element("side").onclick = once(({ target }) => {
   const { name, value } = target.closest("button") ?? {};
   ({ word: visit, topic: toggleTopic })[name]?.(Number(value));
 });
+element("side").onpointerover = ({ target, pointerType }) =>
+  hover(target.name === "word" && pointerType !== "touch" ? Number(target.value) : null);
 for (const name of PROJECTIONS) element(name).onclick = () => project(name);
 element("start-route").onclick = () => (view.routeFrom === undefined ? startRoute() : reset());
 element("reverse").onclick = () => visit(scene.route.start, scene.route.target);
@@ -119,7 +110,6 @@ new ResizeObserver(() => {
 }).observe(canvas);
 
 [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
-showLegend();
 follow();
 // A link opens on its view, with no flight to it.
 camera.advance(Infinity);

@@ -6,17 +6,16 @@ import { distance, mobius } from "./geometry.js";
 
 export const PROJECTIONS = ["native", "poincare", "spread"];
 
+const towards = (cos, sin, share) => ({ x: share * cos, y: share * sin });
+
 const NATIVE = {
   name: "native",
-  flatten: (distance, cos, sin, _word, extent) => ({ x: (distance / extent) * cos, y: (distance / extent) * sin }),
+  flatten: (distance, cos, sin, _word, extent) => towards(cos, sin, distance / extent),
 };
 
 export const POINCARE = {
   name: "poincare",
-  flatten(distance, cos, sin) {
-    const share = Math.tanh(distance / 2);
-    return { x: share * cos, y: share * sin };
-  },
+  flatten: (distance, cos, sin) => towards(cos, sin, Math.tanh(distance / 2)),
 };
 
 // Seen from far out, nearly everything lies towards the disc's centre, so a true projection puts
@@ -66,8 +65,7 @@ export class Spread {
   flatten(distance, cos, sin, word) {
     if (word === this.word) return { x: 0, y: 0 };
     const angle = this.inward + (this.slotOf.get(word) ?? this.stretched(this.turn(cos, sin)));
-    const share = this.share(distance);
-    return { x: share * Math.cos(angle), y: share * Math.sin(angle) };
+    return towards(Math.cos(angle), Math.sin(angle), this.share(distance));
   }
 }
 

@@ -5,19 +5,14 @@ import { data, wordCount } from "./data.js";
 let adjacency = null;
 
 function linkedTo(word) {
-  adjacency ??= buildAdjacency();
-  return adjacency.others.subarray(adjacency.starts[word], adjacency.starts[word + 1]);
-}
-
-function buildAdjacency() {
-  const starts = new Uint32Array(wordCount + 1);
-  data.degrees.forEach((degree, word) => (starts[word + 1] = starts[word] + degree));
-  const [others, next] = [new Uint32Array(starts[wordCount]), starts.slice()];
-  data.sources.forEach((source, edge) => {
-    others[next[source]++] = data.targets[edge];
-    others[next[data.targets[edge]]++] = source;
-  });
-  return { starts, others };
+  if (!adjacency) {
+    adjacency = data.words.map(() => []);
+    data.sources.forEach((source, edge) => {
+      adjacency[source].push(data.targets[edge]);
+      adjacency[data.targets[edge]].push(source);
+    });
+  }
+  return adjacency[word];
 }
 
 // In a ball it is not the distance between the projected places. With unit directions u and v,

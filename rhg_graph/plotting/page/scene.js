@@ -2,22 +2,23 @@
 
 import { camera } from "./camera.js";
 import { colourOf, data, neighboursOf, pointOf, radii, reach, wordCount } from "./data.js";
-import { canvas, circle, getComputedStyle, make, pen, requestAnimationFrame, trace } from "./dom.js";
+import { canvas, getComputedStyle, make, requestAnimationFrame } from "./dom.js";
 import { geodesic, mobius, ORIGIN, point, TAU } from "./geometry.js";
 import { drawLabels, LabelBoard, placeLabels } from "./labels.js";
+import { circle, fill, font, pen, stroke, trace, write } from "./pen.js";
 import { POINCARE, Spread } from "./projections.js";
 import { topics } from "./topics.js";
 
 export const MOVING = { words: 12000, lines: 1200, labelTries: 600, roundFrom: 2.4, keepsLabels: true };
-const AT_REST = { words: Infinity, lines: data.maxLines, labelTries: 6000, roundFrom: 1.2 };
+const AT_REST = { words: Infinity, lines: Infinity, labelTries: 6000, roundFrom: 1.2 };
 const REST_MILLISECONDS = 120;
 const SPOKES = 12;
-const PICK_PIXELS = 14;
+// Enough to find the sliver, of the angle exp(−r), at r = 300.
+const MOST_HALVINGS = 450;
+// A click is on a dot, or near one, within so many pixels.
+const [ON_PIXELS, NEAR_PIXELS] = [4, 14];
 
 const still = make("canvas", {});
-// A hierarchy shows its branches, and another graph its edges if they were asked for.
-const lines =
-  data.edges && !data.isHierarchy ? [data.sources, data.targets] : [data.children, data.parents];
 
 export const scene = {
   selected: [],
@@ -64,10 +65,10 @@ export const scene = {
     if (this.hovered !== null) this.drawStar(this.hovered);
   },
 
-  // What stands out is taken before whatever lies under or beside it.
+  // A named dot takes a click on it. Otherwise, what stands out is taken before what lies beside it.
   wordAt(x, y) {
-    const nearest = (words) => {
-      let [best, least] = [null, PICK_PIXELS ** 2];
+    const nearest = (words, pixels = NEAR_PIXELS) => {
+      let [best, least] = [null, pixels ** 2];
       for (const word of words) {
         const gap = (this.x[word] - x) ** 2 + (this.y[word] - y) ** 2;
         if (gap < least) [best, least] = [word, gap];
@@ -75,9 +76,9 @@ export const scene = {
       return best;
     };
     const label = this.board.at(x, y);
-    return label?.strong
-      ? label.word
-      : (nearest(this.marked) ?? label?.word ?? nearest(data.order));
+    const named = [...this.marked, ...this.board.labels.map(({ word }) => word)];
+    const exact = nearest(named, ON_PIXELS) ?? (label?.strong ? label.word : null);
+    return exact ?? nearest(this.marked) ?? label?.word ?? nearest(data.order);
   },
 
   draw(detail) {
@@ -94,14 +95,12 @@ export const scene = {
 
     this.density = globalThis.devicePixelRatio;
     pen.setTransform(this.density, 0, 0, this.density, 0, 0);
-    pen.globalAlpha = 1;
-    pen.fillStyle = this.colour("paper");
-    pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
+    Object.assign(pen, { globalAlpha: 1, fillStyle: this.colour("paper") }).fillRect(0, 0, camera.width + 1, camera.height + 1);
     if (camera.isSpread) {
       this.drawRings();
     } else {
       this.fillDisc(1);
-      this.drawLines(Math.min(detail.lines, lines[0].length));
+      this.drawLines(Math.min(detail.lines, data.lineStarts.length));
       this.drawGrid();
     }
     this.drawDots(words, detail.roundFrom);
@@ -109,7 +108,9 @@ export const scene = {
     topics.typical.forEach((word) => this.drawMark(word, 3.5));
     this.selected.forEach((word) => this.drawStar(word));
     if (route) this.drawRoute(route);
-    placeLabels(this, camera.isSpread ? this.closeBy(words) : words, detail);
+    // A spread names only those that are no farther than a neighbour is.
+    const isClose = (word) => this.distances[word] <= (camera.projection.farthest ?? 0);
+    placeLabels(this, camera.isSpread ? words.filter(isClose) : words, detail);
     drawLabels(this);
   },
 
@@ -137,83 +138,73 @@ export const scene = {
     return [a, b].map((word) => ({ x: this.x[word], y: this.y[word] }));
   },
 
-  // Those of `words` that are no farther than a neighbour is.
-  closeBy(words) {
-    return words.filter((word) => this.distances[word] <= (camera.projection.farthest ?? 0));
+  pixel(r, theta, offset) {
+    const { distance, cos, sin } = this.seen(r, theta, offset);
+    return this.lens(distance, cos, sin);
   },
 
-  // A circle about the disc's own centre, in steps that shrink towards the side that is near.
-  ring(r) {
-    const { theta, offset } = camera.centre;
-    const crowding = 1 + Math.min(r, camera.centre.r);
-    return Array.from({ length: 241 }, (_, step) => {
-      const turn = (Math.PI * Math.sinh(crowding * (step / 120 - 1))) / Math.sinh(crowding);
-      const { distance, cos, sin } = this.seen(r, theta, offset + turn);
-      return this.lens(distance, cos, sin);
-    });
+  // Pixels round the disc's own centre, from the angle `theta + from` to `theta + to`. Seen from
+  // near a ring, a sliver of it fills most of the view, so steps are halved as needed.
+  ring(r, theta = camera.centre.theta + camera.centre.offset, from = -Math.PI, to = Math.PI) {
+    const pixels = [this.pixel(r, theta, from)];
+    const reachTo = (from, to, end, halvings) => {
+      const [last, middle] = [pixels.at(-1), (from + to) / 2];
+      const gap = Math.hypot(end.x - last.x, end.y - last.y);
+      // A shorter chord strays from its circle by less than a pixel.
+      const isLong = to - from > 0.05 || gap > Math.sqrt(camera.radius);
+      if (!isLong || !halvings) return pixels.push(end);
+      reachTo(from, middle, this.pixel(r, theta, middle), halvings - 1);
+      reachTo(middle, to, end, halvings - 1);
+    };
+    reachTo(from, to, this.pixel(r, theta, to), MOST_HALVINGS);
+    return pixels;
   },
 
   fillDisc(opacity) {
-    pen.globalAlpha = opacity;
-    pen.fillStyle = this.colour("disc");
     trace(this.ring(reach));
-    pen.fill();
+    fill(this.colour("disc"), opacity);
   },
 
   drawGrid() {
-    pen.globalAlpha = 1;
-    pen.strokeStyle = this.colour("line");
-    pen.lineWidth = 1;
+    const [colour, step] = [this.colour("line"), data.ringStep * data.zeta];
     trace(this.ring(reach));
-    pen.stroke();
+    stroke(colour);
     if (camera.projection === POINCARE && !camera.fading) {
-      const { x, y } = this.lens(0, 1, 0);
-      circle(x, y, camera.radius);
-      pen.stroke();
+      circle(...camera.middle, camera.radius);
+      stroke(colour);
     }
-    pen.globalAlpha = 0.6;
-    const step = data.ringStep * data.zeta;
     for (let r = step; r < reach; r += step) {
       trace(this.ring(r));
-      pen.stroke();
+      stroke(colour, 1, 0.6);
     }
     const even = Array.from({ length: SPOKES }, (_, spoke) => (spoke * TAU) / SPOKES);
     for (const theta of data.topics.length ? data.topics.map(({ start }) => start) : even) {
       trace(this.arc(ORIGIN, point(reach, theta), 48));
-      pen.stroke();
+      stroke(colour, 1, 0.6);
     }
   },
 
   // Circles at round distances from the word of a spread.
   drawRings() {
-    const { projection, radius, width, height, shiftX, shiftY } = camera;
+    const { projection, radius, middle, fading } = camera;
     if (!(projection instanceof Spread)) return;
-    const [x, y] = [width / 2 + shiftX, height / 2 + shiftY];
-    Object.assign(pen, {
-      strokeStyle: this.colour("line"),
-      fillStyle: this.colour("disc"),
-      lineWidth: 1,
-    });
-    pen.globalAlpha = 1 - camera.fading;
-    circle(x, y, radius);
-    pen.fill();
-    pen.stroke();
+    circle(...middle, radius);
+    fill(this.colour("disc"), 1 - fading);
+    stroke(this.colour("line"), 1, 1 - fading);
     for (let d = 0; d <= projection.farthest; d += projection.ringStep * data.zeta) {
-      circle(x, y, radius * projection.share(d));
+      circle(...middle, radius * projection.share(d));
       pen.stroke();
     }
   },
 
   // A line has the colour of its outer end, so that a hub's lines show whom they reach.
   drawLines(count) {
-    const crowd = Math.sqrt(Math.min(lines[0].length, data.maxLines));
-    pen.globalAlpha = Math.min(0.7, 40 / crowd);
-    pen.lineWidth = Math.min(1, Math.max(0.4, 20 / crowd));
+    const crowd = Math.sqrt(data.lineStarts.length);
+    const [width, opacity] = [Math.min(1, Math.max(0.4, 20 / crowd)), Math.min(0.7, 40 / crowd)];
     for (let line = 0; line < count; line++) {
-      const [a, b] = [lines[0][line], lines[1][line]];
-      pen.strokeStyle = colourOf(radii[a] >= radii[b] ? a : b);
+      const [a, b] = [data.lineStarts[line], data.lineEnds[line]];
       trace(this.link(a, b, line < MOVING.lines ? 24 : 16));
-      pen.stroke();
+      stroke(colourOf(radii[a] >= radii[b] ? a : b), width, opacity);
     }
     // Geodesics run in bundles, which must stay paler than the dots on them.
     if (count) this.fillDisc(this.marked.length ? 0.7 : 0.45);
@@ -244,58 +235,37 @@ export const scene = {
   },
 
   drawStar(word) {
-    pen.globalAlpha = 0.85;
-    pen.lineWidth = 1.3;
-    pen.strokeStyle = colourOf(word);
     for (const other of neighboursOf(word)) {
       trace(this.link(word, other, 64));
-      pen.stroke();
+      stroke(colourOf(word), 1.3, 0.85);
     }
     for (const other of neighboursOf(word)) this.drawMark(other, 4.5);
     this.drawMark(word, 6.5);
   },
 
-  drawMark(word, radius) {
-    Object.assign(pen, { globalAlpha: 1, lineWidth: 1.3, strokeStyle: this.colour("ink") });
-    pen.fillStyle = colourOf(word);
+  drawMark(word, radius, inside = colourOf(word), rim = this.colour("ink"), text = "") {
     circle(this.x[word], this.y[word], radius);
-    pen.fill();
-    pen.stroke();
+    fill(inside);
+    stroke(rim, 1.3);
+    write(text, this.x[word], this.y[word] + 0.5, font(11, true), rim);
   },
 
   // The hops are numbered. A shorter path is dashed, and a route that fails ends in red.
   drawRoute({ hops, target, arrived, better }) {
     const [ink, paper, alarm] = ["ink", "paper", "alarm"].map(this.colour);
     const along = (path, colour, width, dashes = []) => {
-      Object.assign(pen, { strokeStyle: colour, lineWidth: width }).setLineDash(dashes);
       trace(path.slice(1).flatMap((word, hop) => this.link(path[hop], word, 64)));
-      pen.stroke();
-      pen.setLineDash([]);
+      Object.assign(pen, { lineJoin: "round" }).setLineDash(dashes);
+      stroke(colour, width);
     };
-    const badge = (word, radius, fill, rim, text = "") => {
-      circle(this.x[word], this.y[word], radius);
-      Object.assign(pen, { fillStyle: fill, strokeStyle: rim, lineWidth: 1.5 }).fill();
-      pen.stroke();
-      pen.fillStyle = rim;
-      pen.fillText(text, this.x[word], this.y[word] + 0.5);
-    };
-    pen.save();
-    Object.assign(pen, {
-      globalAlpha: 1,
-      lineJoin: "round",
-      font: "600 11px system-ui, sans-serif",
-    });
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     along(better, paper, 4);
     along(hops, paper, 5);
     along(better, ink, 1.4, [5, 4]);
     along(hops, ink, 2.4);
-    for (const word of better) badge(word, 4, paper, ink);
-    if (!arrived) badge(target, 8.5, paper, alarm, "×");
+    for (const word of better) this.drawMark(word, 4, paper, ink);
+    if (!arrived) this.drawMark(target, 8.5, paper, alarm, "×");
     hops.forEach((word, hop) => {
-      badge(word, 8.5, !arrived && hop === hops.length - 1 ? alarm : ink, paper, hop);
+      this.drawMark(word, 8.5, !arrived && hop === hops.length - 1 ? alarm : ink, paper, hop);
     });
-    pen.restore();
   },
 };
-

@@ -2,7 +2,8 @@
 
 import { data, names } from "./data.js";
 
-const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").replaceAll("_", " ");
+const fold = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").replaceAll("_", " ");
 
 const spellings = data.names ? [data.words, names] : [data.words];
 let folded = null;
@@ -17,8 +18,10 @@ function byFit(typed) {
   for (const word of data.order) {
     const texts = folded.map((each) => each[word]);
     if (!parts.every((part) => texts.some((text) => text.includes(part)))) continue;
-    const fit = (text, kind) =>
-      [spellings[kind][word] === typed, text === key, text.startsWith(key), text.includes(key), true].indexOf(true);
+    const fit = (text, kind) => {
+      if (text === key) return spellings[kind][word] === typed ? 0 : 1;
+      return text.startsWith(key) ? 2 : text.includes(key) ? 3 : 4;
+    };
     ranks[Math.min(...texts.map(fit))].push(word);
   }
   return ranks;

@@ -5,7 +5,7 @@
 import { camera, MAX_ZOOM } from "./camera.js";
 import { data, names, pointOf, reach } from "./data.js";
 import { element, history, matchMedia, search } from "./dom.js";
-import { distance, ORIGIN, point } from "./geometry.js";
+import { clamp, distance, ORIGIN, point } from "./geometry.js";
 import { hover, notify, showCard, showProjection, showRoute, showTopics } from "./panel.js";
 import { projectionFor, PROJECTIONS } from "./projections.js";
 import { findRoute } from "./routes.js";
@@ -15,6 +15,8 @@ import { topics } from "./topics.js";
 
 const WHOLE = { zoom: 1, shiftX: 0, shiftY: 0 };
 const REMEMBER_MILLISECONDS = 100;
+// In a notebook's frame the page has no address, and the history is the notebook's.
+export const isFramed = location.protocol === "about:";
 
 export const view = {
   // The keys of the chosen word and of a route's end. A `word` of null leaves the page's own marks.
@@ -32,16 +34,12 @@ export function visit(word, from = view.routeFrom) {
   const keyOf = (each) => data.words[each] ?? "";
   const isRoute = from !== undefined && word !== undefined && from !== word;
   choose(keyOf(isRoute ? from : word), isRoute ? keyOf(word) : null);
-  rememberStep();
+  remember(true);
 }
 
 export function toggleTopic(number) {
   choose("", null, number === topics.open ? null : number);
-  rememberStep();
-}
-
-function rememberStep() {
-  if (address() !== (location.hash || "#")) history.pushState(null, "", address());
+  remember(true);
 }
 
 function choose(key, toKey, topic = null) {
@@ -54,7 +52,7 @@ function choose(key, toKey, topic = null) {
   scene.selected =
     key === null ? data.highlighted : word === undefined || scene.route ? [] : [word];
   askForEnd(undefined);
-  if (unknown) notify(`There is no ${data.noun} “${unknown}” on this map.`);
+  if (unknown) notify(`There is no ${data.kind.node} “${unknown}” on this map.`);
   showCard(scene.selected[0]);
   showRoute(scene.route);
   topics.open = data.topics[topic] ? topic : null;
@@ -80,25 +78,18 @@ function fly(goal) {
 
 export function project(name) {
   view.projection = name;
-  if (name === "spread") {
-    visit(scene.selected[0]);
-  } else {
-    fly({ projection: projectionFor(name) });
-    remember();
-  }
+  if (name === "spread") return visit(scene.selected[0]);
+  fly({ projection: projectionFor(name) });
+  remember();
 }
 
 // The first reset shows what is chosen on the whole disc, and the second lets it go.
 export function reset() {
   const { centre, zoom } = camera.goal;
-  if (view.routeFrom !== undefined) {
-    askForEnd(undefined);
-  } else if (centre === ORIGIN && zoom === 1) {
-    visit(undefined);
-  } else {
-    centreOn(undefined);
-    remember();
-  }
+  if (view.routeFrom !== undefined) return askForEnd(undefined);
+  if (centre === ORIGIN && zoom === 1) return visit(undefined);
+  centreOn(undefined);
+  remember();
 }
 
 // The whole disc comes into view, so that any end can be clicked.
@@ -114,7 +105,7 @@ export function startRoute() {
 export function askForEnd(start) {
   view.routeFrom = start;
   const isAsking = start !== undefined;
-  search.placeholder = search.ariaLabel = isAsking ? "Route to…" : `Find a ${data.noun}`;
+  search.placeholder = search.ariaLabel = isAsking ? "Route to…" : `Find a ${data.kind.node}`;
   element("start-route").setAttribute("aria-pressed", isAsking);
   notify(isAsking ? `Pick or find the end of a route from ${names[start]}.` : "");
 }
@@ -123,22 +114,25 @@ function address() {
   const { centre, zoom, shiftX, shiftY, projection } = camera.goal;
   const home = homeWord() === undefined ? ORIGIN : pointOf(homeWord());
   const isHome = view.centred === homeWord() && distance(centre, home) === 0;
-  const figures = [zoom, shiftX / camera.unit, shiftY / camera.unit].map((x) => +x.toFixed(4));
-  const isUsual = isHome || projection === projectionFor(null);
+  const figures = [zoom, shiftX, shiftY].map((x) => +x.toFixed(4)).join();
+  const isWhole = figures === "1,0,0";
+  // Round a word, each screen picks a projection that suits it, but a zoom holds in only one.
+  const isUsual = isHome && homeWord() !== undefined ? isWhole : projection === projectionFor(null);
   const fields = {
     word: view.word,
     to: view.to,
     topic: topics.open === null ? null : topics.open + 1,
     view: view.projection ?? (isUsual ? null : projection.name),
     at: isHome ? null : [centre.r, centre.theta, centre.offset].join(),
-    zoom: figures.join() === "1,0,0" ? null : figures.join(),
+    zoom: isWhole ? null : figures,
   };
   const given = Object.entries(fields).filter(([, value]) => value !== null);
   return `#${new URLSearchParams(given)}`.replaceAll("%2C", ",");
 }
 
-function remember() {
-  history.replaceState(null, "", address());
+function remember(isStep = false) {
+  if (isFramed || address() === (location.hash || "#")) return;
+  history[isStep ? "pushState" : "replaceState"](null, "", address());
 }
 
 // Browsers limit how often the address may change.
@@ -160,8 +154,5 @@ export function follow() {
     centreOn(undefined);
     if (at[0] > 0) fly({ centre: point(Math.min(at[0], reach), at[1], at[2]) });
   }
-  if (zoom) {
-    const [shiftX, shiftY] = [zoom[1] * camera.unit, zoom[2] * camera.unit];
-    fly({ zoom: Math.min(Math.max(zoom[0], 1), MAX_ZOOM), shiftX, shiftY });
-  }
+  if (zoom) fly({ zoom: clamp(zoom[0], 1, MAX_ZOOM), shiftX: zoom[1], shiftY: zoom[2] });
 }
