@@ -43,7 +43,7 @@ def assert_routes(graph, points, table):
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_routes_agree_with_networkx_across_several_components(dim):
-    graph, points = planted(100, mean_degree=4, temperature=0.6, space_dim=dim)
+    graph, points = planted(100, mean_degree=2, temperature=0.6, space_dim=dim)
     assert not nx.is_connected(networkx_of(graph))
     assert_routes(graph, points, distance_table(points))
 

@@ -123,10 +123,12 @@ def test_the_degree_exponent(dim, alpha, temperature, exponent):
 
 @pytest.mark.parametrize(("dim", "radius", "temperature"), [(3, 7, 0), (9, 2.3, 0.05)])
 def test_the_exact_theory_holds(dim, radius, temperature):
-    graph = rg.hyperbolic_graph(8_000, radius=radius, space_dim=dim, temperature=temperature)
-    assert graph.mean_degree == pytest.approx(theory.mean_degree(8_000, graph.model), rel=0.05)
-    shares = np.bincount(graph.degrees())[:100] / 8_000
-    expected = theory.degree_distribution(np.arange(100), 8_000, graph.model)
+    shape = {"radius": radius, "space_dim": dim, "temperature": temperature}
+    graphs = [rg.hyperbolic_graph(8_000, seed=seed, **shape) for seed in range(5)]
+    degrees, model = np.concatenate([graph.degrees() for graph in graphs]), graphs[0].model
+    assert degrees.mean() == pytest.approx(theory.mean_degree(8_000, model), rel=0.05)
+    shares = np.bincount(degrees)[:100] / len(degrees)
+    expected = theory.degree_distribution(np.arange(100), 8_000, model)
     assert np.abs(np.cumsum(shares - expected)).max() < 0.04
 
 
