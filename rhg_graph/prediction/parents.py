@@ -101,7 +101,7 @@ def learn_parent_weights(hierarchy: Hierarchy, options: FitOptions) -> Floats:
             examples.append((features[kept], nodes[kept] == parent, 1 / share[kept]))
             advance(1)
         features, is_parent, weights = map(np.concatenate, zip(*examples, strict=True))
-        if is_parent.all():
+        if is_parent.all() or not is_parent.any():
             raise _too_small()
         return logistic_regression(features, is_parent, weights, penalty=_PENALTY)[0]
 

@@ -5,7 +5,6 @@ from gensim.models.poincare import PoincareKeyedVectors
 
 from tests.fixtures.hierarchies import textbook_distance
 from tests.fixtures.ontologies import EYE_OBO
-from tests.fixtures.walkthroughs import follow
 
 
 @pytest.fixture
@@ -20,15 +19,6 @@ def places(cypher, eye):
     query = """MATCH (w:Word {graph: $g}) WHERE w.poincare IS NOT NULL
                RETURN w.word AS word, [w.poincare, w.fit_r, w.fit_direction] AS place"""
     return lambda: {row["word"]: row["place"] for row in cypher(query, g=eye)}
-
-
-def test_the_walkthrough(cli, name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "hp.obo").write_text(EYE_OBO)
-    (tmp_path / "new.csv").write_text("id,name,parent\nMY:1,Faint nuclear cataract,E:7\n")
-    printed = follow(cli, "ontologies.md", {"hp": name})
-    assert "Dense nuclear cataract" in printed["similar"] and "parent" in printed["fit"]
-    assert "Nuclear cataract" in (tmp_path / "hp.html").read_text()
 
 
 def test_labels_are_accepted_and_shown(cli, eye):

@@ -6,7 +6,6 @@ import pytest
 from rhg_graph.store import scratch
 from tests.fixtures.commands import TOPICS
 from tests.fixtures.speeches import holds_the_planted_topics, speeches
-from tests.fixtures.walkthroughs import follow
 
 STORED = "MATCH (w:Word {graph: $g}) WHERE w.topic IS NOT NULL RETURN w ORDER BY w.topic_rank"
 
@@ -87,19 +86,16 @@ def test_a_fitted_network_has_topics_in_two_dimensions_only(cli, loaded):
     assert "Only a disc has sectors" in cli.error("topics", loaded)
 
 
-def test_the_manuals_walkthrough_compares_two_parties(cli, connection, tmp_path, monkeypatch):
-    parties = {"Blue": "Democratic", "Red": "Republican"}
-    rows = (json.dumps(row | {"party": parties[row["party"]]}) for row in speeches())
-    (tmp_path / "speeches.jsonl").write_text("\n".join(rows))
-    monkeypatch.chdir(tmp_path)
-    names = {name: f"{name}-{uuid4().hex[:8]}" for name in ("all", "dem", "rep")}
+def test_a_map_like_another_takes_its_sectors(cli, connection, tmp_path):
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, speeches())))
+    names = {party: f"{party}-{uuid4().hex[:8]}" for party in ("Blue", "Red")}
     try:
-        printed = follow(cli, "maps.md", names)
-        assert "b.topic" in printed["query"]
-        first, second = (cli.json("topics", names[party]) for party in ("dem", "rep"))
+        for party, like in ("Blue", []), ("Red", ["--like", names["Blue"]]):
+            flags = "--preset", "map", "--where", f"party={party}", "--name", names[party]
+            cli("run", tmp_path / "a.jsonl", "--text-field", "text", *flags, *like)
+        first, second = (cli.json("topics", name) for name in names.values())
         assert [each["start"] for each in first] == [each["start"] for each in second]
-        again = cli.json("match", names["rep"], "--like", names["dem"])
-        assert again["like"] == names["dem"] and "moved" not in again
+        assert cli.json("match", names["Red"], "--like", names["Blue"])["like"] == names["Blue"]
     finally:
         for name in names.values():
             scratch.drop(connection, name)

@@ -1,3 +1,5 @@
+import re
+
 import networkx as nx
 import pytest
 from pytest import approx
@@ -6,7 +8,7 @@ import rhg_graph as rg
 from rhg_graph.store import write_back
 from rhg_graph.store.vector_index import indexed_dim
 from tests.fixtures.hierarchies import textbook_distance
-from tests.fixtures.walkthroughs import blocks
+from tests.test_docs import PAGES
 
 CLUB = nx.karate_club_graph()
 QUERY = "MATCH (a:Person)-[e:KNOWS]->(b) RETURN a AS source, b AS target, e.w AS weight"
@@ -43,7 +45,9 @@ def test_the_manuals_distance_is_that_of_the_links(cli, club, people, cypher):
     cli("fit", club, "--method", "likelihood")
     assert "on 34 nodes" in cli("write-back", club, "--what", "polar", "--property", "place").out
     cli("write-back", club, "--neighbours", 5, "--relationship", "NEAREST")
-    [query] = blocks("how-to/own-graph.md", "cypher")
+    [query] = re.findall(
+        r"```cypher\n(.*?)```", PAGES["docs/how-to/own-graph.md"].read_text(), re.S
+    )
     [links] = [node["links"] for node in people() if node["own"]["id"] == 1]
     expected = [(to, approx(own["distance"])) for kind, to, own in links if kind == "NEAREST"]
     assert [tuple(row.values()) for row in cypher(query.replace("Demo", "Person"))] == expected
