@@ -223,8 +223,8 @@ class StoredGraph:
             raise InputError(f"{self.name!r} has no topics. First run {self.command(step)}.")
         if step == "embed" and not self.has_disc and self.has("fit"):
             raise InputError(
-                f"{self.name!r} has fitted coordinates but no vectors. `export` and `evaluate` take "
-                f"those with {argument('what', 'poincare')}, and `similar` does by default."
+                f"{self.name!r} has fitted coordinates but no vectors. `export` and `evaluate` "
+                f"take those with {argument('what', 'poincare')}, and `similar` does by default."
             )
         if step != "fit":
             self.require_points()
