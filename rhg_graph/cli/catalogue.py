@@ -61,10 +61,7 @@ def drop(
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("Nothing was dropped. Answer y, or add --yes.")
         database.drop(name, discard_annotations=discard_annotations)
-    if as_json:
-        print_json({"dropped": name})
-    else:
-        print_line(f"Dropped {name!r}.")
+    _report(f"Dropped {name!r}.", {"dropped": name}, as_json)
 
 
 def backup(
@@ -84,10 +81,7 @@ def backup(
             raise InputError(f"{output} exists. To overwrite it, name it with --output.")
     with connect() as database:
         database.backup(name, output)
-    if as_json:
-        print_json({"name": name, "output": output})
-    else:
-        print_line(f"Saved {name!r} to {output}.")
+    _report(f"Saved {name!r} to {output}.", {"name": name, "output": output}, as_json)
 
 
 def restore(
@@ -105,10 +99,7 @@ def restore(
         result = database.restore(
             file, name=name, replace=replace, discard_annotations=discard_annotations
         )
-    if as_json:
-        print_json(result)
-    else:
-        print_line(f"Restored {result['name']!r}: {_nodes(result)}.")
+    _report(f"Restored {result['name']!r}: {_nodes(result)}.", result, as_json)
 
 
 def export(
@@ -128,11 +119,9 @@ def export(
 
     with stored(name) as graph:
         rows = export_stored(graph, what, output)
-    if as_json:
-        print_json({"name": name, "what": what, "output": output, "rows": rows})
-    else:
-        size = f"{rows:,} edges" if what in ("bpmi", "rhg", "hierarchy") else graph.kind.nodes(rows)
-        print_line(f"Wrote {what} ({size}) to {output}.")
+    size = f"{rows:,} edges" if what in ("bpmi", "rhg", "hierarchy") else graph.kind.nodes(rows)
+    result = {"name": name, "what": what, "output": output, "rows": rows}
+    _report(f"Wrote {what} ({size}) to {output}.", result, as_json)
 
 
 def write_back(
@@ -164,16 +153,18 @@ def write_back(
 
     with stored(name) as graph:
         done = write_back(graph, what, property, neighbours, relationship, replace)
-    if as_json:
-        print_json(done)
-        return
     written = (
         f"{neighbours:,} {relationship} links" if neighbours else f"{done['what']} as {property}"
     )
-    print_line(
-        f"Wrote {written} on {done['written']:,} nodes. Already up to date: "
-        f"{done['unchanged']:,}. Gone: {len(done['gone']):,}."
-    )
+    rest = f"Already up to date: {done['unchanged']:,}. Gone: {len(done['gone']):,}."
+    _report(f"Wrote {written} on {done['written']:,} nodes. {rest}", done, as_json)
+
+
+def _report(sentence: str, result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print_line(sentence)
 
 
 def _nodes(graph: dict[str, Any]) -> str:

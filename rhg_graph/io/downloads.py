@@ -16,10 +16,11 @@ class DownloadError(RhgError):
     """A file could not be fetched, or arrived damaged."""
 
 
-def download(url: str, checksum: str, destination: Path, *, remedy: str) -> Path:
+def download(url: str, checksum: str | None, destination: Path, *, remedy: str) -> Path:
     """Return `destination`, first fetching it unless it already matches `checksum`.
 
-    `checksum` reads `sha256:…` or `md5:…`. `remedy` ends the message of any failure.
+    `checksum` reads `sha256:…` or `md5:…`, and None accepts any file.
+    `remedy` ends the message of any failure.
     """
     destination.parent.mkdir(parents=True, exist_ok=True)
     pooch.get_logger().setLevel("WARNING")
@@ -27,7 +28,7 @@ def download(url: str, checksum: str, destination: Path, *, remedy: str) -> Path
         try:
             pooch.retrieve(url, checksum, destination.name, destination.parent, downloader=_fetch)
         except requests.RequestException as error:
-            cause = f"Cannot download {url} ({describe_failure(error)})."
+            cause = f"Cannot download {url} ({_failure(error)})."
             raise DownloadError(f"{cause} {remedy}") from error
         except ValueError as error:
             cause = f"The download of {url} does not match its checksum, and was discarded."
@@ -35,7 +36,7 @@ def download(url: str, checksum: str, destination: Path, *, remedy: str) -> Path
     return destination
 
 
-def describe_failure(error: requests.RequestException) -> str:
+def _failure(error: requests.RequestException) -> str:
     if error.response is not None:
         return f"HTTP {error.response.status_code}"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):

@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-import requests
 from filelock import FileLock
 
 from rhg_graph.core import folders, progress
 from rhg_graph.errors import StoreError
-from rhg_graph.io.downloads import DownloadError, describe_failure, download
+from rhg_graph.io.downloads import DownloadError, download
 from rhg_graph.server.release import DEFAULT, Release, requested_release
 
 MIRROR_VARIABLE = "RHG_GRAPH_NEO4J_MIRROR"
@@ -83,13 +82,21 @@ def _from_archive(release: Release, scratch: Path) -> Path:
         f"Try again, put {name} and its .sha256 file in {folders.cache()}, "
         "or set NEO4J_URI to a server of your own."
     )
-    supplied = folders.cache() / name
-    archive = supplied if supplied.exists() else scratch / name
-    try:
-        download(url, _checksum(url, supplied, remedy), archive, remedy=remedy)
-    except DownloadError as error:
-        raise StoreError(str(error)) from error
 
+    def fetch(suffix: str, checksum: str | None) -> Path:
+        supplied = folders.cache() / (name + suffix)
+        destination = supplied if supplied.exists() else scratch / supplied.name
+        try:
+            return download(url + suffix, checksum, destination, remedy=remedy)
+        except DownloadError as error:
+            raise StoreError(str(error)) from error
+
+    checksums = fetch(".sha256", None)
+    digest = re.search(rb"\b[0-9a-fA-F]{64}\b", checksums.read_bytes())
+    if digest is None:
+        source = f"{url}.sha256" if checksums.parent == scratch else checksums
+        raise StoreError(f"{source} holds no SHA-256 checksum. {remedy}")
+    archive = fetch("", "sha256:" + digest[0].decode().lower())
     unpacked = scratch / "unpacked"
     try:
         with progress.stage(f"Unpacking Neo4j {release.name}"):
@@ -99,25 +106,6 @@ def _from_archive(release: Release, scratch: Path) -> Path:
     if not any(unpacked.glob("lib/*.jar")):
         raise StoreError(f"{url} holds no Neo4j server. {remedy}")
     return unpacked
-
-
-def _checksum(url: str, supplied: Path, remedy: str) -> str:
-    checksum_file = supplied.with_name(supplied.name + ".sha256")
-    if checksum_file.exists():
-        source, text = str(checksum_file), checksum_file.read_bytes()
-    else:
-        source = url + ".sha256"
-        try:
-            response = requests.get(source, timeout=30)
-            response.raise_for_status()
-        except requests.RequestException as error:
-            cause = f"Cannot download {source} ({describe_failure(error)})."
-            raise StoreError(f"{cause} {remedy}") from error
-        text = response.content
-    digest = re.search(rb"\b[0-9a-fA-F]{64}\b", text)
-    if digest is None:
-        raise StoreError(f"{source} holds no SHA-256 checksum. {remedy}")
-    return "sha256:" + digest[0].decode().lower()
 
 
 def _unpack(archive: Path, destination: Path) -> None:

@@ -1,17 +1,26 @@
-"""The private server as its callers see it.
+"""Starting and stopping the server, one command at a time, from whatever state another left.
 
 Every command comes through `start`, so finding a running server needs no lock and no installer.
 """
 
+import shutil
 import socket
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rhg_graph.core import folders
-from rhg_graph.errors import StoreError
+import psutil
+
+from rhg_graph.core import folders, progress
+from rhg_graph.errors import StoreError, warn
 from rhg_graph.server import process
-from rhg_graph.server.home import LOOPBACK, USERNAME, Home, Record
+from rhg_graph.server.home import LOOPBACK, USERNAME, Home, Record, set_initial_password
 from rhg_graph.server.release import VERSION_VARIABLE, requested_release
+
+_ATTEMPTS = 3
+# Present in data/ from its creation until the first server has answered.
+_UNFINISHED = "first-start-unfinished"
 
 
 @dataclass(frozen=True)
@@ -47,9 +56,8 @@ class LocalServer:
         requested = requested_release()
         record = self._home.record()
         if record is None or not self._is_up(record):
-            from rhg_graph.server import lifecycle
-
-            record = lifecycle.start(self._home)
+            with _locked(self._home):
+                record = _adopt(self._home) or _launch(self._home)
         if requested and requested.name != record.version:
             raise StoreError(
                 f"Neo4j {record.version} is running, but {VERSION_VARIABLE} asks for "
@@ -59,9 +67,13 @@ class LocalServer:
 
     def stop(self) -> bool:
         """Stop the server and wait for it. Return whether it was running."""
-        from rhg_graph.server import lifecycle
-
-        return lifecycle.stop(self._home)
+        if not self._home.lock_file.exists() and process.find(self._home) is None:
+            return False
+        with _locked(self._home):
+            if server := process.find(self._home):
+                with progress.stage("Stopping Neo4j"):
+                    process.end(server)
+        return server is not None
 
     def status(self) -> ServerStatus:
         server, record = process.find(self._home), self._home.record()
@@ -87,3 +99,96 @@ class LocalServer:
         with socket.socket() as probe:  # A server that is shutting down closes this port first.
             probe.settimeout(1)
             return probe.connect_ex((LOOPBACK, record.bolt_port)) == 0
+
+
+@contextmanager
+def _locked(home: Home) -> Iterator[None]:
+    from filelock import FileLock
+
+    try:
+        home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(home.lock_file):
+            yield
+    except OSError as error:
+        raise StoreError(
+            f"Cannot use {error.filename or home.folder} for the local Neo4j ({error.strerror}). "
+            "Put that right, or set RHG_GRAPH_HOME to another folder."
+        ) from error
+
+
+def _adopt(home: Home) -> Record | None:
+    """Take over the server that another command launched, if there is one and it comes up."""
+    server, record = process.find(home), home.record()
+    if server is None:
+        return None
+    # With no record, the home was emptied under it.
+    if record is None or home.database_has_failed():
+        progress.note("The local Neo4j had failed, and is being restarted.")
+        process.end(server)
+        return None
+    try:
+        with progress.stage("Waiting for Neo4j"):
+            return _finish(home, server, record)
+    except process.ServerExitedError:
+        return None
+
+
+def _launch(home: Home) -> Record:
+    from rhg_graph.server import launch
+    from rhg_graph.server.install import install
+
+    release, memory = home.release_to_run(), launch.plan_memory()
+    installation = install(release)
+    _prepare_data(home)
+    if (earlier := home.data_release()) != release:
+        if earlier:
+            progress.note(f"Upgrading {home.folder} from Neo4j {earlier.name} to {release.name}.")
+        home.save_data_release(release)
+
+    last = home.record()
+    attempts_left, trim_log = _ATTEMPTS, False
+    while True:
+        with (
+            progress.stage(f"Starting Neo4j {release.name}"),
+            launch.claim_port(launch.USUAL_BOLT, last.bolt_port if last else None) as bolt_port,
+            launch.claim_port(launch.USUAL_HTTP, last.http_port if last else None) as http_port,
+        ):
+            record = Record(release.name, bolt_port, http_port)
+            home.save_record(record)
+            server = launch.launch(home, installation, record, memory, trim_log=trim_log)
+            try:
+                return _finish(home, server, record)
+            except (process.PortTakenError, process.TornLogError) as error:
+                attempts_left -= 1
+                if not attempts_left:
+                    raise
+                if isinstance(error, process.TornLogError) and not trim_log:
+                    trim_log = True
+                    warn(
+                        "Neo4j's transaction log has an unreadable end, as a full disk leaves it. "
+                        "Recovering up to the last whole transaction; check your latest step."
+                    )
+
+
+def _prepare_data(home: Home) -> None:
+    # Neo4j cannot open a store whose creation was cut short. It never served, so nothing is lost.
+    if (home.data / _UNFINISHED).exists():
+        if process.has_started(home):
+            (home.data / _UNFINISHED).unlink()
+        else:
+            for part in ("databases", "transactions"):
+                shutil.rmtree(home.data / part, ignore_errors=True)
+    if not (home.data / "databases").exists():
+        home.data.mkdir(mode=0o700, exist_ok=True)
+        (home.data / _UNFINISHED).touch()
+    if not (home.data / "databases" / "system").exists():
+        set_initial_password(home)
+    home.password()  # Without it, fail now rather than after the wait.
+
+
+def _finish(home: Home, server: psutil.Process, record: Record) -> Record:
+    process.wait(home, server, record)
+    (home.data / _UNFINISHED).unlink(missing_ok=True)
+    record = replace(record, ready_pid=server.pid)
+    home.save_record(record)
+    return record

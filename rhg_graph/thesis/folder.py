@@ -13,7 +13,8 @@ from rhg_graph.core.folders import typed_path
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.writing import written_whole
-from rhg_graph.thesis.report import FIGURES, PAGE, RESULTS, as_json
+from rhg_graph.thesis.figures import FIGURES
+from rhg_graph.thesis.report import PAGE, RESULTS, as_json
 
 SUMMARY = "summary.json"
 _CHECKSUMS = "rhg_graph_sha256"

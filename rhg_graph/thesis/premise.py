@@ -23,22 +23,19 @@ _STARTS = 60
 _RANGES = {"alpha": [1, None]}
 
 
-def measure(graph: UndirectedGraph) -> Network:
+def measure(graph: UndirectedGraph, *, with_tail: bool = True) -> Network:
     triangles, degrees = clustering(graph), graph.degrees()
     return Network(
         degrees=degrees,
         mean_clustering=triangles.mean,
         transitivity=triangles.transitivity,
-        tail=fit_tail(degrees),
+        tail=fit_tail(degrees) if with_tail else None,
         model=graph.model if isinstance(graph, HyperbolicGraph) else None,
     )
 
 
 def measure_rewired(graph: UndirectedGraph, *, seed: int) -> Network:
-    triangles = clustering(rewired(graph, np.random.default_rng(seed)))
-    return Network(
-        degrees=graph.degrees(), mean_clustering=triangles.mean, transitivity=triangles.transitivity
-    )
+    return measure(rewired(graph, np.random.default_rng(seed)), with_tail=False)
 
 
 def fit_tail(degrees: Integers) -> Tail | None:

@@ -1,57 +1,54 @@
-"""The report as files: figures, a page that holds them too, and the numbers as JSON."""
+"""The report as files: a page that holds the figures too, and the numbers as JSON."""
 
 import base64
-import io
 import json
-from collections.abc import Callable
 from dataclasses import asdict, astuple
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from matplotlib.figure import Figure
 
 from rhg_graph.evaluation.scores import LEAST_PAIRS
-from rhg_graph.plotting.style import new_figure, use_fonts_for
-from rhg_graph.thesis import published, result_figures, theory_figures
+from rhg_graph.thesis import published
+from rhg_graph.thesis.figures import NETWORKS
 from rhg_graph.thesis.findings import Findings
-from rhg_graph.thesis.rows import GROUPS, JUDGED_BALL, ROWS, SPACE_SEEDS
-from rhg_graph.thesis.summary import plain_summary
-from rhg_graph.thesis.verdicts import all_verdicts, verdicts_by_key
+from rhg_graph.thesis.rows import GROUPS, ROWS, SPACE_SEEDS
+from rhg_graph.thesis.verdicts import all_verdicts, deciding_sets, verdicts_by_key
 
-PAGE, RESULTS, QUALITY = "index.html", "results.json", "quality-by-discs.png"
-BY_DIMENSION = "quality-by-dimension.png"
+PAGE, RESULTS = "index.html", "results.json"
+# The thesis's corpus has 17 million.
+_FEW_TOKENS = 5_000_000
 
-# Each figure's drawing, and its width and height in inches.
-FIGURES: dict[str, tuple[Callable[[Figure, Findings], None], float, float]] = {
-    QUALITY: (result_figures.quality_by_discs, 9, 4.2),
-    BY_DIMENSION: (result_figures.quality_by_dimension, 9, 4.2),
-    "premise.png": (result_figures.premise, 9, 3.8),
-    "pmi-and-distance.png": (theory_figures.pmi_and_distance, 6, 3.8),
-    "geodesics.png": (theory_figures.geodesics, 6, 3.8),
-    "distances.png": (theory_figures.distances, 6, 3.8),
-    "degree-by-radius.png": (theory_figures.degree_by_radius, 9, 3.6),
-    "degree-at-radius.png": (theory_figures.degree_at_radius, 6, 3.8),
-    "degree-distribution.png": (theory_figures.degree_distribution, 6, 3.8),
+# What to say of a claim that is supported, contradicted or undecided.
+_SENTENCES = {
+    "umeyama-above-chance": (
+        "The thesis's matcher, umeyama, does better than chance.",
+        "The thesis's matcher, umeyama, does worse than chance.",
+        "The thesis's matcher, umeyama, cannot be told from chance.",
+    ),
+    "align-above-chance": (
+        "With align, random hyperbolic points do become word vectors.",
+        "Even align does worse than chance.",
+        "Align cannot be told from chance.",
+    ),
+    "discs-beat-sgns": (
+        "A hundred discs beat word2vec (SGNS).",
+        "A hundred discs lag behind word2vec (SGNS).",
+        "A hundred discs cannot be told from word2vec (SGNS).",
+    ),
+    "curvature-helps": (
+        "A hyperbolic graph does better than a flat one, so the curvature helps.",
+        "A flat graph does better than a hyperbolic one, so the curvature does not help.",
+        "A hyperbolic graph cannot be told from a flat one, so nothing shows that curvature helps.",
+    ),
+    "scale-free": (
+        "The word graph is scale-free, as the thesis assumes.",
+        "The word graph is not scale-free, although the thesis assumes so.",
+        "Whether the word graph is scale-free, as the thesis assumes, is left open.",
+    ),
 }
-# These figures are left out unless this row has a score.
-_NEEDED_ROWS = {QUALITY: result_figures.FEWEST_DISCS, BY_DIMENSION: JUDGED_BALL}
-
-
-def draw_figures(findings: Findings) -> dict[str, bytes]:
-    """Each figure that has something to show, as PNG."""
-    names = [findings.corpus, *(each.name for each in findings.benchmarks)]
-    images = {}
-    for name, (draw, width, height) in FIGURES.items():
-        if name not in _NEEDED_ROWS or result_figures.drawn_sets(findings, _NEEDED_ROWS[name]):
-            with new_figure(width, height) as figure, io.BytesIO() as image:
-                # The page spells these names out too, so a letter that no font has is no harm.
-                use_fonts_for(names, embedded=False)
-                draw(figure, findings)
-                figure.savefig(image, format="png")
-                images[name] = image.getvalue()
-    return images
+_OUTCOMES = "supported", "contradicted", "undecided"
 
 
 def result_rows(findings: Findings) -> list[dict[str, Any]]:
@@ -123,7 +120,7 @@ def render_page(findings: Findings, images: dict[str, bytes], seconds: dict[str,
         published=published,
         groups=GROUPS,
         verdicts=all_verdicts(findings),
-        networks=result_figures.NETWORKS,
+        networks=NETWORKS,
         images={name: base64.b64encode(image).decode() for name, image in images.items()},
         space_seeds=min(SPACE_SEEDS, len(findings.seeds)),
         least_pairs=LEAST_PAIRS,
@@ -131,3 +128,28 @@ def render_page(findings: Findings, images: dict[str, bytes], seconds: dict[str,
         version=version("rhg-graph"),
     )
     return page.encode(errors="replace")
+
+
+def plain_summary(findings: Findings) -> list[str]:
+    """The first paragraphs: what this run's verdicts come to, in plain sentences."""
+    verdicts, target = verdicts_by_key(findings), published.published("umeyama", published.WS353)
+    found = [
+        sentences[_OUTCOMES.index(verdicts[key].outcome)]
+        for key, sentences in _SENTENCES.items()
+        if verdicts[key].outcome in _OUTCOMES
+    ]
+    paragraphs = [
+        " ".join(found) or "None of the main claims could be tested.",
+        "Align is not the thesis's matcher: it is this project's own. Only the row umeyama repeats "
+        f"the thesis, which reports {target} on WS353 for text8.",
+    ]
+    if (tokens := findings.settings["tokens"]) < _FEW_TOKENS:
+        pairs = sum(each.used for each in deciding_sets(findings))
+        undecided = sum(each.outcome in ("undecided", "not tested") for each in verdicts.values())
+        paragraphs.append(
+            f"{findings.corpus} is too small to decide the thesis. It has {tokens:,} tokens, where "
+            f"text8 has 17 million, and {pairs:,} rated pairs count here. "
+            f"Of {len(verdicts)} claims, {undecided} stay open, and the others may fall "
+            "differently on a larger corpus."
+        )
+    return paragraphs

@@ -32,6 +32,7 @@ from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.linalg.threads import one_blas_thread, thread_map
 from rhg_graph.thesis import premise, report, simulations
+from rhg_graph.thesis.figures import draw_figures
 from rhg_graph.thesis.findings import Ball, Benchmark, ExtremePairs, Findings
 from rhg_graph.thesis.folder import check_folder, write_report
 from rhg_graph.thesis.published import gather_sets, known_as
@@ -72,7 +73,7 @@ def reproduce_thesis(
     with one_blas_thread(), reusing():
         findings = _investigate(as_sources(sources), options, sets, missing, power, parts)
     with parts.required("figures"):
-        images = report.draw_figures(findings)
+        images = draw_figures(findings)
     seconds = parts.seconds | {"total": time.perf_counter() - start}
     results, summary = report.result_rows(findings), report.summary(findings, seconds)
     html = report.render_page(findings, images, seconds)

@@ -86,13 +86,13 @@ def beats(findings: Findings, first: str, second: str, claim: str, bar: float = 
     sets = shared_sets(findings, first, second)
     if not sets:
         return Verdict(claim, "not tested", _why_untested(findings, first, second))
-    gain = difference(findings, first, second, sets)
+    gain, low, high = _gain(findings, first, second, sets)
     needed = f"{bar:g}".replace("-", "−")
     return Verdict(
         claim,
-        "supported" if gain.low > bar else "contradicted" if gain.high < bar else "undecided",
+        "supported" if low > bar else "contradicted" if high < bar else "undecided",
         f"{first} − {second} = {gain}; the bar is {needed}.",
-        {each.name: str(difference(findings, first, second, [each])) for each in sets},
+        {each.name: _gain(findings, first, second, [each])[0] for each in sets},
     )
 
 
@@ -123,15 +123,20 @@ def _as_published(findings: Findings) -> Verdict:
 
 
 def _on_premise(findings: Findings) -> dict[str, Verdict]:
-    pmi = findings.pmi
-    words, rhg = (scale_free(findings.networks[key].tail) for key in ("words", "rhg"))
+    pmi, words, rhg = findings.pmi, findings.networks["words"], findings.networks["rhg"]
+    own, control = scale_free(words.tail), scale_free(rhg.tail)
     side = "left" if pmi.shift > 0 else "right"
     verdicts = {
         "scale-free": replace(
-            words, evidence=f"{words.evidence} The same test on the RHG: {rhg.outcome}."
+            own, evidence=f"{own.evidence} The same test on the RHG: {control.outcome}."
         ),
         "clustered": _clustered(findings),
-        "clustered-like-rhg": _clustered_like_rhg(findings),
+        "clustered-like-rhg": Verdict(
+            "It is clustered like the thesis's RHG.",
+            _holds(abs(words.mean_clustering - rhg.mean_clustering) <= CLUSTERING_GAP),
+            f"Mean clustering is {words.mean_clustering:.3f} against {rhg.mean_clustering:.3f}; "
+            f"the claim allows a gap of {CLUSTERING_GAP}.",
+        ),
         "pmi-like-distance": Verdict(
             "PMI is distributed like R − X, apart from a shift.",
             _holds(pmi.gap <= DISTRIBUTION_GAP),
@@ -139,7 +144,7 @@ def _on_premise(findings: Findings) -> dict[str, Verdict]:
             f"functions differ by up to {pmi.gap:.3f}; the claim allows {DISTRIBUTION_GAP}.",
         ),
     }
-    if len(findings.networks["words"].degrees) < LEAST_WORDS:
+    if len(words.degrees) < LEAST_WORDS:
         why = f"The word graph has fewer than {LEAST_WORDS} words."
         return {key: Verdict(each.claim, "not tested", why) for key, each in verdicts.items()}
     return verdicts
@@ -180,16 +185,6 @@ def _clustered(findings: Findings) -> Verdict:
     )
 
 
-def _clustered_like_rhg(findings: Findings) -> Verdict:
-    words, other = (findings.networks[key].mean_clustering for key in ("words", "rhg"))
-    return Verdict(
-        "It is clustered like the thesis's RHG.",
-        _holds(abs(words - other) <= CLUSTERING_GAP),
-        f"Mean clustering is {words:.3f} against {other:.3f}; the claim allows a gap of "
-        f"{CLUSTERING_GAP}.",
-    )
-
-
 def _on_theory(findings: Findings) -> dict[str, Verdict]:
     runs = findings.simulations
     errors = [
@@ -225,16 +220,6 @@ def _holds(condition: bool | np.bool_) -> Outcome:
     return "supported" if condition else "contradicted"
 
 
-@dataclass(frozen=True)
-class Difference:
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:+.3f} ({self.low:+.3f} to {self.high:+.3f})".replace("-", "−")
-
-
 def deciding_sets(findings: Findings) -> list[Benchmark]:
     """The sets with enough pairs, less WS353's parts if the whole is there to count them."""
     large = [each for each in findings.benchmarks if each.used >= LEAST_PAIRS]
@@ -252,10 +237,12 @@ def shared_sets(findings: Findings, *methods: str) -> list[Benchmark]:
     ]
 
 
-def difference(findings: Findings, first: str, second: str, sets: list[Benchmark]) -> Difference:
-    """`first` less `second`, averaged over `sets` in proportion to their pairs; 95% interval."""
+def _gain(
+    findings: Findings, first: str, second: str, sets: list[Benchmark]
+) -> tuple[str, float, float]:
+    """`first` less `second`, averaged over `sets` by their pairs: as text, and its 95% interval."""
     scores = [(findings.scores[first][s.name], findings.scores[second][s.name]) for s in sets]
     weights = [each.used for each in sets]
     value = np.average([a.mean - b.mean for a, b in scores], weights=weights)
-    resampled = np.average([a.resampled - b.resampled for a, b in scores], 0, weights)
-    return Difference(float(value), *middle(resampled))
+    low, high = middle(np.average([a.resampled - b.resampled for a, b in scores], 0, weights))
+    return f"{value:+.3f} ({low:+.3f} to {high:+.3f})".replace("-", "−"), low, high
