@@ -146,9 +146,13 @@ def resolve_pairs(
             found[Path(item).absolute()] = read_pairs(item, options)
         elif str(item).lower() == ALL:
             found |= {pairs.name: pairs for pairs in available_sets(list(SETS))}
-        else:
-            name = _published_name(str(item))
+        elif name := _NAMES.get(_key(str(item))):
             found[name] = published_set(name)
+        else:
+            raise InputError(
+                f"{str(item)!r} is neither a file nor a known set of pairs. "
+                f"Give a path, {ALL}, or one of {', '.join(SETS)}."
+            )
     return _named_apart(list(found.values()))
 
 
@@ -220,15 +224,6 @@ _NAMES = {
     "simlex": "SimLex999",
     "simverb": "SimVerb3500",
 }
-
-
-def _published_name(text: str) -> str:
-    if _key(text) not in _NAMES:
-        raise InputError(
-            f"{text!r} is neither a file nor a known set of pairs. "
-            f"Give a path, {ALL}, or one of {', '.join(SETS)}."
-        )
-    return _NAMES[_key(text)]
 
 
 def _named_apart(sets: list[PairSet]) -> list[PairSet]:

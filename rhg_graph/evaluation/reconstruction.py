@@ -11,7 +11,7 @@ from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation._rank_kernels import rank_links
-from rhg_graph.fitting.links import links_of
+from rhg_graph.fitting.links import kernel_rows, links_of
 from rhg_graph.hyperbolic.geometry import in_half_space, room
 from rhg_graph.linalg.threads import spans, thread_map
 
@@ -57,9 +57,9 @@ def reconstruction(
     """
     asked = links_of(graph)
     known = asked if whole is None else links_of(whole)
-    size = asked.nodes
+    size = len(graph)
     points, scale = _rows_and_scale(coordinates, size, euclidean)
-    degrees = asked.degrees()
+    degrees = np.diff(asked.indptr)
     nodes = np.flatnonzero(degrees)
     if not len(nodes):
         raise InputError("The graph has no edges to rank. Use one that has some.")
@@ -67,8 +67,8 @@ def reconstruction(
     sampled = len(nodes) > most
     if sampled:
         nodes = np.sort(np.random.default_rng(limits.check_seed(seed)).permutation(nodes)[:most])
-    columns, closer = np.ascontiguousarray(points.T), np.zeros(len(asked.target), np.int32)
-    arrays = asked.start, asked.target, known.start, known.target
+    columns, closer = np.ascontiguousarray(points.T), np.zeros(asked.nnz, np.int32)
+    arrays = *kernel_rows(asked), *kernel_rows(known)
 
     with progress.stage("Ranking", len(nodes)) as advance:
 
@@ -79,8 +79,8 @@ def reconstruction(
 
         thread_map(rank, spans(len(nodes), int(np.clip(_WORK_PER_TASK / points.size, 1, 512))))
 
-    sources = asked.sources()
-    found = np.arange(1, len(sources) + 1) - asked.start[sources]
+    sources = np.repeat(np.arange(size), degrees)
+    found = np.arange(1, len(sources) + 1) - asked.indptr[sources]
     precision = np.bincount(sources, found / (found + closer))[nodes] / degrees[nodes]
     count = int(degrees[nodes].sum())
     return Ranking(

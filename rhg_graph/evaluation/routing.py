@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.points import Points
 from rhg_graph.evaluation._route_kernels import route_pairs, shortest_hops
+from rhg_graph.fitting.links import kernel_rows
 from rhg_graph.hyperbolic.geometry import in_half_space
 from rhg_graph.linalg.threads import thread_map
 
@@ -36,7 +37,7 @@ def greedy_routing(
 ) -> Routing:
     """Route between ordered pairs that some path joins: all of them, or a uniform sample."""
     rows, size = in_half_space(points), len(points)
-    links = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32)
+    links = kernel_rows(adjacency)
     budget = _MOST_WORK // _TASKS
 
     def route(pairs: Integers) -> tuple[int, int, Floats]:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csgraph
+from scipy.sparse import csgraph, csr_array
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Hierarchy
 from rhg_graph.core.points import Points
 from rhg_graph.evaluation.bootstrap import correlation
 from rhg_graph.fitting.links import (
-    Links,
     deepest_parents,
     direct_links,
     is_shallow,
@@ -57,27 +56,26 @@ def shape(hierarchy: Hierarchy, points: Points | Floats, *, seed: int) -> Shape:
     )
 
 
-def _parent_share(above: Links, parents: Links, points: Points | Floats) -> float | None:
-    several = above.degrees() > 1
+def _parent_share(above: csr_array, parents: csr_array, points: Points | Floats) -> float | None:
+    several = np.diff(above.indptr) > 1
     if not several.any():
         return None
-    child, ancestor = above.sources(), above.target
-    is_parent = parents.matrix()[child, ancestor] > 0
+    child, ancestor = above.nonzero()
+    is_parent = parents[child, ancestor] > 0
     # A tie counts against the parent.
     order = np.lexsort([is_parent, _lengths(points, child, ancestor), child])
-    return float(is_parent[order[above.start[:-1][several]]].mean())
+    return float(is_parent[order[above.indptr[:-1][several]]].mean())
 
 
 def _tree_correlation(
-    parents: Links, points: Points | Floats, random: np.random.Generator | None
+    parents: csr_array, points: Points | Floats, random: np.random.Generator | None
 ) -> float | None:
     """Pairs that no path joins are left out."""
-    sources = targets = np.arange(parents.nodes)
+    sources = targets = np.arange(parents.shape[0])
     if random:
         sources = random.permutation(sources)[:_SOURCES]
         targets = random.permutation(targets)[: _MOST_PAIRS // _SOURCES]
-    edges, paths, lengths = parents.matrix(), [], []
-    edges = edges + edges.T
+    edges, paths, lengths = parents + parents.T, [], []
     for source in sources:
         hops = csgraph.dijkstra(edges, indices=source, unweighted=True)[targets]
         joined = np.isfinite(hops) & (targets != source if random else targets > source)

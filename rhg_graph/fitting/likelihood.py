@@ -40,7 +40,7 @@ def by_likelihood(
         f"A map of {len(graph):,} nodes and {graph.edge_count:,} edges",
         "Use a smaller graph.",
     )
-    matrix = links_of(graph).matrix()
+    matrix = links_of(graph)
     matrix = (matrix + matrix.T).tocsr()
     matrix.data[:] = 1
     [linked] = np.nonzero(np.diff(matrix.indptr))

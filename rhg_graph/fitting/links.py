@@ -1,6 +1,6 @@
 """Each node with the nodes that it should lie near, and a hierarchy's order and closure."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, pairwise
 
 import numpy as np
@@ -17,42 +17,20 @@ _BYTES_PER_LINK = 100
 _SHALLOW = 100
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Links:
-    """Node u links to `target[start[u]:start[u + 1]]`, in ascending order."""
-
-    start: Integers
-    target: Integers
-    weight: Floats
-
-    @property
-    def nodes(self) -> int:
-        return len(self.start) - 1
-
-    def degrees(self) -> Integers:
-        return np.diff(self.start)
-
-    def sources(self) -> Integers:
-        return np.repeat(np.arange(self.nodes, dtype=np.int32), self.degrees())
-
-    def matrix(self) -> sparse.csr_array:
-        return sparse.csr_array((self.weight, self.target, self.start), shape=(self.nodes,) * 2)
-
-    def reversed(self) -> "Links":
-        return _from_matrix(self.matrix().T.tocsr())
-
-
-def links_of(graph: Graph) -> Links:
-    """A child links to its ancestors, and a word to its neighbours."""
+def links_of(graph: Graph) -> sparse.csr_array:
+    """A row for each node, in ascending order: a child's ancestors, or a word's neighbours."""
     if isinstance(graph, WordGraph):
-        return _from_matrix(graph.adjacency(_rank_weights(graph.pmi)))
-    ones = np.ones(graph.edge_count, np.float32)
-    return _from_matrix(sparse.csr_array((ones, graph.ends), shape=(len(graph),) * 2))
+        links = graph.adjacency(_rank_weights(graph.pmi))
+    else:
+        ones = np.ones(graph.edge_count, np.float32)
+        links = sparse.csr_array((ones, graph.ends), shape=(len(graph),) * 2)
+    links.sort_indices()
+    return links
 
 
-def _from_matrix(matrix: sparse.csr_array) -> Links:
-    matrix.sort_indices()
-    return Links(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+def kernel_rows(links: sparse.csr_array) -> tuple[Integers, Integers]:
+    """As the kernels take them: node u links to `target[start[u]:start[u + 1]]`."""
+    return links.indptr.astype(np.int64), links.indices.astype(np.int32)
 
 
 def _rank_weights(weights: Floats) -> Floats:
@@ -64,8 +42,8 @@ def _rank_weights(weights: Floats) -> Floats:
 def deepest_parents(hierarchy: Hierarchy) -> tuple[Integers, Integers]:
     """Each node's deepest ancestor (−1 for a root), and its longest distance to a root."""
     links = links_of(hierarchy)
-    below = _lists(links.reversed())
-    waiting = links.degrees().tolist()
+    below = _lists(links.T.tocsr())
+    waiting = np.diff(links.indptr).tolist()
     parent, depth = [-1] * len(hierarchy), [0] * len(hierarchy)
     ready = [node for node, count in enumerate(waiting) if not count]
     for node in ready:
@@ -75,10 +53,12 @@ def deepest_parents(hierarchy: Hierarchy) -> tuple[Integers, Integers]:
                 parent[child], depth[child] = node, depth[node] + 1
                 ready.append(child)
     if len(ready) < len(hierarchy):
-        raise InputError(
-            f"The hierarchy has a cycle, {path_text(hierarchy.words, _cycle(links, waiting))}. "
-            "Remove one of those edges."
-        )
+        import networkx as nx
+
+        stuck = [(a, b) for a, b in zip(*links.nonzero(), strict=True) if waiting[b]]
+        cycle = [child for child, _ in nx.find_cycle(nx.DiGraph(stuck))]
+        path = path_text(hierarchy.words, [*cycle, cycle[0]])
+        raise InputError(f"The hierarchy has a cycle, {path}. Remove one of those edges.")
     return np.array(parent), np.array(depth)
 
 
@@ -111,10 +91,10 @@ def is_shallow(hierarchy: Hierarchy) -> bool:
     return bool(deepest_parents(hierarchy)[1].mean() <= _SHALLOW)
 
 
-def direct_links(above: Links) -> Links:
+def direct_links(above: sparse.csr_array) -> sparse.csr_array:
     """The links that no two others imply. In a transitive closure, those are to parents."""
-    reach = above.matrix() > 0
-    return _from_matrix((reach > reach @ reach).astype(np.float32))
+    reach = above > 0
+    return (reach > reach @ reach).astype(np.float32).sorted_indices()
 
 
 def _check_room(links: int) -> None:
@@ -122,17 +102,6 @@ def _check_room(links: int) -> None:
     limits.check_memory(_BYTES_PER_LINK * links, job, f"Fit without {argument('closure')}.")
 
 
-def _lists(links: Links) -> list[list[int]]:
-    target = links.target.tolist()
-    return [target[low:high] for low, high in pairwise(links.start.tolist())]
-
-
-def _cycle(links: Links, waiting: list[int]) -> list[int]:
-    """Every node that still waits has an ancestor that does too, so following them must loop."""
-    above = _lists(links)
-    node = next(node for node, count in enumerate(waiting) if count)
-    walked: dict[int, int] = {}
-    while node not in walked:
-        walked[node] = len(walked)
-        node = next(parent for parent in above[node] if waiting[parent])
-    return [*list(walked)[walked[node] :], node]
+def _lists(links: sparse.csr_array) -> list[list[int]]:
+    target = links.indices.tolist()
+    return [target[low:high] for low, high in pairwise(links.indptr.tolist())]

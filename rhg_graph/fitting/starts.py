@@ -7,7 +7,6 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import Graph, WordGraph
 from rhg_graph.fitting.forests import Forest, spanning_forest
-from rhg_graph.fitting.links import Links
 from rhg_graph.linalg.threads import one_blas_thread
 
 # The gap to the boundary, times the number of nodes. A circle has least room, so it starts widest.
@@ -70,10 +69,10 @@ def at_heights(points: Floats, heights: Floats) -> Floats:
 
 
 def beside_placed(
-    links: Links, known: Floats, heights: Floats, generator: np.random.Generator
+    links: sparse.csr_array, known: Floats, heights: Floats, generator: np.random.Generator
 ) -> Floats:
     """Fill in the rows of NaN, each a little beyond its outermost relative that has a place."""
-    points, relatives = known.copy(), links.matrix() + links.matrix().T
+    points, relatives = known.copy(), links + links.T
     norms = np.linalg.norm(points, axis=1)
     usual, [new] = np.nanmedian(norms), np.nonzero(np.isnan(norms))
     hops = dijkstra(relatives, indices=np.flatnonzero(norms >= 0), min_only=True)

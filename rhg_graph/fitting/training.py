@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
@@ -14,7 +15,7 @@ from rhg_graph.core.graphs import Graph, Hierarchy
 from rhg_graph.errors import InputError
 from rhg_graph.fitting import _training_kernels as kernels
 from rhg_graph.fitting._training_kernels import GROUP, Shaping, visit
-from rhg_graph.fitting.links import Links, links_of
+from rhg_graph.fitting.links import kernel_rows, links_of
 from rhg_graph.fitting.options import DEFAULT_FIT_DIM, STRUCTURE, FitOptions
 from rhg_graph.fitting.starts import at_heights, beside_placed, is_tree_like, start_for
 from rhg_graph.fitting.structure import MAX_RADIUS, NO_SHAPING, shaping_for
@@ -106,16 +107,16 @@ def by_training(
     }
 
 
-def steps_per_node(links: Links, is_fixed: np.ndarray) -> Integers:
+def steps_per_node(links: sparse.csr_array, is_fixed: np.ndarray) -> Integers:
     """How many steps an epoch gives each node, so that it meets each link about once."""
-    steps = -(-links.degrees() // GROUP)
+    steps = -(-np.diff(links.indptr) // GROUP)
     if len(is_fixed):
-        steps[is_fixed & (links.matrix() @ ~is_fixed == 0)] = 0
+        steps[is_fixed & (links @ ~is_fixed == 0)] = 0
     return steps
 
 
 def train(
-    links: Links,
+    links: sparse.csr_array,
     steps: Integers,
     start: Floats,
     schedule: Schedule,
@@ -130,8 +131,8 @@ def train(
     points[:, :dim] = start
     if mode != kernels.EUCLIDEAN:
         points[:, dim] = 1 / _held_inside(points[:, :dim])
-    below = links.reversed() if schedule.hard_negatives else links
-    graph = links.start, links.target, links.weight, below.start, below.target
+    below = links.T.tocsr() if schedule.hard_negatives else links
+    graph = *kernel_rows(links), links.data, *kernel_rows(below)
     rivals = np.full((size, RIVALS * schedule.hard_negatives), -1, np.int32)
     width = max(dim, GROUP + RIVALS + schedule.negatives)
 

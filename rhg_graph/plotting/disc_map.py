@@ -108,8 +108,7 @@ class DiscMap:
         """The edges that are worth drawing: in a hierarchy, those that no two others imply."""
         if not self.is_hierarchy:
             return self.graph.ends
-        direct = direct_links(links_of(self.graph))
-        return direct.sources(), direct.target
+        return direct_links(links_of(self.graph)).nonzero()
 
     def lines_drawn(self, view: "View", limit: int) -> tuple[Integers, Integers, str]:
         """Their ends, and a caption. A hierarchy's are drawn unasked.

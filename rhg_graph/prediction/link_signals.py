@@ -12,6 +12,7 @@ from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.points import Points
 from rhg_graph.evaluation.log_loss import log_loss
 from rhg_graph.evaluation.ring import Ring
+from rhg_graph.fitting.links import kernel_rows
 from rhg_graph.hyperbolic.geometry import in_half_space
 from rhg_graph.linalg.threads import map_in_order, one_blas_thread, thread_count
 from rhg_graph.prediction._path_kernels import list_strong, weigh_paths
@@ -49,9 +50,8 @@ class Pairs:
 
 class Signals:
     def __init__(self, graph: WordGraph, points: Points, random: np.random.Generator) -> None:
-        adjacency = graph.adjacency()
         self.points, self.degrees = points, graph.degrees()
-        self._links = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32)
+        self._links = kernel_rows(graph.adjacency())
         self._rows, self._law = in_half_space(points), log_loss(graph, points, random)
         self._log_degrees = np.log(np.maximum(self.degrees, 1))
         self._every_share = 1 / np.maximum(self.degrees, 1)

@@ -37,8 +37,8 @@ class Candidates:
 
     def __init__(self, hierarchy: Hierarchy, points: Points) -> None:
         above = links_of(transitive_closure(hierarchy))
-        self._points, self._above, self._below = points, above.matrix(), above.reversed().matrix()
-        self._parents = direct_links(above).matrix()
+        self._points, self._above, self._below = points, above, above.T.tocsr()
+        self._parents = direct_links(above)
         self._children = self._parents.T.tocsr()
         self._child_counts = np.diff(self._children.indptr)
         self._is_isolated = hierarchy.degrees() == 0
@@ -112,7 +112,7 @@ def hide_parents(hierarchy: Hierarchy, random: np.random.Generator) -> tuple[Hie
     Terms with several parents lose one. Where those are few, as in a tree, any term may, and one
     that has no other is filed under its grandparents.
     """
-    parents = direct_links(links_of(transitive_closure(hierarchy))).matrix().tolil().rows
+    parents = direct_links(links_of(transitive_closure(hierarchy))).tolil().rows
     terms = [term for term, own in enumerate(parents) if len(own) > 1]
     if len(terms) < _ENOUGH_SECOND_PARENTS:
         terms += [term for term, own in enumerate(parents) if len(own) == 1 and parents[own[0]]]
