@@ -39,10 +39,11 @@ def test_rows_are_what_the_public_steps_give(corpus):
     counts = count_pairs(corpus, OPTIONS)
     words = bpmi_graph(counts)
     disc = hyperbolic_graph(len(words), mean_degree=words.mean_degree, seed=3)
+    svd = {"readout": "svd"}
     expected = {
         **{m: rg.embed(words, method=m) for m in ("ppmi", "bpmi")},
         **{m: rg.embed(rg.match(words, method=m, seed=3)) for m in ("umeyama", "align", "random")},
-        **{f"discs-{k}": rg.embed(rg.match(words, discs=k, seed=3)) for k in (2, 8, 100)},
+        **{f"discs-{k}": rg.embed(rg.match(words, discs=k, seed=3, **svd)) for k in (2, 8, 100)},
         "euclidean": rg.control(words, seed=3),
         "gaussian-8": rg.control(words, space="gaussian", discs=8, seed=3),
     }
