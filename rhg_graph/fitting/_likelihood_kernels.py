@@ -1,8 +1,8 @@
 """The likelihood of an RHG, one node at a time.
 
 With z = (d − R)/2T, a node's energy is Σ z over its neighbours plus Σ log(1 + e^−z) over all other
-nodes. That is the negative log-likelihood of its pairs. The second sum is taken over a tree of
-cells, as by Barnes and Hut (1986).
+nodes. That is the negative log-likelihood of its pairs. An edge that is only partly there has that
+`share` of its z. The second sum is taken over a tree of cells, as by Barnes and Hut (1986).
 
 A place is a row: e^r, e^−r, then a unit direction. The tree is a list of nodes in preorder. The
 cell of row i is the rows from i to `end[i]`, and i is the one nearest the origin. So hubs are met
@@ -45,6 +45,7 @@ class Tree(NamedTuple):
     row: Integers
     start: Integers
     target: Integers
+    share: Floats
 
 
 class Law(NamedTuple):
@@ -217,6 +218,7 @@ def _neighbours(
     for link in range(first, stop):
         i = tree.row[tree.target[link]]
         _list(tree.places, int(low <= i < high), i, spots, at, sources, link - first)
+        sources[COUNT, link - first] = tree.share[link]
     return stop - first
 
 
@@ -280,10 +282,10 @@ def _energy(
     _distances(links, degree, spots, at, origin, distance)
     length = 0.0
     for j in range(degree):
-        length += distance[j]
+        length += links[COUNT, j] * (distance[j] - law.radius)
     _distances(sources, count, spots, at, origin, distance)
     crowding = _softplus(sources, count, distance, law.radius, law.slope)
-    return law.slope * (length - degree * law.radius) + crowding
+    return law.slope * length + crowding
 
 
 @kernel
@@ -341,7 +343,7 @@ def _pull_of_leaves(tree: Tree, law: Law, me: int, distance: Floats) -> float:
         other = tree.target[link]
         if tree.start[other + 1] - tree.start[other] == 1:
             z = single(law.slope * (distance[link - first] - law.radius))
-            total += max(z, single(0)) + _log(single(1) + _exp(-abs(z)))
+            total += tree.share[link] * (max(z, single(0)) + _log(single(1) + _exp(-abs(z))))
     return total
 
 

@@ -30,7 +30,8 @@ class Annealer:
         self, adjacency: sparse.csr_array, r: Floats, directions: Floats, radius: float
     ) -> None:
         self.law = Law(radius, 1.0, _TOLERANCE)
-        self._links = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32)
+        start, target = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32)
+        self._links = start, target, adjacency.data.astype(np.float32)
         self._spans = spans(len(r), max(_LEAST_SPAN, -(-len(r) // _MOST_SPANS)))
         self._usual = r
         self._plant(np.column_stack([np.exp(r), np.exp(-r), directions]), np.arange(len(r)))
