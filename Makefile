@@ -10,7 +10,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 # pip compiles nothing, so each module's bytecode must be kept when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup neo4j browser demo docs test test-slow lint test-install test-neo4j-2026 bench
+.PHONY: setup neo4j browser demo docs test test-slow lint test-install test-encoder test-neo4j-2026 bench
 
 setup: .venv/installed neo4j ## Install the package, its tools and Neo4j
 
@@ -30,10 +30,9 @@ neo4j: .venv/runnable
 browser: .venv/installed
 	@.ci/get-browser
 
-demo: neo4j ## Map the offline sample, and draw it as a page
-	$(BIN)/rhg-graph run sample --preset map --replace
-	$(BIN)/rhg-graph similar sample computer --top 5
-	$(BIN)/rhg-graph plot sample --output sample-map.html
+demo: neo4j ## Map the sample of news by topic, and draw it as a page
+	$(BIN)/rhg-graph run sample-news --documents --replace --output sample-map.html
+	$(BIN)/rhg-graph similar sample-news --text "cricket test match" --top 5
 	@echo "Open $(CURDIR)/sample-map.html in a browser."
 	@echo "To go on, run '. .venv/bin/activate', which puts rhg-graph on your PATH."
 
@@ -53,16 +52,23 @@ test-install: setup ## Install from a wheel and from git, outside the checkout, 
 	.ci/check-install wheel
 	.ci/check-install git
 
+test-encoder: setup ## The test of --encoder, which installs PyTorch and fetches a model
+	$(BIN)/pip install --quiet --editable ".[encoder]"
+	$(BIN)/pytest tests/documents/with_a_model.py
+
 test-neo4j-2026: setup browser ## The store's tests on a newer Neo4j, in a home of their own
 	RHG_GRAPH_NEO4J_VERSION=2026.05.0 RHG_GRAPH_TEST_HOME= $(BIN)/pytest \
 		tests/store tests/cli tests/formats
 
-bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT=N] [NETWORKS=FILES]
+bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT=N] [NETWORKS=FILES] [DOCUMENTS="FILE CLASS_FIELD"]
 	$(INSTALL) ".[bench]"
 	$(BIN)/python -m benchmarks.counting $(CORPUS_ARGUMENTS)
 	$(BIN)/python -m benchmarks.rhg
 	$(BIN)/python -m benchmarks.matching $(CORPUS_ARGUMENTS)
 	$(BIN)/python -m benchmarks.topics "$(CORPUS)"
+	$(if $(DOCUMENTS),$(BIN)/python -m benchmarks.documents topics $(DOCUMENTS))
+	$(if $(DOCUMENTS),$(BIN)/python -m benchmarks.documents map $(DOCUMENTS))
+	$(BIN)/python -m benchmarks.documents scale
 	$(BIN)/python -m benchmarks.networks $(NETWORKS)
 	$(BIN)/python -m benchmarks.prediction $(NETWORKS)
 	$(BIN)/python -m benchmarks.store $(CORPUS_ARGUMENTS)

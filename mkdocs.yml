@@ -15,6 +15,7 @@ nav:
   - tutorial.md
   - How-to:
       - how-to/documents.md
+      - how-to/words.md
       - how-to/networks.md
       - how-to/ontologies.md
       - how-to/own-graph.md

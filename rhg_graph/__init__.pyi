@@ -3,6 +3,7 @@ from .api.baselines import control as control
 from .api.baselines import sgns as sgns
 from .api.database import Database as Database
 from .api.embed import embed as embed
+from .api.estimator import HyperbolicMap as HyperbolicMap
 from .api.evaluate import evaluate as evaluate
 from .api.fit import fit as fit
 from .api.geometry import geometry as geometry
@@ -10,6 +11,8 @@ from .api.graphs import from_edges as from_edges
 from .api.graphs import to_networkx as to_networkx
 from .api.graphs import word_graph as word_graph
 from .api.match import match as match
+from .api.neighbours import from_documents as from_documents
+from .api.neighbours import from_vectors as from_vectors
 from .api.plot import plot as plot
 from .api.predict import predict as predict
 from .api.reproduce import reproduce as reproduce
@@ -17,6 +20,7 @@ from .api.run import run as run
 from .api.similar import similar as similar
 from .api.topics import topics as topics
 from .core.graphs import Hierarchy as Hierarchy
+from .core.graphs import NeighbourGraph as NeighbourGraph
 from .core.graphs import WordGraph as WordGraph
 from .errors import InputError as InputError
 from .errors import RhgError as RhgError

@@ -43,8 +43,19 @@ class Topic:
     words: list[str]
 
     @property
+    def subtopics(self) -> Sequence["Topic"]:
+        return ()
+
+    @property
     def width(self) -> float:
         return (self.stop - self.start) % (2 * np.pi) or 2 * np.pi
+
+    @property
+    def members(self) -> list[str]:
+        return self.words
+
+    def as_row(self) -> dict[str, Any]:
+        return {"name": self.name, "start": self.start, "stop": self.stop, "words": self.words}
 
 
 def sector_of(theta: Floats, starts: Sequence[float] | Floats) -> Integers:
@@ -154,15 +165,15 @@ def name_sectors(graph: Graph, theta: Floats, starts: Sequence[float] | Floats) 
     for number, start in enumerate(starts):
         held, stop = order[sector[order] == number], starts[(number + 1) % len(starts)]
         names = [labels[node] or graph.words[node] for node in held[: 10 * _NAME_WORDS]]
-        name = _name(names, taken=[topic.name for topic in topics])
+        name = name_from(names, taken=[topic.name for topic in topics])
         topics.append(Topic(name, float(start), float(stop), [graph.words[i] for i in held]))
     return topics
 
 
-def _name(names: list[str], taken: list[str]) -> str:
+def name_from(names: list[str], taken: list[str]) -> str:
     """The first few that say something new: `tax` makes `taxes` and `tax_cut` needless.
 
-    >>> _name(["tax", "taxes", "tax_cut", "budget", "deficit", "debt"], [])
+    >>> name_from(["tax", "taxes", "tax_cut", "budget", "deficit", "debt"], [])
     'tax, budget, deficit'
     """
     chosen: list[str] = []

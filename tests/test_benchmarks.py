@@ -17,6 +17,7 @@ from rhg_graph.store import scratch
 from rhg_graph.store.catalogue import list_graphs
 from tests.fixtures.browser import find_chromium
 from tests.fixtures.commands import TOPICS
+from tests.fixtures.documents import planted_documents
 
 ROOT = Path(__file__).parents[1]
 PROGRAMS = [path for path in ROOT.glob("benchmarks/*.py") if "__main__" in path.read_text("utf-8")]
@@ -48,6 +49,7 @@ def folder(tmp_path_factory, topic_pairs):
     (folder / "tree.tsv").write_text("".join(f"t{b}.n.01\tt{a}.n.01\n" for a, b in closure))
     rated = (f"t{a} t{b} N hyp {10 * ((b, a) in closure)}\n" for a, b in product(range(9), [0, 1]))
     (folder / "hyperlex.txt").write_text("WORD1 WORD2 POS TYPE SCORE\n" + "".join(rated))
+    planted_documents().to_csv(folder / "documents.csv")
     rg.plot(rg.fit(rg.from_edges(network.edges)), folder / "page.html")
     return folder
 

@@ -21,7 +21,11 @@ def callables(thing):
     elif inspect.isclass(thing) and not issubclass(thing, Exception):
         yield from [thing] if thing in (rhg_graph.Database, rhg_graph.DiscModel) else []
         for name, member in inspect.getmembers(thing, inspect.isroutine):
-            yield from [] if name.startswith("_") or not callable(member) else [member]
+            yield from (
+                []
+                if name.startswith("_") or "rhg_graph" not in str(getattr(member, "__module__", ""))
+                else [member]
+            )
     elif inspect.isfunction(thing):
         yield thing
 

@@ -22,7 +22,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -32,7 +32,7 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (v:Rhg:Word {graph: g.name})
-  WHERE v <> a AND EXISTS { (a)-[:BPMI|IS_A]-() } AND EXISTS { (v)-[:BPMI|IS_A]-() }
+  WHERE v <> a AND EXISTS { (a)-[:BPMI|IS_A|SIMILAR]-() } AND EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
   OPTIONAL MATCH by_points = (a)-[:ASSIGNED_TO]->()-[:NEAR]-()<-[:ASSIGNED_TO]-(v) WHERE step = 'match'
   WITH *, a AS u WHERE step = 'fit' OR by_points IS NOT NULL
   // <distance>
@@ -53,7 +53,7 @@ CALL (*) {
   WITH *, coalesce(v[p + 'theta'], pi() - atan2(coalesce(v[p + 'direction'][1], 0), -v[p + 'direction'][0])) AS angle
   // </angle>
   RETURN collect({neighbour: v.word, distance: distance, r: v[p + 'r'], theta: angle,
-                  drawn: coalesce(by_points, [a, v, [(a)-[edge:BPMI|IS_A]-(v) | edge]])}) AS rows
+                  drawn: coalesce(by_points, [a, v, [(a)-[edge:BPMI|IS_A|SIMILAR]-(v) | edge]])}) AS rows
 }
 // <rows>
 // The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.

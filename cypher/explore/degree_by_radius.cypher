@@ -22,14 +22,14 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (point:Rhg {graph: g.name})
-  WHERE CASE step WHEN 'fit' THEN point.fit_r IS NOT NULL AND EXISTS { (point)-[:BPMI|IS_A]-() } ELSE point:Point END
+  WHERE CASE step WHEN 'fit' THEN point.fit_r IS NOT NULL AND EXISTS { (point)-[:BPMI|IS_A|SIMILAR]-() } ELSE point:Point END
   WITH collect(point) AS placed, max(point[p + 'r']) AS outermost
   WITH *, CASE step WHEN 'fit' THEN outermost ELSE g.radius END / rings AS width
   UNWIND placed AS point
   OPTIONAL MATCH (point)<-[:ASSIGNED_TO*0..1]-(n:Rhg:Word)
   WITH width, CASE WHEN point[p + 'r'] < width * (rings - 1) THEN floor(point[p + 'r'] / width) ELSE rings - 1 END AS ring,
-       COUNT { (point)-[:NEAR|BPMI|IS_A]-() } AS point_edges,
-       CASE WHEN n IS NOT NULL THEN COUNT { (n)-[:BPMI|IS_A]-() } END AS word_edges
+       COUNT { (point)-[:NEAR|BPMI|IS_A|SIMILAR]-() } AS point_edges,
+       CASE WHEN n IS NOT NULL THEN COUNT { (n)-[:BPMI|IS_A|SIMILAR]-() } END AS word_edges
   WITH width, ring, count(*) AS points, avg(point_edges) AS point_degree, avg(word_edges) AS word_degree
   ORDER BY ring
   RETURN collect({r_from: ring * width, r_to: (ring + 1) * width, points: points,

@@ -22,7 +22,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -32,9 +32,9 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 // <other>
 // `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
 WITH *, coalesce(head(COLLECT {
-  MATCH (a)-[:BPMI|IS_A]-(n:Rhg:Word) WHERE other = ''
+  MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
   WITH n ORDER BY n.degree DESC, n.word LIMIT 1
-  MATCH (n)-[:BPMI|IS_A*0..1]-(m:Rhg:Word) WHERE m <> a
+  MATCH (n)-[:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
   RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
 }), other) AS other
 OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
@@ -47,7 +47,7 @@ CALL (*) {
   // other methods it reaches as many points as `a` has edges.
   CALL (g, step, p, a) {
     UNWIND [x IN [a] WHERE step = 'fit' AND g.fit_radius IS NULL] AS u
-    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A]-() }
+    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
     // <distance>
     // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
     // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
@@ -63,7 +63,7 @@ CALL (*) {
     RETURN collect(distance) AS nearest
   }
   WITH *, CASE step WHEN 'match' THEN g.radius
-          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A]-() }][-1]) END AS radius
+          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A|SIMILAR]-() }][-1]) END AS radius
   // </radius>
   WITH *, a AS u, z AS v
   // <adjacency>

@@ -20,7 +20,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (hub:Rhg:Word {graph: g.name})
-  WITH hub, COUNT { (hub)-[:BPMI]-() } + COUNT { (hub)-[:IS_A]-() } AS degree
+  WITH hub, COUNT { (hub)-[:BPMI|IS_A|SIMILAR]-() } AS degree
   ORDER BY degree DESC, hub.word
   LIMIT 10  // $top
   OPTIONAL MATCH assigned = (hub)-[:ASSIGNED_TO]->(point:Rhg:Point) WHERE step = 'match'

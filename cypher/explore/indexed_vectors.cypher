@@ -23,7 +23,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -34,10 +34,10 @@ WITH *, coalesce(why, CASE WHEN none(x IN labels(a) WHERE x STARTS WITH 'RhgInde
                       THEN 'It has no vector index. Run `rhg-graph embed` with --index.' END) AS why
 CALL (*) {
   WITH * WHERE why IS NULL
-  AND any(x IN a.vector WHERE x <> 0) AND EXISTS { (a)-[:BPMI|IS_A]-() }
+  AND any(x IN a.vector WHERE x <> 0) AND EXISTS { (a)-[:BPMI|IS_A|SIMILAR]-() }
   CALL db.index.vector.queryNodes('rhg_vectors ' + g.name, 2 * top + 50, a.vector) YIELD node
   WITH node, 2 * vector.similarity.cosine(a.vector, node.vector) - 1 AS cosine
-  WHERE node <> a AND node.graph = g.name AND EXISTS { (node)-[:BPMI|IS_A]-() }
+  WHERE node <> a AND node.graph = g.name AND EXISTS { (node)-[:BPMI|IS_A|SIMILAR]-() }
   WITH * ORDER BY cosine DESC, node.word
   WITH collect({neighbour: node.word, cosine: cosine}) AS found
   RETURN found[..top] AS rows

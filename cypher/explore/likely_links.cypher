@@ -23,7 +23,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -33,7 +33,7 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (v:Rhg:Word {graph: g.name})
-  WHERE v <> a AND NOT (v)-[:BPMI|IS_A]-(a) AND EXISTS { (a)-[:BPMI|IS_A]-() } AND EXISTS { (v)-[:BPMI|IS_A]-() }
+  WHERE v <> a AND NOT (v)-[:BPMI|IS_A|SIMILAR]-(a) AND EXISTS { (a)-[:BPMI|IS_A|SIMILAR]-() } AND EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
   WITH *, a AS u
   // <distance>
   // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
@@ -49,7 +49,7 @@ CALL (*) {
   ORDER BY distance, v.word
   LIMIT 10  // $top
   WITH *, CASE step WHEN 'fit' THEN 1 / (1 + exp((distance - g.fit_radius) / (2 * g.fit_temperature))) END AS probability,
-       COUNT { MATCH (a)-[:BPMI|IS_A]-(n:Rhg:Word)-[:BPMI|IS_A]-(v) RETURN DISTINCT n } AS shared
+       COUNT { MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word)-[:BPMI|IS_A|SIMILAR]-(v) RETURN DISTINCT n } AS shared
   RETURN collect({other: v.word, label: v.label, distance: distance, probability: probability,
                   shared_neighbours: shared}) AS rows
 }

@@ -22,7 +22,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -36,7 +36,7 @@ CALL (*) {
   // other methods it reaches as many points as `a` has edges.
   CALL (g, step, p, a) {
     UNWIND [x IN [a] WHERE step = 'fit' AND g.fit_radius IS NULL] AS u
-    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A]-() }
+    MATCH (v:Rhg:Word {graph: g.name}) WHERE v <> u AND EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
     // <distance>
     // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
     // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
@@ -52,9 +52,9 @@ CALL (*) {
     RETURN collect(distance) AS nearest
   }
   WITH *, CASE step WHEN 'match' THEN g.radius
-          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A]-() }][-1]) END AS radius
+          ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A|SIMILAR]-() }][-1]) END AS radius
   // </radius>
-  MATCH (a)-[edge:BPMI|IS_A]-(v:Rhg:Word)
+  MATCH (a)-[edge:BPMI|IS_A|SIMILAR]-(v:Rhg:Word)
   WITH *, a AS u
   // <adjacency>
   // <distance>
@@ -72,10 +72,10 @@ CALL (*) {
   WITH *, CASE step WHEN 'match' THEN by_points IS NOT NULL ELSE distance <= radius END AS adjacent
   // </adjacency>
   WHERE NOT adjacent
-  WITH * ORDER BY edge.pmi DESC, v.word
+  WITH * ORDER BY coalesce(edge.pmi, edge.similarity) DESC, v.word
   LIMIT 5  // $top
   WITH *, [n IN [a, v] WHERE step = 'match' | [assigned = (n)-[:ASSIGNED_TO]->() | assigned]] AS points
-  RETURN collect({neighbour: v.word, pmi: edge.pmi, angle: 2 * atan2(sqrt(angular), sqrt(abs(1 - angular))),
+  RETURN collect({neighbour: v.word, pmi: coalesce(edge.pmi, edge.similarity), angle: 2 * atan2(sqrt(angular), sqrt(abs(1 - angular))),
                   drawn: [a, v, edge, points]}) AS rows
 }
 // <rows>

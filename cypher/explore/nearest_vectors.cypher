@@ -23,7 +23,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -33,7 +33,7 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (v:Rhg:Word {graph: g.name})
-  WHERE v <> a AND size(v.vector) = size(a.vector) AND EXISTS { (a)-[:BPMI|IS_A]-() } AND EXISTS { (v)-[:BPMI|IS_A]-() }
+  WHERE v <> a AND size(v.vector) = size(a.vector) AND EXISTS { (a)-[:BPMI|IS_A|SIMILAR]-() } AND EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
   WITH v, CASE WHEN any(x IN a.vector WHERE x <> 0) AND any(x IN v.vector WHERE x <> 0)
                THEN 2 * vector.similarity.cosine(a.vector, v.vector) - 1 ELSE 0.0 END AS cosine
   ORDER BY cosine DESC, v.word

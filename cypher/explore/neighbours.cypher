@@ -22,7 +22,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -32,9 +32,9 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 CALL (*) {
   WITH * WHERE why IS NULL
   MATCH (a)-[edge]-(v:Rhg:Word)
-  WITH * ORDER BY edge:IS_A AND startNode(edge) = v, edge.pmi DESC, v.degree DESC, v.word
+  WITH * ORDER BY edge:IS_A AND startNode(edge) = v, coalesce(edge.pmi, edge.similarity) DESC, v.degree DESC, v.word
   LIMIT 12  // $top
-  RETURN collect({neighbour: v.word, pmi: edge.pmi, count: edge.count, drawn: [a, edge, v]}) AS rows
+  RETURN collect({neighbour: v.word, pmi: coalesce(edge.pmi, edge.similarity), count: edge.count, drawn: [a, edge, v]}) AS rows
 }
 // <rows>
 // The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.

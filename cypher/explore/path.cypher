@@ -25,7 +25,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -35,9 +35,9 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 // <other>
 // `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
 WITH *, coalesce(head(COLLECT {
-  MATCH (a)-[:BPMI|IS_A]-(n:Rhg:Word) WHERE other = ''
+  MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
   WITH n ORDER BY n.degree DESC, n.word LIMIT 1
-  MATCH (n)-[:BPMI|IS_A*0..1]-(m:Rhg:Word) WHERE m <> a
+  MATCH (n)-[:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
   RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
 }), other) AS other
 OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
@@ -47,12 +47,12 @@ CALL (*) {
   WITH * WHERE why IS NULL
   AND a <> z
   // Testing the edges inside the search keeps it breadth first.
-  MATCH path = allShortestPaths((a)-[edges:BPMI|IS_A*]-(z))
-  WHERE all(edge IN edges WHERE edge.pmi IS NULL OR edge.pmi >= min_pmi)
+  MATCH path = allShortestPaths((a)-[edges:BPMI|IS_A|SIMILAR*]-(z))
+  WHERE all(edge IN edges WHERE coalesce(edge.pmi, edge.similarity, min_pmi) >= min_pmi)
   // A lattice has astronomically many.
   WITH path LIMIT 10000
   UNWIND relationships(path) AS link
-  WITH path, [n IN nodes(path) | n.word] AS words, min(link.pmi) AS weakest_pmi
+  WITH path, [n IN nodes(path) | n.word] AS words, min(coalesce(link.pmi, link.similarity)) AS weakest_pmi
   ORDER BY weakest_pmi DESC, words
   LIMIT 5  // $top
   RETURN collect({words: words, weakest_pmi: weakest_pmi, drawn: path}) AS rows

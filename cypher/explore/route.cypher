@@ -25,7 +25,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -35,9 +35,9 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 // <other>
 // `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
 WITH *, coalesce(head(COLLECT {
-  MATCH (a)-[:BPMI|IS_A]-(n:Rhg:Word) WHERE other = ''
+  MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
   WITH n ORDER BY n.degree DESC, n.word LIMIT 1
-  MATCH (n)-[:BPMI|IS_A*0..1]-(m:Rhg:Word) WHERE m <> a
+  MATCH (n)-[:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
   RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
 }), other) AS other
 OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
@@ -48,7 +48,7 @@ CALL (*) {
   WITH reduce(walk = [], turn IN range(0, max_hops) |
     CASE WHEN walk[-1].node = z OR walk[-1].visited THEN walk ELSE walk + COLLECT {
       WITH coalesce(walk[-1].node, a) AS here, z AS v
-      MATCH move = (here)-[:BPMI|IS_A*0..1]-(u:Rhg:Word)
+      MATCH move = (here)-[:BPMI|IS_A|SIMILAR*0..1]-(u:Rhg:Word)
       WHERE CASE turn WHEN 0 THEN length(move) = 0 ELSE u <> here END
       // <distance>
       // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
@@ -70,7 +70,7 @@ CALL (*) {
             WHEN walk[-1].visited OR size(walk) = 1 THEN 'failed'
             ELSE 'stopped at max_hops' END AS outcome,
        CASE WHEN a = z THEN 0 ELSE head(COLLECT {
-         MATCH path = shortestPath((a)-[:BPMI|IS_A*]-(z)) RETURN length(path)
+         MATCH path = shortestPath((a)-[:BPMI|IS_A|SIMILAR*]-(z)) RETURN length(path)
        }) END AS shortest
   UNWIND range(0, size(hops) - 1) AS hop
   WITH *, hops[hop] AS at

@@ -25,7 +25,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // `a` is the node: by default the greatest hub or, in a text, one past the function words.
 WITH *, COLLECT {
   UNWIND [x IN [word] WHERE x = ''] AS unnamed
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   RETURN n.word ORDER BY n.degree DESC, n.word LIMIT 400
 } AS hubs
 WITH *, coalesce(hubs[CASE WHEN g.tokens IS NULL THEN 0 ELSE size(hubs) / 2 END], word) AS word
@@ -42,7 +42,7 @@ CALL (*) {
     // </angle>
     RETURN angle AS own
   }
-  MATCH (v:Rhg:Word {graph: g.name}) WHERE EXISTS { (v)-[:BPMI|IS_A]-() }
+  MATCH (v:Rhg:Word {graph: g.name}) WHERE EXISTS { (v)-[:BPMI|IS_A|SIMILAR]-() }
   // <angle>
   // In a ball, the angle is that of a direction's first two coordinates, as in a plot.
   WITH *, coalesce(v[p + 'theta'], pi() - atan2(coalesce(v[p + 'direction'][1], 0), -v[p + 'direction'][0])) AS angle
@@ -56,7 +56,7 @@ CALL (*) {
   WITH each, head(COLLECT {
     UNWIND [x IN found WHERE x.r < each.r] AS inner
     WITH each.point AS here, inner.point AS there, inner.r AS r
-    MATCH (here)-[edge:NEAR|BPMI|IS_A]-(there)
+    MATCH (here)-[edge:NEAR|BPMI|IS_A|SIMILAR]-(there)
     RETURN edge ORDER BY edge.distance, r DESC
   }) AS inward
   ORDER BY each.r

@@ -20,7 +20,7 @@ ORDER BY coalesce(g.browsed = g.load_id, false) DESC, why IS NOT NULL, g.loaded_
 // </graph>
 CALL (*) {
   WITH * WHERE why IS NULL
-  MATCH (n:Rhg:Word {graph: g.name}) WHERE n.topic IS NOT NULL AND EXISTS { (n)-[:BPMI|IS_A]-() }
+  MATCH (n:Rhg:Word {graph: g.name}) WHERE n.topic IS NOT NULL AND EXISTS { (n)-[:BPMI|IS_A|SIMILAR]-() }
   WITH * ORDER BY n.topic_rank
   WITH n.topic AS topic, collect(n.word) AS members
   ORDER BY topic

@@ -1,7 +1,7 @@
 // Quicker than naming them. If all that leave its nodes are ours and stay inside, and as many
 // arrive, none comes from outside.
 MATCH (n:Rhg {graph: $graph})
-WITH sum(COUNT { (n)-[:BPMI]->() } + COUNT { (n)-[:NEAR]->() } + COUNT { (n)-[:IS_A]->() }
+WITH sum(COUNT { (n)-[:Tokens]->() } + COUNT { (n)-[:NEAR]->() }
          + COUNT { (n)-[:ASSIGNED_TO]->() }) AS ours,
      sum(COUNT { (n)-->() }) AS leaving, sum(COUNT { (n)<--() }) AS arriving
 RETURN ours <> leaving OR ours <> arriving OR EXISTS { (:Rhg:Graph {name: $graph})--() } OR EXISTS {

@@ -8,5 +8,6 @@ CALL () {
 WITH nodes WHERE size(nodes) = size($ids)
 UNWIND range(0, size($source) - 1) AS e
 WITH e, nodes[$source[e]] AS a, nodes[$target[e]] AS b
-CREATE (a)-[:Tokens {pmi: $pmi[e], count: $count[e], distance: $distance[e]}]->(b)
+CREATE (a)-[:Tokens {pmi: $pmi[e], count: $count[e], distance: $distance[e],
+                     similarity: $similarity[e]}]->(b)
 RETURN count(*) AS created

@@ -4,7 +4,7 @@
 CALL () {
   UNWIND $ids AS id
   MATCH (n) WHERE id(n) = id
-  WITH id, [(n)-[:BPMI|NEAR|IS_A]-(other) WHERE other <> n | id(other)] AS around
+  WITH id, [(n)-[:Tokens|NEAR]-(other) WHERE other <> n | id(other)] AS around
   WITH [other IN $ids | CASE WHEN other IN around THEN 1.0 ELSE 0.0 END] AS row
   RETURN collect(row) AS rows, collect(size([entry IN row WHERE entry = 1.0])) AS degrees
 }

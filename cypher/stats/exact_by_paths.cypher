@@ -4,7 +4,7 @@
 UNWIND $ids AS id
 MATCH (n) WHERE id(n) = id
 CALL (n) {
-  MATCH (n)-[:BPMI|NEAR|IS_A]-(other:Rhg) WHERE other <> n
+  MATCH (n)-[:Tokens|NEAR]-(other:Rhg) WHERE other <> n
   RETURN collect(DISTINCT other) AS around
 }
 WITH n, around, COUNT { (n)--() } AS size
@@ -15,7 +15,7 @@ CALL (n, around, size) {
   WITH b, COUNT { (b)--() } AS other_size
   WHERE other_size < size OR (other_size = size AND id(b) < id(n))
   CALL (b, around) {
-    MATCH (b)-[:BPMI|NEAR|IS_A]-(c) WHERE c IN around AND c <> b
+    MATCH (b)-[:Tokens|NEAR]-(c) WHERE c IN around AND c <> b
     RETURN count(DISTINCT c) AS shared
   }
   UNWIND [id(n), id(b)] AS node

@@ -2,14 +2,14 @@
 // neighbour of greatest degree is never walked from.
 MATCH (n) WHERE id(n) = $id
 CALL (n) {
-  MATCH (n)-[:BPMI|NEAR|IS_A]-(other:Rhg) WHERE other <> n
+  MATCH (n)-[:Tokens|NEAR]-(other:Rhg) WHERE other <> n
   WITH DISTINCT other
   ORDER BY COUNT { (other)--() } DESC
   RETURN collect(other) AS around
 }
 CALL (around) {
   UNWIND tail(around) AS b
-  MATCH (b)-[:BPMI|NEAR|IS_A]-(c) WHERE (id(c) > id(b) OR c = around[0]) AND c IN around
+  MATCH (b)-[:Tokens|NEAR]-(c) WHERE (id(c) > id(b) OR c = around[0]) AND c IN around
   WITH b, count(DISTINCT c) AS closed
   RETURN sum(closed) AS triangles
 }

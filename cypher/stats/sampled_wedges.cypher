@@ -3,7 +3,7 @@
 UNWIND $centres AS centre
 MATCH (n) WHERE id(n) = centre.id
 CALL (n) {
-  MATCH (n)-[:BPMI|NEAR|IS_A]-(other:Rhg) WHERE other <> n
+  MATCH (n)-[:Tokens|NEAR]-(other:Rhg) WHERE other <> n
   RETURN collect(DISTINCT other) AS around
 }
 WITH n, around, size(around) AS degree, centre.draws AS draws
@@ -14,7 +14,7 @@ WITH n, around, degree, toInteger(draws[k] * degree) AS first,
 WITH around[first] AS end,
      collect([id(n), degree, CASE WHEN degree > 1 THEN id(around[(first + step) % degree]) END])
        AS wedges
-WITH wedges, coalesce([(end)-[:BPMI|NEAR|IS_A]-(other) | id(other)], []) AS reached
+WITH wedges, coalesce([(end)-[:Tokens|NEAR]-(other) | id(other)], []) AS reached
 UNWIND wedges AS wedge
 WITH wedge[0] AS id, wedge[1] AS degree, count(*) AS samples,
      avg(CASE WHEN wedge[2] IN reached THEN 1.0 ELSE 0.0 END) AS clustering

@@ -3,8 +3,8 @@
 Steps that need numba or matplotlib import them when run, so that a question does not wait for them.
 """
 
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from rhg_graph.api.signatures import takes
 from rhg_graph.api.similar import analogy_stored, similar_stored
 from rhg_graph.api.stats import stats_stored
 from rhg_graph.api.topics import topics_stored
-from rhg_graph.core.graphs import Graph
+from rhg_graph.core.graphs import Graph, NeighbourGraph
 from rhg_graph.core.interrupts import interruptible_methods
 from rhg_graph.corpus.sources import Source
 from rhg_graph.evaluation.benchmarks import Benchmarks
@@ -34,6 +34,7 @@ from rhg_graph.store.annotations import Guard
 from rhg_graph.store.catalogue import StoredGraph, check_name, list_graphs, require_graph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.migrations import open_graph
+from rhg_graph.store.neighbours import read_encoder
 from rhg_graph.store.reads import read_disc, read_graph, read_stored_vectors
 from rhg_graph.vectors.options import EmbedOptions
 
@@ -99,9 +100,9 @@ class Database:
             disc: The points. By default they are drawn from `seed`, as many and as dense.
             replace: Replace a graph of that name.
             discard_annotations: Go ahead even if that deletes what you added to the graph.
-            add: Add the terms and links that the stored hierarchy of that name lacks.
+            add: Add what the stored hierarchy, documents or vectors of that name lack.
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
-                `target`, and perhaps a `weight`.
+                `target`, and perhaps a `weight`; or, with `neighbours`, a `node` and its `vector`.
             key: The property that tells those nodes apart.
             preset: Count text as `run` does for that purpose: map or vectors.
         """
@@ -254,18 +255,30 @@ class Database:
         return geometry_stored(self._open(name), copies=copies, seed=seed)
 
     def topics(
-        self, name: str, *, count: int | None = None, what: str | None = None
+        self,
+        name: str,
+        *,
+        count: int | None = None,
+        what: str | None = None,
+        rename: Mapping[Any, str] | None = None,
+        by: str | None = None,
+        output: str | Path | None = None,
     ) -> "pd.DataFrame":
-        """As `rhg_graph.topics`. Each word's `topic` is stored, and `plot` then shows them.
+        """As `rhg_graph.topics`. Each node's `topic` is stored, and `plot` then shows them.
 
-        A graph that was matched `like` another takes that one's sectors, unless `count` is given.
+        Stored topics stand, with their names, until a `count` is given or the nodes are placed
+        again. A graph that was matched `like` another takes that one's sectors.
 
         Args:
             name: A stored graph.
-            count: How many sectors. Default: as many as the map shows, up to 16.
+            count: How many topics. Default: as many as the map shows.
             what: assignments or poincare. Default: that of whichever ran last.
+            rename: New names, by a topic's name or number. Topics of one name are merged.
+            by: A field, to get each topic's share for each of its values.
+            output: A .png or .svg file, in which to draw those shares.
         """
-        return frame_of(list(map(asdict, topics_stored(self._open(name), count=count, what=what))))
+        asked: dict[str, Any] = {"count": count, "what": what, "rename": rename, "by": by}
+        return frame_of(topics_stored(self._open(name), output=output, **asked))
 
     def compare(
         self,
@@ -293,17 +306,24 @@ class Database:
         return frame_of(compare_stored(self._open(name), listed, pairs, seeds, dim, encoding))
 
     def similar(
-        self, name: str, word: str, *, top: int = 10, metric: str | None = None
+        self,
+        name: str,
+        word: str | None = None,
+        *,
+        text: str | None = None,
+        top: int = 10,
+        metric: str | None = None,
     ) -> list[dict[str, Any]]:
         """The nearest words, each with its `score`: the cosine, or minus the `distance`.
 
         Args:
             name: A stored graph.
             word: The word to start from.
+            text: In place of that, a new text, to find the documents nearest to it.
             top: How many words to list.
             metric: cosine, hyperbolic for matched points, or poincare for fitted coordinates.
         """
-        return similar_stored(self._open(name), word, top=top, metric=metric)
+        return similar_stored(self._open(name), word, text=text, top=top, metric=metric)
 
     def analogy(self, name: str, a: str, b: str, c: str, *, top: int = 10) -> list[dict[str, Any]]:
         """`a` is to `b` as `c` is to what? The likeliest words, each with its `score`.
@@ -451,7 +471,12 @@ class Database:
             what: assignments or poincare. Default: that of whichever ran last.
         """
         graph = self._open(name)
-        return read_map(graph, placing_step(graph, what), with_pair_counts=True)
+        found = read_map(graph, placing_step(graph, what), with_topics=True)
+        if isinstance(found.graph, NeighbourGraph):
+            return dataclasses.replace(
+                found, graph=dataclasses.replace(found.graph, encoder=read_encoder(graph))
+            )
+        return found
 
     def word_graph(self, name: str) -> Graph:
         """The stored words and their edges, with any edits.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import WordGraph
+from rhg_graph.core.graphs import NeighbourGraph, WordGraph
 from rhg_graph.core.points import Assignment
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -15,7 +15,13 @@ from rhg_graph.io.vector_objects import to_keyed_vectors
 from rhg_graph.maps.map import Map, word_graph_of
 from rhg_graph.maps.matching import Matching, embed_matching
 from rhg_graph.store.catalogue import StoredGraph
-from rhg_graph.store.reads import read_assignment, read_disc, read_word_graph, read_words
+from rhg_graph.store.reads import (
+    read_assignment,
+    read_disc,
+    read_stored_vectors,
+    read_word_graph,
+    read_words,
+)
 from rhg_graph.store.results import store_vectors
 from rhg_graph.store.vector_index import MAX_INDEXED_DIM, create_index, drop_index, indexed_dim
 from rhg_graph.vectors.embedding import embed_words
@@ -32,10 +38,12 @@ def embed(
     """Word vectors, by factorising the permuted RHG or the word graph.
 
     Args:
-        source: A word graph or a network, or a map of one.
+        source: A word graph or a network, or a map of one. Documents give their own vectors.
         method: A method of `rhg-graph embed`. Default: rhg for a Matching, and otherwise ppmi.
         seed: The seed of a method that draws random numbers.
     """
+    if word_graph_of(source).kind.has_vectors and (method or options):
+        raise InputError("This graph has vectors of its own. Leave out the options, to get those.")
     chosen = EmbedOptions(
         method=method or ("rhg" if isinstance(source, Matching) else "ppmi"), **options
     )
@@ -44,6 +52,8 @@ def embed(
 
 def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
     graph = word_graph_of(source)
+    if isinstance(graph, NeighbourGraph):
+        return WordVectors(graph.words, graph.vectors)
     if isinstance(source, Matching):
         return WordVectors(graph.words, embed_matching(source, options, seed=seed))
     if options.of_assignment:
@@ -55,6 +65,8 @@ def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
 
 
 def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | None) -> WordVectors:
+    if graph.kind.has_vectors:
+        return _own_vectors(graph, options, index)
     if index is None:
         index = bool(indexed_dim(graph.connection, graph.name))
     source: WordGraph | tuple[HyperbolicGraph, Assignment]
@@ -73,11 +85,7 @@ def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | Non
         words = source.words
     vectors = WordVectors(words, embed_words(source, options, seed=graph.setting("seed")))
     dim = vectors.matrix.shape[1]
-    if index and dim > MAX_INDEXED_DIM:
-        raise InputError(
-            f"Neo4j indexes up to {MAX_INDEXED_DIM:,} dimensions, not {dim:,}. "
-            f"Lower {argument('dim')}, or add {argument('index', False)}."
-        )
+    _check_index(index, dim)
     # To build an index afresh is quicker than to change each of its vectors.
     drop_index(graph.connection, graph.name)
     store_embedding(graph, vectors, options, sizes)
@@ -85,6 +93,29 @@ def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | Non
         with progress.stage("Indexing the vectors"):
             create_index(graph.connection, graph.name, dim)
     return vectors
+
+
+def _own_vectors(graph: StoredGraph, options: EmbedOptions, index: bool | None) -> WordVectors:
+    """They are the source of the graph, so nothing may replace them."""
+    if index is None or options.changed():
+        raise InputError(
+            f"{graph.name!r} has vectors of its own, which stay. Export them, or index them with "
+            f"{graph.command('embed', index=True)}."
+        )
+    vectors = read_stored_vectors(graph)
+    _check_index(index, vectors.matrix.shape[1])
+    drop_index(graph.connection, graph.name)
+    if index:
+        create_index(graph.connection, graph.name, vectors.matrix.shape[1])
+    return vectors
+
+
+def _check_index(index: bool, dim: int) -> None:
+    if index and dim > MAX_INDEXED_DIM:
+        raise InputError(
+            f"Neo4j indexes up to {MAX_INDEXED_DIM:,} dimensions, not {dim:,}. "
+            f"Lower {argument('dim')}, or add {argument('index', False)}."
+        )
 
 
 def store_embedding(

@@ -87,9 +87,10 @@ def evaluate_stored(
             graph.warn_if_edited("load")
             links = read_graph(graph)
         return _map_scores(_given_map(links, coordinates, encoding), asked)
-    if what == "vectors" or (what is None and graph.usual_step == "embed"):
+    is_of_map = graph.kind.has_vectors and not asked.is_asked
+    if what == "vectors" or (what is None and graph.usual_step == "embed" and not is_of_map):
         return asked.score(read_stored_vectors(graph))
-    found = read_map(graph, placing_step(graph, what))
+    found = read_map(graph, placing_step(graph, what), with_counts=False)
     if found.step == "fit" and (held_out := graph.setting("fit_holdout", 0)):
         progress.note(f"Reconstruction ranks every edge; {held_out:.0%} were not trained on.")
     return _map_scores(found, asked)

@@ -7,6 +7,7 @@ import numpy as np
 
 from rhg_graph.api.options import EXPORTS
 from rhg_graph.core import limits
+from rhg_graph.core.kinds import DOCUMENTS
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -16,6 +17,8 @@ from rhg_graph.io.graph_writers import GRAPH_EXTENSIONS, Network, as_network, wr
 from rhg_graph.io.table_writers import TABLE_EXTENSIONS, write_table
 from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
 from rhg_graph.io.writing import check_extension
+from rhg_graph.neighbours.clusters import NONE
+from rhg_graph.neighbours.topics import mixtures
 from rhg_graph.store import reads
 from rhg_graph.store.catalogue import StoredGraph, sparing_sources
 
@@ -97,10 +100,21 @@ def _polar(graph: StoredGraph) -> dict[str, Any]:
 
 
 def _topics(graph: StoredGraph) -> dict[str, Any]:
+    """A whole document has the topic of most of its text, and then the weight of each."""
     graph.require("topics")
     with graph.reading("topics"):
-        words = reads.read_words(graph)
-        return {"word": words, "topic": reads.read_topics(graph, words)}
+        nodes = reads.read_graph(graph) if graph.kind is DOCUMENTS else None
+        words = nodes.words if nodes else reads.read_words(graph)
+        found, _ = reads.read_topics(graph, words)
+    if nodes is None:
+        return {"word": words, "topic": found}
+    names = [*dict.fromkeys([*graph.setting("topics_names"), *filter(None, found)])]
+    number = {name: at for at, name in enumerate(names)}
+    keys, _, shares = mixtures(nodes, np.array([number.get(name, NONE) for name in found]))
+    shares.resize((len(keys), len(names)))
+    weights = shares.toarray()
+    table = {"document": keys, "topic": [names[x.argmax()] if x.any() else None for x in weights]}
+    return table | {f"{x} (weight)" if x in table else x: weights[:, number[x]] for x in names}
 
 
 def _nodes(graph: StoredGraph) -> dict[str, Any]:

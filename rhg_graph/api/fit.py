@@ -1,23 +1,28 @@
 """`fit`: the nodes are moved until linked ones lie close."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
-from rhg_graph.core.graphs import Graph
+from rhg_graph.core.graphs import Graph, NeighbourGraph
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.options import FitOptions
 from rhg_graph.hyperbolic.geometry import in_ball
-from rhg_graph.maps.fit import Fit, fit_graph, fit_new, options_of
+from rhg_graph.maps.fit import Fit, fit_at, fit_graph, fit_new, options_of
 from rhg_graph.maps.map import Map, graph_of
+from rhg_graph.maps.topics import grouped
+from rhg_graph.neighbours.clusters import by_neighbours
+from rhg_graph.neighbours.placing import place_new
 from rhg_graph.store.catalogue import StoredGraph
-from rhg_graph.store.reads import as_word_vectors, read_graph, read_points
-from rhg_graph.store.results import extend_fit, store_vectors
+from rhg_graph.store.reads import as_word_vectors, read_graph, read_points, read_topics
+from rhg_graph.store.results import extend_fit, store_topics, store_vectors
 
 _OF_NEW_NODES = "epochs", "seed", "repeatable"
 
@@ -65,6 +70,10 @@ def store_fit(graph: StoredGraph, result: Fit, sizes: dict[str, int]) -> None:
 def _fit_new_stored(graph: StoredGraph, changed: list[str], asked: FitOptions) -> Fit:
     graph.require("fit")
     options = stored_fit_options(graph)
+    if graph.kind.has_vectors:
+        for key in changed:
+            raise InputError(f"New nodes go beside their nearest. Leave out {argument(key)}.")
+        return _place_new_stored(graph)
     if "start" not in options.algorithm.takes:
         raise InputError(
             f"A fit by {options.method} cannot be extended. Run {graph.rerun('fit')}, which moves "
@@ -84,6 +93,35 @@ def _fit_new_stored(graph: StoredGraph, changed: list[str], asked: FitOptions) -
         added = WordVectors([source.words[row] for row in rows], result.coordinates[rows])
         extend_fit(graph, added, sizes)
     result.settings["placed"] = len(rows)
+    return result
+
+
+def _place_new_stored(graph: StoredGraph) -> Fit:
+    """New documents or vectors go beside their nearest, and into those ones' topics."""
+    with graph.reading("fit"), progress.stage("Reading the graph and its coordinates"):
+        sizes, source = graph.warn_if_edited("load"), read_graph(graph)
+        with warnings.catch_warnings(action="ignore"):  # That some have no point is known.
+            placed, old, _ = read_points(graph, "fit")
+        names, parts = read_topics(graph, source.words)
+    assert isinstance(source, NeighbourGraph)
+    is_old = np.isin(source.words, placed)
+    [new] = np.nonzero(~is_old)
+    points = old[np.maximum(np.cumsum(is_old) - 1, 0)]
+    if len(new):
+        added = place_new(source.vectors[new], source, points, is_old)
+        points.r[new], points.bearing[new] = added.r, added.bearing
+    result = fit_at(source, points, graph.settings_of("fit") | {"placed": len(new)})
+    topics = []
+    if graph.has_topics_of("fit") and len(new):
+        pairs = [None if x is None else (x, y) for x, y in zip(names, parts, strict=True)]
+        pairs = by_neighbours(source, pairs, new)
+        topics = grouped(result, [pair and pair[0] for pair in pairs], pairs)
+    with progress.stage("Writing the coordinates"):
+        words = [source.words[row] for row in new]
+        extend_fit(graph, WordVectors(words, result.coordinates[new]), sizes, points[new])
+        if topics:
+            own = graph.settings.get("topics_renamed", ())
+            store_topics(graph.reopened(), "fit", topics, own)
     return result
 
 

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rhg_graph.api.graphs import word_graph
+from rhg_graph.api.neighbours import extended, joined, read_neighbours
 from rhg_graph.api.options import LoadOptions, names_of, with_preset
 from rhg_graph.core import progress
 from rhg_graph.core.folders import typed_path
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, check_kind
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, check_kind
+from rhg_graph.core.kinds import DOCUMENTS
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
@@ -26,16 +28,18 @@ from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.maps.map import graph_of
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.catalogue import check_name, remember_sources
+from rhg_graph.store.catalogue import StoredGraph, check_name, remember_sources
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.loading import add_to_hierarchy, store_graphs
+from rhg_graph.store.loading import add_neighbours, add_to_hierarchy, store_graphs
 from rhg_graph.store.migrations import open_graph
-from rhg_graph.store.own_graph import OwnGraph, read_own_graph
-from rhg_graph.store.reads import read_stored_hierarchy
+from rhg_graph.store.neighbours import read_encoder
+from rhg_graph.store.own_graph import OwnGraph, read_own_graph, read_own_vectors
+from rhg_graph.store.reads import read_graph, read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
 
 Loadable = Graph | OwnGraph | list[Source]
 
+_LIKE_THE_STORED = "neighbours", "text_field", "id_field", "passages", "only_prose"
 _OF_ANY_FILE = "encoding", "format", "sheet"
 
 
@@ -55,10 +59,11 @@ class Request:
     discard_annotations: bool
 
     def __post_init__(self) -> None:
-        self.options = LoadOptions(**self.typed)
+        # What is added is read as the stored graph was, so its options are checked later.
+        self.options = LoadOptions(**({} if self.add else self.typed))
         self.given = _what_to_load(self.words, self.cypher, self.key)
         if self.preset is not None:
-            if not isinstance(self.given, list) or holds_graph(self.given, self.options):
+            if not isinstance(self.given, list) or not holds_text(self.given, self.options):
                 raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
             self.options = LoadOptions(
                 **with_preset(self.preset, self.typed, names_of(CorpusOptions))
@@ -71,9 +76,9 @@ class Request:
 
     def carry_out(self, connection: Connection) -> dict[str, Any]:
         if self.name is None:
-            raise InputError(f"Say which hierarchy to add to, with {argument('name')}.")
+            raise InputError(f"Say which graph to add to, with {argument('name')}.")
         if self.add:
-            return _load_more(connection, self.name, self.given, self.options)
+            return _load_more(open_graph(connection, self.name), self.given, self.typed)
         guard = Guard.ALL.unless(self.discard_annotations)
         leave: dict[str, Any] = {"replace": self.replace, "guard": guard}
         check_free(connection, self.name, **leave)
@@ -100,7 +105,12 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
         return check_sources(name, given, options)
     is_own = isinstance(given, OwnGraph)
     for key in options.changed():
-        if key not in ("seed", "no_disc", *["directed"] * is_own, *options.changed(DiscOptions)):
+        if key not in (
+            "seed",
+            "no_disc",
+            *["directed", "neighbours"] * is_own,
+            *options.changed(DiscOptions),
+        ):
             kind = "query" if is_own else "graph"
             raise InputError(f"{argument(key)} describes a file, not a {kind}. Leave it out.")
     if is_own and name is None:
@@ -108,30 +118,58 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
     return check_name(name)
 
 
-def _load_more(
-    connection: Connection, name: str, given: Loadable, options: LoadOptions
-) -> dict[str, Any]:
-    graph, is_file = open_graph(connection, name), isinstance(given, list)
-    if not graph.is_hierarchy or isinstance(given, WordGraph):
+def _load_more(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> dict[str, Any]:
+    is_other = isinstance(given, Graph) and given.kind is not graph.kind
+    if is_other or not (graph.is_hierarchy or graph.kind.has_vectors):
         raise InputError(
-            f"Only a hierarchy can be added to a hierarchy. Load the whole of {name!r} again, "
-            f"with {argument('replace', True)}."
+            "Only a hierarchy, documents or vectors can be added, each to its own kind. Load the "
+            f"whole of {graph.name!r} again, with {argument('replace', True)}."
         )
     if isinstance(given, OwnGraph) and given.key != graph.settings.get("cypher_key"):
-        raise InputError(f"{name!r} was not copied by the key {given.key!r}. Load it again.")
+        raise InputError(f"{graph.name!r} was not copied by the key {given.key!r}. Load it again.")
+    words, edges = (_more_terms if graph.is_hierarchy else _more_neighbours)(graph, given, typed)
+    added = {"added_words": words, "added_edges": edges}
+    return open_graph(graph.connection, graph.name).describe() | added
+
+
+def _more_terms(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
     if not isinstance(given, Hierarchy):
-        options = dataclasses.replace(options, directed=True, edges=options.edges or is_file)
-    _check_load(name, given, options)
+        typed = typed | {"directed": True} | ({"edges": True} if isinstance(given, list) else {})
+    _check_load(graph.name, given, options := LoadOptions(**typed))
     with graph.reading(), progress.stage("Reading the stored hierarchy"):
         old = read_stored_hierarchy(graph)
     if isinstance(given, list):
         labels = dict(zip(old.words, old.labels or [None] * len(old), strict=True))
         given = read_sources(given, options, labels)
-    more = _read(connection, given, options)
+    more = _read(graph.connection, given, options)
     assert isinstance(more, Hierarchy)
     remember_sources(graph, marks_in(more.settings))
-    words, edges = add_to_hierarchy(graph, old, more)
-    return open_graph(connection, name).describe() | {"added_words": words, "added_edges": edges}
+    return add_to_hierarchy(graph, old, more)
+
+
+def _more_neighbours(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
+    if isinstance(given, Graph):
+        raise InputError("New nodes are joined to the stored ones. Give their source, not a graph.")
+    like = {key: graph.setting(key) for key in _LIKE_THE_STORED if key in graph.settings}
+    if "neighbours" in typed and typed["neighbours"] != like["neighbours"]:
+        raise InputError(
+            f"New nodes are joined as the old were. Leave out {argument('neighbours')}."
+        )
+    like["documents"] = graph.kind is DOCUMENTS
+    options = LoadOptions(**like | typed)
+    if options.encoder is not None and "encoder" in graph.settings:
+        raise InputError(f"New texts are encoded as the old were. Leave out {argument('encoder')}.")
+    _check_load(graph.name, given, options)
+    with graph.reading(), progress.stage("Reading the stored graph"):
+        old = read_graph(graph)
+        assert isinstance(old, NeighbourGraph)
+        old = dataclasses.replace(old, encoder=read_encoder(graph))
+    if isinstance(given, OwnGraph):
+        whole = extended(old, read_own_vectors(graph.connection, given))
+    else:
+        whole = read_neighbours(given, options, old)
+    remember_sources(graph, marks_in(whole.settings))
+    return add_neighbours(graph, old, whole)
 
 
 def _read(connection: Connection, given: Loadable, options: LoadOptions) -> Graph:
@@ -139,16 +177,20 @@ def _read(connection: Connection, given: Loadable, options: LoadOptions) -> Grap
         return read_sources(given, options)
     if not isinstance(given, OwnGraph):
         return given
-    table = read_own_graph(connection, given)
-    graph = graph_from_table(table, source="cypher", directed=options.directed)
-    graph.settings.update(cypher=given.query, cypher_key=given.key)
+    graph: Graph
+    if options.joins_neighbours:
+        graph = joined(read_own_vectors(connection, given), options)
+    else:
+        table = read_own_graph(connection, given)
+        graph = graph_from_table(table, source="cypher", directed=options.directed)
+    graph.settings.update(source="cypher", cypher=given.query, cypher_key=given.key)
     return graph
 
 
 def check_sources(name: str | None, sources: Sequence[Source], options: LoadOptions) -> str:
     for source in sources:
         _check_source(source, options)
-    is_graph = holds_graph(sources, options)
+    is_graph = not (options.documents or holds_text(sources, options))
     if is_graph and len(sources) != 1:
         raise InputError("A graph is read from one file. Join the lists, or load each by itself.")
     for key in options.changed():
@@ -173,7 +215,12 @@ def _name_of_graph(path: str) -> str:
     return (file.stem == "out" and not format_by_extension(file) and file.suffix[1:]) or file.stem
 
 
-def holds_graph(sources: Sequence[Source], options: LoadOptions) -> bool:
+def holds_text(sources: Sequence[Source], options: LoadOptions) -> bool:
+    """Whether the nodes will be the words of the sources."""
+    return not (options.joins_neighbours or _holds_graph(sources, options))
+
+
+def _holds_graph(sources: Sequence[Source], options: LoadOptions) -> bool:
     if options.format:
         if options.edges and options.format not in FORMATS:
             raise InputError(
@@ -203,7 +250,9 @@ def _check_source(source: Source, options: LoadOptions) -> None:
 def read_sources(
     sources: list[Source], options: LoadOptions, stored: Mapping[str, str | None] | None = None
 ) -> Graph:
-    if holds_graph(sources, options):
+    if options.joins_neighbours:
+        return read_neighbours(sources, options)
+    if _holds_graph(sources, options):
         reading, directed = options.part(ReadOptions), options.directed or None
         given = resolved(sources[0], GRAPHS)
         return graph_from(given, reading, directed=directed, nodes=options.nodes, stored=stored)
@@ -215,9 +264,9 @@ def with_disc(
 ) -> tuple[Graph, HyperbolicGraph | None]:
     """The graph with what its load records, and the random points that go with it, if any."""
     shaped = options.changed(DiscOptions)
-    if isinstance(graph, Hierarchy):
+    if isinstance(graph, Hierarchy | NeighbourGraph):
         if disc is not None or shaped:
-            raise InputError("A hierarchy is stored without a disc.")
+            raise InputError("Only words and networks are stored with a disc.")
         return graph, None
     if disc is None:
         recorded = (

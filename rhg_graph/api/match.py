@@ -42,6 +42,8 @@ def match(
     """
     chosen = MatchOptions(**options)
     words = word_graph_of(words)
+    if words.kind.has_vectors:
+        raise InputError("Documents and vectors have no random points. Map them with `fit`.")
     disc = disc_for(words, DiscOptions(), seed=seed) if disc is None else disc
     check_kind(disc, HyperbolicGraph)
     return match_words(words, disc, with_other_map(chosen, None), seed=seed)

@@ -8,6 +8,7 @@ from rhg_graph.core import limits, progress
 from rhg_graph.core.options import Options, option
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.documents.options import OF_READING, DocumentOptions
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
@@ -68,12 +69,13 @@ def names_of(kind: type[Options]) -> set[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LoadOptions(ReadOptions, DiscOptions, CorpusOptions):
+class LoadOptions(DocumentOptions, ReadOptions, DiscOptions, CorpusOptions):
     format: str | None = option(
         None,
         "Default: what the extension or the first line says.",
         choices=[*{TEXT: None, **FORMATS, **DOCUMENT_FORMATS}],
     )
+    documents: bool = option(False, "The nodes are the documents, each joined to its nearest.")
     edges: bool = option(False, "The source is a table of edges: two names and perhaps a weight.")
     directed: bool = option(False, "The graph is a hierarchy: child, then ancestor.")
     no_disc: bool = option(False, "Store no random points, for a graph that you will only fit.")
@@ -82,7 +84,23 @@ class LoadOptions(ReadOptions, DiscOptions, CorpusOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._check_neighbours()
         if self.directed and self.changed(DiscOptions):
             raise InputError("A hierarchy has no random points. Drop the disc's options.")
         if self.no_disc and (shaped := self.changed(DiscOptions)):
             raise InputError(f"Give either {argument('no_disc', True)} or {argument(shaped[0])}.")
+
+    @property
+    def joins_neighbours(self) -> bool:
+        return self.documents or self.neighbours is not None
+
+    def _check_neighbours(self) -> None:
+        usable = {"neighbours", "no_disc", "nodes", "encoding", "seed"}
+        if self.documents:
+            usable = {"documents", "no_disc", *OF_READING, *names_of(DocumentOptions)}
+        for key in self.changed():
+            if not self.documents and key in names_of(DocumentOptions) - usable:
+                raise InputError(f"{argument(key)} goes with {argument('documents', True)}.")
+            if self.joins_neighbours and key not in usable:
+                nodes = "documents" if self.documents else "vectors"
+                raise InputError(f"{argument(key)} does not apply to {nodes}. Leave it out.")

@@ -10,14 +10,15 @@ from matplotlib.figure import Figure
 from rhg_graph.api.maps import placing_step, read_map
 from rhg_graph.api.options import PICTURES, PLACED_BY
 from rhg_graph.api.signatures import takes
-from rhg_graph.api.topics import topics_of
 from rhg_graph.core import progress
-from rhg_graph.core.names import Lookup
+from rhg_graph.core.kinds import DOCUMENTS
+from rhg_graph.core.names import Lookup, fold
 from rhg_graph.core.source_marks import marks_in, sparing
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.writing import check_extension
 from rhg_graph.maps.map import Map, check_map
+from rhg_graph.maps.topics import filled_in, find_topics, grouped
 from rhg_graph.plotting.disc_figure import disc_figure, draw_disc
 from rhg_graph.plotting.disc_map import View
 from rhg_graph.plotting.disc_page import write_page
@@ -50,7 +51,7 @@ def plot(
     """
     found = check_map(result)
     if hasattr(topics, "columns"):
-        found, topics = replace(found, topics=_sectors_in(topics)), True
+        found, topics = replace(found, topics=_topics_in(found, topics)), True
     chosen = PlotOptions(topics=topics, **options)
     with sparing(marks_in(found.graph.settings)):
         _check_output(output)
@@ -71,7 +72,8 @@ def plot_stored(
         if words:
             _positions(words, lookup_in(graph, read_words(graph)))
         # Topics weigh an edge by its count.
-        found = read_map(graph, step, with_pair_counts=bool(options.topics or graph.has("topics")))
+        has_topics = bool(options.topics or graph.has("topics"))
+        found = read_map(graph, step, with_topics=has_topics, with_counts=has_topics)
         if step == "fit" and found.places.space_dim > 2:
             progress.note(f"This is a projection. For a true map, fit with {argument('dim', 2)}.")
         figure = draw(found, output, words, options)
@@ -91,13 +93,16 @@ def draw(
     options: PlotOptions,
     title: str = "",
 ) -> Figure | None:
-    """The map's own sectors keep their names, which a user may have edited."""
+    if options.topics and not found.topics:
+        found = replace(found, topics=find_topics(found))
+    elif options.topics is False and not found.graph.kind.has_vectors:
+        found = replace(found, topics=())
     disc, graph = found._picture(title), found.graph
-    if options.topics or (found.topics and options.topics is None):
-        named = topics_of(found, starts=[each.start for each in found.topics])
-        both = zip(named, found.topics or named, strict=True)
-        disc = replace(disc, topics=[replace(new, name=old.name) for new, old in both])
     lookup = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node)
+    if options.text is False and graph.kind is DOCUMENTS:
+        # A document's label is its title, or the start of its text.
+        fields = {key: x for key, x in graph.attributes.items() if fold(key) != "title"}
+        disc = replace(disc, graph=replace(graph, labels=None, attributes=fields))
     view = View(**vars(options), highlighted=_positions(words, lookup))
     with progress.stage("Drawing the disc"):
         if output is None:
@@ -106,13 +111,17 @@ def draw(
     return None
 
 
-def _sectors_in(table: Any) -> list[Topic]:
+def _topics_in(found: Map, table: Any) -> list[Topic]:
     if not len(table) or not {"name", "start", "stop"} <= set(table.columns):
         raise InputError(f"{argument('topics')} takes True, False, or what `topics` returns.")
+    if found.graph.kind.has_vectors and "members" in table:
+        names = {key: str(row.name) for row in table.itertuples() for key in row.members}
+        parts = {key: x["name"] for own in table["subtopics"] for x in own for key in x["members"]}
+        return grouped(found, *([*map(each.get, found.graph.words)] for each in (names, parts)))
     rows = table.sort_values("start")[["name", "start", "stop"]].itertuples(index=False)
     if set(table["start"]) != set(table["stop"]):
         raise InputError(f"These {argument('topics')} leave a gap. Keep all the table's rows.")
-    return [Topic(str(name), start, stop, []) for name, start, stop in rows]
+    return filled_in(found, [Topic(str(name), start, stop, []) for name, start, stop in rows])
 
 
 def _check_output(output: str | Path | None) -> None:

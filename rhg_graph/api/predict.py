@@ -56,7 +56,7 @@ def predict(result: Map, *, word: str | None = None, top: int = 10) -> "pd.DataF
 
 
 def predict_stored(graph: StoredGraph, *, word: str | None, top: int) -> list[dict[str, Any]]:
-    top, found = check_top(top), read_map(graph, "fit")
+    top, found = check_top(top), read_map(graph, "fit", with_counts=False)
     node = _node(found.graph, lookup_in(graph, found.graph.words), word)
     return _rows(found, _stored_weights(graph, found.links), node, top)
 

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +13,12 @@ import numpy as np
 from rhg_graph.api.embed import embed_summary, store_embedding, vectors_of
 from rhg_graph.api.fit import store_fit
 from rhg_graph.api.graphs import stop_word_files
-from rhg_graph.api.load import check_sources, holds_graph, read_sources, with_disc
+from rhg_graph.api.load import check_sources, holds_text, read_sources, with_disc
 from rhg_graph.api.match import store_matching, with_other_map
 from rhg_graph.api.options import MAP, PICTURES, LoadOptions, names_of, with_preset
 from rhg_graph.api.stats import stats_stored
-from rhg_graph.api.topics import topics_of
 from rhg_graph.core.folders import words_file
-from rhg_graph.core.graphs import Graph, Hierarchy
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph
 from rhg_graph.core.kinds import Kind
 from rhg_graph.core.reuse import reusing
 from rhg_graph.core.source_marks import as_setting, marks_of, sparing, without_marks
@@ -40,6 +39,7 @@ from rhg_graph.io.writing import check_destination, check_extension
 from rhg_graph.maps.fit import Fit, fit_graph
 from rhg_graph.maps.map import word_graph_of
 from rhg_graph.maps.matching import Matching, match_words
+from rhg_graph.maps.topics import find_topics
 from rhg_graph.matching.options import MATCHERS, MatchOptions
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.store.annotations import Guard
@@ -75,7 +75,8 @@ def run(
 ) -> Any:
     """From any source to its map or its vectors, in one call.
 
-    With a picture as its `output`, it returns the map. Otherwise it returns gensim KeyedVectors.
+    With a picture as its `output`, it returns the map, as it does for documents or vectors with
+    no `output`. Otherwise it returns gensim KeyedVectors.
 
     Args:
         source: `text8`, `sample`, files, folders, URLs, or a graph's file.
@@ -91,7 +92,8 @@ def run(
     pipeline.wants_vectors |= not pipeline.draws
     for _ in pipeline.steps(database, replace, discard_annotations):
         pass
-    return pipeline.map if pipeline.draws else to_keyed_vectors(pipeline.vectors)
+    is_of_map = pipeline.draws or (pipeline.kind.has_vectors and output is None)
+    return pipeline.map if is_of_map else to_keyed_vectors(pipeline.vectors)
 
 
 class Pipeline:
@@ -117,7 +119,7 @@ class Pipeline:
         self._sources, self._output = as_sources(source), output
         self.draws = output is not None and Path(output).suffix.lower() in PICTURES
         self.loading, self.matching, self.embedding = _by_step(options)
-        is_text = not holds_graph(self._sources, self.loading)
+        is_text = holds_text(self._sources, self.loading)
         self._of_matching = [key for key in options if key not in names_of(LoadOptions) | {"dim"}]
         self._of_matching += self.loading.changed(DiscOptions)
         self.wants_vectors = bool(pairs or preset not in (None, MAP) or "dim" in options)
@@ -132,7 +134,12 @@ class Pipeline:
         if self.embedding.of_assignment:
             readout = self.matching.settings().get("readout", SVD)
             self.embedding.check_suits(self.matching.discs, readout)
-        files = self.loading.nodes, self.matching.guide, *stop_word_files(self.loading)
+        files = (
+            self.loading.nodes,
+            self.loading.encoder,
+            self.matching.guide,
+            *stop_word_files(self.loading),
+        )
         self._inputs = marks_of(self._sources, files, pairs)
         self._check_output()
         # With `pairs`, even none, words are measured and their vectors scored. A map's worth shows
@@ -176,11 +183,11 @@ class Pipeline:
             yield found.step, {"name": self.name, **found.summary()}
             if (self._is_map or is_fitted) and found.places.space_dim == 2:
                 like = self.matching.like
-                topics = topics_of(found, starts=like.starts if like else ())
+                topics = find_topics(found, starts=like.starts if like else ())
                 self.map = replace(found, topics=topics)
                 if stored:
                     store_topics(stored, found.step, topics)
-                yield "topics", list(map(asdict, topics))
+                yield "topics", [topic.as_row() for topic in topics]
         if not is_fitted:
             if stored:
                 store_embedding(stored, self.vectors, self.embedding, sizes)
@@ -219,7 +226,7 @@ class Pipeline:
         graph = read_sources(self._sources, self.loading)
         graph.settings.update(as_setting(self._inputs))
         self.kind = graph.kind
-        cannot_match = isinstance(graph, Hierarchy) or self.loading.no_disc
+        cannot_match = isinstance(graph, Hierarchy) or self.loading.no_disc or self.kind.has_vectors
         if cannot_match and self._of_matching:
             raise InputError(
                 f"This graph is fitted, and has no random points. Leave out "
@@ -237,6 +244,9 @@ class Pipeline:
         self, graph: Graph, disc: HyperbolicGraph | None, is_fitted: bool
     ) -> tuple[Matching | Fit | None, WordVectors]:
         seed = self.loading.seed
+        if isinstance(graph, NeighbourGraph):
+            fit = fit_graph(graph, FitOptions(dim=self.embedding.dim, seed=seed))
+            return fit, WordVectors(graph.words, graph.vectors)
         if is_fitted:
             dim = self.embedding.dim or (None if self.wants_vectors and not self.draws else 2)
             fit = fit_graph(graph, FitOptions(dim=dim, seed=seed))

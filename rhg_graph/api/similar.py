@@ -7,7 +7,8 @@ import numpy as np
 
 from rhg_graph.api.options import METRICS, check_top
 from rhg_graph.core import limits, progress
-from rhg_graph.core.graphs import isolated_error
+from rhg_graph.core.arrays import Floats
+from rhg_graph.core.graphs import NeighbourGraph, isolated_error
 from rhg_graph.core.kinds import WORDS
 from rhg_graph.core.names import Lookup
 from rhg_graph.core.points import Points
@@ -18,6 +19,7 @@ from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.maps.map import Map, check_map
 from rhg_graph.store import reads
 from rhg_graph.store.catalogue import StoredGraph
+from rhg_graph.store.neighbours import read_encoder
 from rhg_graph.store.reads import labelled, lookup_in, read_points, read_words
 from rhg_graph.vectors import neighbours
 
@@ -25,29 +27,76 @@ from rhg_graph.vectors import neighbours
 _SHORTLIST_MARGIN = 50
 
 
-def similar(result: Map, word: str, *, top: int = 10) -> list[dict[str, Any]]:
+def similar(
+    result: Map, word: str | None = None, *, text: str | None = None, top: int = 10
+) -> list[dict[str, Any]]:
     """The nodes nearest to one on a map, each with its `distance`, and minus that as its `score`.
+
+    Documents and vectors are compared by their own vectors, and the `score` is the cosine.
 
     Args:
         result: A hyperbolic map.
         word: The key or the label of the node to start from.
+        text: In place of that, a new text, to find the documents nearest to it.
         top: How many nodes to list.
     """
     graph, top = check_map(result).graph, check_top(top)
-    row = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node).require(word)
+    lookup = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node)
     isolated = {graph.words[node] for node in np.flatnonzero(graph.degrees() == 0)}
-    rows = _nearest(graph.words, result.places, result.zeta, row, isolated, top)
+    row = lookup.require(str(word)) if _is_by_key(word, text) else None
+    if row is not None and not isinstance(graph, NeighbourGraph):
+        rows = _nearest(graph.words, result.places, result.zeta, row, isolated, top)
+    elif row is not None and graph.words[row] in isolated:
+        raise isolated_error(graph.words[row])
+    else:
+        asked = _encoded(getattr(graph, "encoder", None), text) if row is None else None
+        assert isinstance(graph, NeighbourGraph)
+        vectors = WordVectors(graph.words, graph.vectors)
+        rows = _towards(vectors, graph.vectors[row] if asked is None else asked, top, {row})
     labels = dict(zip(graph.words, graph.labels or (), strict=False))
     return [{"word": x["word"], "label": labels[x["word"]]} | x for x in rows] if labels else rows
 
 
+def _is_by_key(word: str | None, text: str | None) -> bool:
+    if (word is None) == (text is None):
+        raise InputError(f"Give either a word or a node, or {argument('text')}.")
+    return text is None
+
+
+def _encoded(encoder: Any, text: Any) -> Floats:
+    if encoder is None:
+        raise InputError(
+            f"{argument('text')} needs documents whose vectors were made here, by their own words "
+            "or by a model. Name a node instead."
+        )
+    [vector] = encoder.encode([str(text)])
+    if not vector.any():
+        raise InputError("None of that text's words is known from the documents. Try others.")
+    return vector
+
+
+def _towards(vectors: WordVectors, asked: Floats, top: int, without: Any) -> list[dict[str, Any]]:
+    cosines = neighbours.unit_rows(vectors.matrix) @ (asked / np.linalg.norm(asked))
+    without = {*without, *np.flatnonzero(~vectors.matrix.any(axis=1))} - {None}
+    return list(
+        map(asdict, neighbours.best_words(vectors.words, cosines, top=top, without=without))
+    )
+
+
 def similar_stored(
-    graph: StoredGraph, word: str, *, top: int, metric: str | None
+    graph: StoredGraph, word: Any, *, text: str | None, top: int, metric: str | None
 ) -> list[dict[str, Any]]:
     """A larger `score` is nearer: it is the cosine, or minus the distance."""
     top, step = check_top(top), graph.usual_step
     if metric is not None:
         step = METRICS[limits.check_choice(argument("metric"), metric, METRICS)]
+    if not _is_by_key(word, text):
+        if step != "embed" and metric:
+            raise InputError(f"A text is compared by its vector. Leave out {argument('metric')}.")
+        with graph.reading("embed"):
+            asked = _encoded(read_encoder(graph, [str(text)]), text)
+            likely = reads.words_towards(graph, asked, top + _SHORTLIST_MARGIN)
+            return labelled(graph, _towards(reads.read_vectors_of(graph, likely), asked, top, ()))
     if step == "embed":
         [word], shortlist = _shortlist(graph, [word], [1], top)
         _note_if_coarse(graph)

@@ -1,16 +1,18 @@
-"""`topics`: a map's sectors, each named by its nodes."""
+"""`topics`: a map's topics, under the user's names, and their shares by a field."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rhg_graph.api.frames import frame_of
 from rhg_graph.api.maps import placing_step, read_map
-from rhg_graph.core import limits, progress
+from rhg_graph.core import progress
+from rhg_graph.core.source_marks import marks_in, sparing
 from rhg_graph.core.spelling import argument
-from rhg_graph.maps.map import Map, angles_of, check_map
-from rhg_graph.sectors import Topic, find_cuts, name_sectors
-from rhg_graph.store.catalogue import StoredGraph, find_graph
+from rhg_graph.errors import InputError
+from rhg_graph.maps.map import Map, check_map
+from rhg_graph.maps.topics import find_topics, renamed, topic_shares
+from rhg_graph.store.catalogue import StoredGraph, find_graph, sparing_sources
 from rhg_graph.store.reads import read_sectors
 from rhg_graph.store.results import store_topics
 
@@ -18,37 +20,92 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def topics(result: Map, *, count: int | None = None, like: Map | None = None) -> "pd.DataFrame":
-    """The disc's sectors, cut where the words change. Each has a `name`, the angles `start` and
-    `stop`, and all its `words`, the most typical first. A node without edges is in none.
+def topics(
+    result: Map,
+    *,
+    count: int | None = None,
+    like: Map | None = None,
+    rename: Mapping[Any, str] | None = None,
+    by: str | None = None,
+    output: str | Path | None = None,
+) -> "pd.DataFrame":
+    """A row for each topic: its `name`, its sector from `start` to `stop`, and its `words`.
+
+    Those are its nodes, the most typical first, or for documents its key words. Topics of documents
+    and vectors also have a `size`, the most typical `documents`, all their `members`, and
+    `subtopics`. A node without edges is in none.
 
     Args:
         result: A map in two dimensions.
-        count: How many sectors. Default: as many as the map shows, up to 16.
-        like: Another map, whose sectors to take.
+        count: How many topics. Default: as many as the map shows.
+        like: Another map of words or of a network, whose sectors to take.
+        rename: New names, by a topic's name or its number from 1. Topics of one name are merged.
+        by: A field. The rows are then each `topic`'s `share` of the documents that have each
+            `value`, with a 95% interval from `low` to `high`.
+        output: A .png or .svg file, in which to draw those shares.
     """
-    starts = () if like is None else _cuts(check_map(like), count)
-    return frame_of(list(map(asdict, topics_of(check_map(result), count, starts))))
+    found = check_map(result)
+    if like is not None and found.graph.kind.has_vectors:
+        raise InputError(f"These topics are not cut from the disc. Leave out {argument('like')}.")
+    starts = [] if like is None else [each.start for each in find_topics(check_map(like), count)]
+    known = found.topics if count is None and like is None else ()
+    named = known or find_topics(found, count, starts)
+    with sparing(marks_in(found.graph.settings)):
+        _check_figure(by, output)
+        return frame_of(
+            _rows(found, renamed(found, named, rename) if rename else named, by, output)
+        )
 
 
-def topics_of(found: Map, count: int | None = None, starts: Sequence[float] = ()) -> list[Topic]:
-    with progress.stage("Finding the topics"):
-        return name_sectors(found.graph, angles_of(found.places), starts or _cuts(found, count))
-
-
-def topics_stored(graph: StoredGraph, *, count: int | None, what: str | None) -> list[Topic]:
-    """A map that was matched like another takes that one's sectors, unless a `count` is asked."""
+def topics_stored(
+    graph: StoredGraph,
+    *,
+    count: int | None,
+    what: str | None,
+    rename: Mapping[Any, str] | None = None,
+    by: str | None = None,
+    output: str | Path | None = None,
+) -> list[dict[str, Any]]:
+    """Stored topics stand unless a `count` is asked. A map `like` another takes its sectors."""
     step = placing_step(graph, what)
-    starts = _inherited_starts(graph) if step == "match" and count is None else []
-    found = topics_of(read_map(graph, step, with_pair_counts=True), count, starts)
-    store_topics(graph, step, found)
-    return found
+    with sparing_sources(graph):
+        _check_figure(by, output)
+        found = read_map(graph, step, with_topics=count is None)
+        starts = _inherited_starts(graph) if step == "match" and count is None else []
+        named = found.topics or find_topics(found, count, starts)
+        own = [*graph.settings.get("topics_renamed", ())] if found.topics else []
+        if rename:
+            before, named = {each.name for each in named}, renamed(found, named, rename)
+            typed = {str(name).strip() for name in rename.values()}
+            own = [x.name for x in named if x.name in {*own, *typed} or x.name not in before]
+        rows = _rows(found, named, by, output)
+    if rename or not found.topics:
+        store_topics(graph, step, named, own if found.topics or rename else None)
+    return rows
 
 
-def _cuts(found: Map, count: int | None) -> list[float]:
-    if count is not None:
-        count = limits.check_integer(argument("count"), count, 1, limits.MAX_TOPICS)
-    return find_cuts(found.graph, angles_of(found.places), count).tolist()
+def _rows(
+    found: Map, named: Any, by: str | None, output: str | Path | None
+) -> list[dict[str, Any]]:
+    if by is None:
+        return [topic.as_row() for topic in named]
+    rows = topic_shares(found, named, by)
+    if output is not None:
+        from rhg_graph.plotting.shares_figure import draw_shares
+
+        draw_shares(rows, by, found.graph.kind.node, output)
+    return rows
+
+
+def _check_figure(by: str | None, output: str | Path | None) -> None:
+    if output is not None:
+        from rhg_graph.io.writing import check_extension
+
+        if by is None:
+            raise InputError(
+                f"{argument('output')} draws the shares by a field. Add {argument('by')}."
+            )
+        check_extension(output, (".png", ".svg"), "a figure")
 
 
 def _inherited_starts(graph: StoredGraph) -> list[float]:

@@ -110,7 +110,7 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Hyperbolic maps of words, networks and hierarchies, in Neo4j.
+    """Hyperbolic maps of documents, words, networks and hierarchies, in Neo4j.
 
     Example: rhg-graph run sample --preset map
     """

@@ -20,6 +20,7 @@ from rhg_graph.api.options import PRESETS, names_of
 from rhg_graph.core.options import Options
 from rhg_graph.core.spelling import Spelling
 from rhg_graph.corpus.options import CorpusOptions
+from rhg_graph.documents.options import DocumentOptions
 from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.matching.options import MatchOptions
@@ -35,6 +36,8 @@ _METAVARS = {
     "separator": "MARK",
     "colour": "ATTRIBUTE",
     "text_field": "NAME",
+    "id_field": "NAME",
+    "encoder": "MODEL|FILE",
     "where": "FIELD=VALUE",
     "stop_words": "LANGUAGE|FILE",
     "max_words": "N|auto",
@@ -47,6 +50,7 @@ GRAPHS, OWN_GRAPH = "For a network or a hierarchy", "For your own graph in Neo4j
 _SECTIONS = {
     None: {"format", "encoding", "sheet", "seed"},
     "For text": {*names_of(CorpusOptions), "scheduler"},
+    "For documents or vectors": {*names_of(DocumentOptions), "documents"},
     GRAPHS: {*names_of(ReadOptions), "edges", "directed", "nodes"},
     "The random points": {*names_of(DiscOptions), "no_disc"},
     "Matching": names_of(MatchOptions),

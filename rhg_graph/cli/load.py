@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 from rhg_graph.api.options import LoadOptions
-from rhg_graph.cli.flags import GRAPHS, OWN_GRAPH, flags_of, was_typed
+from rhg_graph.cli.flags import OWN_GRAPH, flags_of, was_typed
 from rhg_graph.cli.options import (
     SOURCES,
     DiscardAnnotations,
@@ -31,15 +31,14 @@ def load(
         bool,
         Option(
             "--add",
-            help="Add new terms and links to the stored hierarchy of that name.",
-            rich_help_panel=GRAPHS,
+            help="Add to the stored hierarchy, documents or vectors of that name.",
         ),
     ] = False,
     cypher: Annotated[
         str | None,
         Option(
             metavar="QUERY",
-            help="Copy your own nodes, as `source` and `target`.",
+            help="Copy your own nodes, as `source` and `target`, or as `node` with `vector`.",
             rich_help_panel=OWN_GRAPH,
         ),
     ] = None,
@@ -56,7 +55,7 @@ def load(
     as_json: Json = False,
     context: typer.Context,
 ) -> None:
-    """Store a text's word graph or a network, with random points, or a hierarchy.
+    """Store a graph of words or documents, a network, a hierarchy, or any vectors.
 
     Example: rhg-graph load text8
     """
@@ -77,7 +76,9 @@ def load(
             f"Added {kind.nodes(result['added_words'])} and {kind.edges(result['added_edges'])} "
             f"to {name!r}, which has {result['words']:,} and {result['word_edges']:,}."
         )
-        if result["added_words"] and result.get("fit_method") == "poincare":
+        if result["added_words"] and (
+            result.get("fit_method") == "poincare" or ("fit_id" in result and kind.has_vectors)
+        ):
             print_line(f"Next: {step_call('fit', name, new_only=True)}.")
     else:
         print_load(result, kind)

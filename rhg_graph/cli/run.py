@@ -28,7 +28,7 @@ from rhg_graph.cli.scores import print_results
 from rhg_graph.cli.stats import Exact, print_summary
 from rhg_graph.cli.steps import print_embed, print_fit, print_match
 from rhg_graph.cli.topics import print_topics
-from rhg_graph.core.kinds import Kind
+from rhg_graph.core.kinds import DOCUMENTS, Kind
 from rhg_graph.errors import InputError
 from rhg_graph.matching.options import MatchOptions
 from rhg_graph.vectors.options import EmbedOptions
@@ -66,13 +66,13 @@ def run(
     as_json: Json = False,
     context: typer.Context,
 ) -> None:
-    """Do it all, from text, a network or an ontology to its map or its vectors.
+    """Do it all, from text, documents, vectors, a network or an ontology to its map or its vectors.
 
     Text goes through load, stats, match, embed and evaluate. For a map, with --preset map or a
     picture as the output, topics takes the place of stats and evaluate. Other graphs are fitted,
     unless you ask for vectors or give a flag of matching.
 
-    Example: rhg-graph run speeches.jsonl --text-field text --output map.html
+    Example: rhg-graph run speeches.jsonl --documents --output map.html
     """
     from rhg_graph.api.run import Pipeline
 
@@ -102,8 +102,11 @@ def _print_suggestions(pipeline: "Pipeline", results: dict[str, Any]) -> None:
     name, words = shlex.quote(pipeline.name), pipeline.vectors.words
     example = "king" if "king" in words else words[len(words) // 10]
     example = max((x["words"] for x in results.get("topics", ())), key=len, default=[example])[0]
+    flag = "--text " * (pipeline.kind is DOCUMENTS)
+    if flag and "encoder" not in results["load"]:
+        flag, example = "", words[0]
     suggestions = {
-        f"similar {name} {shlex.quote(example)}": f"the nearest {pipeline.kind.node}s",
+        f"similar {name} {flag}{shlex.quote(example)}": f"the nearest {pipeline.kind.node}s",
         f"browse {name}": "Neo4j Browser",
     }
     if "plot" not in results:

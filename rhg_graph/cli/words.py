@@ -15,8 +15,9 @@ Top = Annotated[int, Option(help="How many to list.")]
 
 def similar(
     name: Name,
-    word: Word,
+    word: Annotated[str | None, Argument(metavar="[WORD]")] = None,
     *,
+    text: Annotated[str | None, Option(help="List the documents nearest to this new text.")] = None,
     top: Top = 10,
     metric: Annotated[
         str | None,
@@ -35,7 +36,7 @@ def similar(
     from rhg_graph.api.similar import similar_stored
 
     with stored(name) as graph:
-        rows = similar_stored(graph, word, top=top, metric=metric)
+        rows = similar_stored(graph, word, text=text, top=top, metric=metric)
     by_distance = output == "table" and rows and "distance" in rows[0]
     columns = [key for key in rows[0] if key != "score"] if by_distance else None
     print_rows(rows, output, columns, titles_of(graph.kind))

@@ -1,12 +1,14 @@
 """The graphs that every step works on."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.kinds import HIERARCHY, NETWORK, WORDS, Kind
+from rhg_graph.core.kinds import DOCUMENTS, HIERARCHY, NETWORK, VECTORS, WORDS, Kind
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import NamedNodes
 from rhg_graph.errors import InputError
@@ -102,6 +104,59 @@ class WordGraph(NamedNodes, UndirectedGraph):
     def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
         counts = None if self.pair_counts is None else self.pair_counts[kept]
         return replace(self, source=first, target=second, pmi=self.pmi[kept], pair_counts=counts)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class NeighbourGraph(WordGraph):
+    """Documents or vectors, each joined to its nearest. An edge's `pmi` is the cosine.
+
+    Attributes:
+        vectors: A row for each node, of zeros if nothing is known of it.
+        texts: Each node's text; None unless the graph came from documents.
+        documents: For each node the key of its whole document; None unless some are passages.
+    """
+
+    vectors: Floats
+    texts: list[str] | None = None
+    documents: list[str] | None = None
+    # What gives a new text its vector.
+    encoder: Any = None
+
+    @property
+    def kind(self) -> Kind:
+        """`documents` if its nodes have text, and otherwise `vectors`."""
+        return VECTORS if self.texts is None else DOCUMENTS
+
+    @property
+    def wholes(self) -> list[str]:
+        return self.documents or self.words
+
+    @cached_property
+    def originals(self) -> Integers:
+        """For each node, the first that has the very same vector."""
+        first: dict[bytes, int] = {}
+        digests = (blake2b(row.tobytes(), digest_size=16).digest() for row in self.vectors)
+        return np.array([first.setdefault(digest, at) for at, digest in enumerate(digests)])
+
+    @property
+    def distinct(self) -> Integers:
+        """The nodes that are no copy, and have a vector."""
+        return np.flatnonzero((self.originals == np.arange(len(self))) & self.vectors.any(axis=1))
+
+    def shares(self) -> "sparse.csr_array":
+        """The links among the originals: 1 if each is among the other's nearest, and else ½."""
+        from scipy import sparse
+
+        source, target = self.originals[np.array(self.ends)]
+        kept = source != target
+        ends = np.concatenate([source[kept], target[kept]])
+        order = np.lexsort((-np.tile(self.pmi[kept], 2), ends))
+        ranks = np.empty(len(ends), np.int64)
+        ranks[order] = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
+        is_mutual = (ranks < self.settings["neighbours"]).reshape(2, -1).all(axis=0)
+        shares = np.where(is_mutual, 1, 0.5).astype(np.float32)
+        links = sparse.csr_array((shares, ends.reshape(2, -1)), shape=(len(self),) * 2)
+        return (links + links.T).minimum(1)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

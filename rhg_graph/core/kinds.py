@@ -1,6 +1,6 @@
 """The kinds of graph. A kind chooses the defaults, and the words that messages use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -8,7 +8,8 @@ class Kind:
     """`node`, `edge` and `weight` are what people call those.
 
     `step` places the nodes unless another is asked for, and `fit_method` is how `fit` does. If
-    `is_rated`, people's ratings of pairs score the result by default.
+    `is_rated`, people's ratings of pairs score the result by default. If it `has_vectors`, those
+    came first, and the edges join each to its nearest.
     """
 
     name: str
@@ -18,6 +19,7 @@ class Kind:
     step: str
     fit_method: str
     is_rated: bool = False
+    has_vectors: bool = False
 
     def nodes(self, count: int) -> str:
         """
@@ -33,4 +35,6 @@ class Kind:
 WORDS = Kind("words", "word", "BPMI edge", "PMI", "match", "poincare", is_rated=True)
 NETWORK = Kind("network", "node", "edge", "weight", "fit", "likelihood")
 HIERARCHY = Kind("hierarchy", "term", "link", None, "fit", "poincare")
-KINDS = {kind.name: kind for kind in (WORDS, NETWORK, HIERARCHY)}
+VECTORS = Kind("vectors", "node", "edge", "similarity", "fit", "likelihood", has_vectors=True)
+DOCUMENTS = replace(VECTORS, name="documents", node="document")
+KINDS = {kind.name: kind for kind in (WORDS, NETWORK, HIERARCHY, VECTORS, DOCUMENTS)}

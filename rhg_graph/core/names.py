@@ -86,6 +86,8 @@ class Lookup:
         row = self.find(word)
         if row is not None:
             return row
+        if f"{word}#1" in self._exact:
+            raise InputError(f"{shown(word)} was cut into passages. Name one, such as {word}#1.")
         labels = {row: label for row, label in enumerate(self._labels() or ()) if label}
         for form in (clean_name, fold):
             typed = form(word)

@@ -51,7 +51,8 @@ def description_of(nodes: Iterable[Mapping[Any, Any]]) -> dict[str, Any]:
             continue
         name = str(key).removeprefix(ATTRIBUTE_PREFIX)
         # With both `size` and `attr_size`, each keeps its own name.
-        attributes[str(key) if name in keys and name != LABEL else name] = values
+        is_taken = name in keys and name != LABEL and not name.startswith(ATTRIBUTE_PREFIX)
+        attributes[str(key) if is_taken else name] = values
     return {"labels": labels, "attributes": dict(sorted(attributes.items()))}
 
 

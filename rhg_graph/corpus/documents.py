@@ -47,6 +47,7 @@ from rhg_graph.io.opening import (
     open_member,
     read_errors_named,
 )
+from rhg_graph.io.tables import Table
 
 BLOCK_BYTES = 1 << 20
 
@@ -81,6 +82,42 @@ def read_file(
                 if raw.seekable():
                     read, position = max(0, raw.tell() - position), max(position, raw.tell())
                     advance(read)
+
+
+def whole_files(
+    file: str, options: CorpusOptions, remarks: Remarks
+) -> Iterator[tuple[str, str | None, str, str | Iterator[Table]]]:
+    """Each file in `file`: its title, its path in any archive, its format, and its text or rows."""
+    name = label(remote.public(file))
+    with read_errors_named(name), _open(file) as raw:
+        for title, member, stream in _documents(name, name, raw):
+            kind = _format(member, start := stream.read(_START_BYTES), options)
+            if kind not in (TEXT, *DOCUMENT_FORMATS):
+                remarks.leave_out(title, kind)
+                continue
+            remarks.files += 1
+            stream = joined(io.BytesIO(start), stream)
+            inner = title.removesuffix(f" in {name}") if title != name else None
+            if kind not in (TEXT, *PROSE_FORMATS):
+                # Of Parquet, only the wanted columns would be read.
+                reading = replace(reading_for(options), prose=kind != "parquet")
+                yield title, inner, kind, DOCUMENT_FORMATS[kind].run(stream, title, reading)
+                continue
+            if options.text_field or options.where:
+                remarks.without_fields = remarks.without_fields or title
+            try:
+                if kind == TEXT and not options.where:
+                    text = "".join(_decode(title, _blocks(stream), options.encoding))
+                    yield title, inner, kind, text.removeprefix("\ufeff")
+                elif not options.where:
+                    yield (
+                        title,
+                        inner,
+                        kind,
+                        PROSE_FORMATS[kind].run(stream, title, options.encoding),
+                    )
+            except InputError as error:
+                remarks.unread[title] = str(error)
 
 
 def read_span(

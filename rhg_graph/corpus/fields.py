@@ -43,6 +43,17 @@ def texts_of(
     name: str, parts: Iterable[Table], options: CorpusOptions, remarks: Remarks, usual: str = TEXT
 ) -> Iterator[str]:
     """The text of each wanted row of the file `name`, ending in a blank line."""
+    for *_, text in rows_of(name, parts, options, remarks, usual):
+        if options.unwrap and is_hard_wrapped(text):
+            text, remarks.wrapped = "".join(unwrapped([text])), remarks.wrapped or name
+        if text:
+            yield text + text_ending(options)
+
+
+def rows_of(
+    name: str, parts: Iterable[Table], options: CorpusOptions, remarks: Remarks, usual: str
+) -> Iterator[tuple[Table, int, str, str]]:
+    """Each wanted row as its part and its place there, the text's field, and the text."""
     parts = _titled(iter(parts), options.text_field)
     if (first := next(parts, None)) is None:
         return
@@ -62,13 +73,11 @@ def texts_of(
             remarks.rows += 1
             if not kept[row]:
                 remarks.pass_over({field: column[row] for field, column in cells.items()})
-            elif text := _text(part, row, text_field, cell):
-                remarks.rows_read += 1
-                if options.unwrap and is_hard_wrapped(text):
-                    text, remarks.wrapped = "".join(unwrapped([text])), remarks.wrapped or name
-                yield text + text_ending(options)
-            else:
-                remarks.empty_rows += 1
+                continue
+            text = _text(part, row, text_field, cell)
+            remarks.rows_read += bool(text)
+            remarks.empty_rows += not text
+            yield part, row, text_field, text
 
 
 def _titled(parts: Iterator[Table], text_field: str | None) -> Iterator[Table]:

@@ -14,6 +14,7 @@ from rhg_graph.corpus.remarks import Remarks
 from rhg_graph.corpus.tokens import LISTED, Passage, passages, text_ending
 from rhg_graph.errors import InputError
 from rhg_graph.io.table_readers import record_tables
+from rhg_graph.io.tables import Table
 
 DOCUMENT = "the text"
 
@@ -51,6 +52,17 @@ def read_lines(lines: Any, options: CorpusOptions, remarks: Remarks) -> Iterator
             yield from running_text(
                 DOCUMENT, evened(texts), options, remarks, of_rows=kind is Mapping, line=first[0]
             )
+
+
+def as_rows(lines: Any, options: CorpusOptions) -> Iterator[Table]:
+    """Strings, dictionaries or a DataFrame, as a table. A missing string is an empty one."""
+    rows = _frame_rows(lines) if hasattr(lines, "itertuples") else lines
+    if not _is_sequence(rows) or hasattr(rows, "columns"):
+        raise InputError(
+            f"Give strings, dictionaries or a DataFrame, not a {type(lines).__name__}."
+        )
+    filled = ("" if row is None or (isinstance(row, float) and row != row) else row for row in rows)
+    return record_tables(enumerate(filled, 1), "The table", reading_for(options), "row")
 
 
 def _kind(line: Any) -> type:

@@ -130,14 +130,28 @@ def _is_number(word: str) -> bool:
     return any(map(str.isdigit, word)) and not any(map(str.isalpha, word))
 
 
-def _language_of(words: list[str], counts: Integers) -> str:
+def function_words(words: list[str], counts: Integers) -> set[str]:
+    """The numbers among `words`, and the function words of their language if it has a list."""
+    best, is_common = _likeliest_language(words, counts)
+    own = _list_of(best) if is_common and best in LANGUAGES else set()
+    listed = {word.replace("ı", "i") for word in own}
+    return {
+        word for word in words if _is_number(word) or listed.issuperset(word.split("'"))
+    } | listed
+
+
+def _likeliest_language(words: list[str], counts: Integers) -> tuple[str, bool]:
     tokens = dict(zip(words, counts.tolist(), strict=True))
     # A list that is not offered still tells its language, so that Czech is not taken for Polish.
     # Malay shares its function words with Indonesian.
     languages = sorted(set(_languages().values()) - {"malaysian"})
     covered = {name: sum(tokens.get(word, 0) for word in _list_of(name)) for name in languages}
     best = max(languages, key=lambda name: (covered[name], name in LANGUAGES))
-    is_common = covered[best] >= _LEAST_SHARE * counts.sum()
+    return best, covered[best] >= _LEAST_SHARE * counts.sum()
+
+
+def _language_of(words: list[str], counts: Integers) -> str:
+    best, is_common = _likeliest_language(words, counts)
     if is_common and best in LANGUAGES:
         return best
     cause = (

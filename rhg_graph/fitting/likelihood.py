@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Graph
+from rhg_graph.core.graphs import Graph, NeighbourGraph
 from rhg_graph.core.points import Points
 from rhg_graph.errors import warn
 from rhg_graph.fitting._likelihood_kernels import MAX_RADIUS
@@ -33,16 +33,22 @@ def by_likelihood(
     start: Floats | None,
     random: np.random.Generator,
 ) -> tuple[Points, dict[str, Any]]:
-    """Edges count in both directions and without their weights. Isolated nodes go to the rim."""
+    """Edges count in both directions and without their weights. Isolated nodes go to the rim.
+
+    Among vectors, mutual neighbours count double, and a copy takes its original's point.
+    """
     dim, sweeps = options.dim or 2, options.epochs or _SWEEPS
     limits.check_memory(
         _BYTES_PER_EDGE * graph.edge_count + _BYTES_PER_COORDINATE * len(graph) * dim,
         f"A map of {len(graph):,} nodes and {graph.edge_count:,} edges",
         "Use a smaller graph.",
     )
-    matrix = links_of(graph)
-    matrix = (matrix + matrix.T).tocsr()
-    matrix.data[:] = 1
+    if isinstance(graph, NeighbourGraph):
+        matrix, placed_as = graph.shares(), graph.originals
+    else:
+        matrix, placed_as = links_of(graph), np.arange(len(graph))
+        matrix = (matrix + matrix.T).tocsr()
+        matrix.data[:] = 1
     [linked] = np.nonzero(np.diff(matrix.indptr))
     with progress.stage("Ordering communities"):
         theta = angles_by_community(matrix[linked][:, linked], random)
@@ -68,7 +74,7 @@ def by_likelihood(
     directions = _unit(random.standard_normal((len(graph), dim)))
     r[linked], directions[linked] = placed
     bearing = directions if dim > 2 else np.arctan2(*directions.T[::-1]) % (2 * np.pi)
-    return Points(r, bearing), {
+    return Points(r, bearing)[placed_as], {
         "radius": annealer.law.radius,
         "temperature": annealer.temperature,
         "epochs": sweeps,

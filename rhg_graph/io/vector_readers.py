@@ -15,14 +15,22 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.folders import words_file
+from rhg_graph.core.folders import typed_path, words_file
 from rhg_graph.core.limits import check_memory
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.cells import parse_numbers, readings
-from rhg_graph.io.opening import codec_for, joined, label, open_bytes, text_lines, unpacked_name
+from rhg_graph.io.opening import (
+    codec_for,
+    joined,
+    label,
+    open_bytes,
+    read_as,
+    text_lines,
+    unpacked_name,
+)
 from rhg_graph.io.table_readers import table_in
 from rhg_graph.io.tables import Reading
 from rhg_graph.io.vector_objects import as_vectors, check_dimensions, checked_vectors, vectors_of
@@ -46,11 +54,29 @@ _SAMPLE_LINES = 12
 _VALUES_AT_ONCE = 1 << 18
 
 
-def vectors_from(given: Any, *, encoding: str = "utf-8") -> WordVectors:
-    """The vectors in a file, if `given` is a path, and otherwise in that object."""
+def vectors_from(
+    given: Any, *, encoding: str = "utf-8", first_number: int | None = None
+) -> WordVectors:
+    """The vectors in a file or an object. Rows without words count from any `first_number`."""
+    is_path = isinstance(given, str | os.PathLike)
+    if first_number is None or not is_bare(given):
+        return read_vectors(os.fspath(given), encoding=encoding) if is_path else as_vectors(given)
+    name = label(given) if is_path else "The matrix"
+    if is_path:
+        with open_bytes(given) as raw, read_as(name, "a NumPy matrix"):
+            given = np.atleast_1d(np.load(raw, allow_pickle=False))
+    return checked_vectors(range(first_number, first_number + len(given)), given, name)
+
+
+def is_bare(given: Any) -> bool:
+    """Whether it is a matrix without words."""
     if isinstance(given, str | os.PathLike):
-        return read_vectors(os.fspath(given), encoding=encoding)
-    return as_vectors(given)
+        return unpacked_name(given).suffix.lower() == ".npy" and not _words_beside(given).exists()
+    return isinstance(given, np.ndarray | list)
+
+
+def _words_beside(path: Any) -> Path:
+    return typed_path(words_file(Path(path).with_name(unpacked_name(path).name)))
 
 
 def read_vectors(path: str | Path, *, encoding: str = "utf-8") -> WordVectors:
@@ -139,7 +165,7 @@ def _read_arrays(raw: IO[bytes], path: str | Path, extension: str, encoding: str
         ) from error
     if arrays:
         return checked_vectors(*arrays, name)
-    beside = words_file(Path(path).with_name(unpacked_name(path).name))
+    beside = _words_beside(path)
     with open_bytes(beside) as file:
         words = [word for _, word in text_lines(file, label(beside), encoding)]
     return checked_vectors(words, loaded, name)

@@ -103,7 +103,7 @@ class Fit(Map):
 
 def fit_graph(graph: Graph, options: FitOptions, start: ArrayLike | None = None) -> Fit:
     chosen = _with_objective(graph, options.suiting(graph.kind, has_start=start is not None))
-    if chosen.algorithm.is_model and isinstance(graph, WordGraph) and np.diff(graph.pmi).any():
+    if chosen.algorithm.is_model and type(graph) is WordGraph and np.diff(graph.pmi).any():
         other = argument("method", "poincare")
         progress.note(f"This map ignores the weights. With {other}, heavier edges end shorter.")
     given = None if start is None else _checked_start(start, len(graph), chosen)
@@ -116,6 +116,15 @@ def fit_new(graph: Graph, placed: WordVectors, options: FitOptions) -> Fit:
     known = np.full((len(graph), placed.matrix.shape[1]), np.nan)
     known[[row_of[word] for word in placed.words]] = placed.matrix
     return _fitted(graph, options, known, new_only=True)
+
+
+def fit_at(graph: Graph, points: Points, settings: dict[str, Any]) -> Fit:
+    """Points that were placed in another way, with their score."""
+    ranking = reconstruction(graph, points, seed=settings.get("seed", 0), work=QUICK_WORK)
+    known = {"method", "dim", "placed", "radius", "temperature", "seed"}
+    place: dict[str, Any] = {"polar": points, "coordinates": in_ball(points)}
+    settings = {key: settings[key] for key in settings if key in known}
+    return Fit(graph=graph, seen=graph, settings=settings, reconstruction=ranking, **place)
 
 
 def _fitted(graph: Graph, chosen: FitOptions, start: Floats | None, **placing: bool) -> Fit:

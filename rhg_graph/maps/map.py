@@ -1,7 +1,7 @@
 """A graph with a point for each node."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +36,7 @@ class Map:
     polar: Points | None
     zeta: float = 1.0
     step: str = "fit"
-    # Those of a stored map. Its topics have no words.
+    # Those of a stored map, or of `run`.
     name: str = ""
     topics: Sequence[Topic] = ()
 
@@ -73,9 +73,13 @@ class Map:
         return {"word": self.graph.words, **self.places.flat_columns()}
 
     def _picture(self, title: str = "") -> "DiscMap":
+        """The picture of vectors is laid out by their topics, so it always has some."""
+        from rhg_graph.maps.topics import find_topics
         from rhg_graph.plotting.disc_map import disc_map
 
-        return disc_map(title or self.name, self.graph, self.places, self.how, self.zeta)
+        disc = disc_map(title or self.name, self.graph, self.places, self.how, self.zeta)
+        is_needed = self.graph.kind.has_vectors and disc.ball is None
+        return replace(disc, topics=self.topics or (find_topics(self) if is_needed else ()))
 
     def _repr_html_(self) -> str | None:
         from rhg_graph.plotting.disc_page import notebook_html

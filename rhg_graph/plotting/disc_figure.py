@@ -19,6 +19,7 @@ from rhg_graph.hyperbolic.geometry import geodesic
 from rhg_graph.plotting import rim, style
 from rhg_graph.plotting.disc_map import HUBS, DiscMap, View
 from rhg_graph.plotting.legend import draw_legend
+from rhg_graph.plotting.overview_data import general_words, subtopic_marks
 from rhg_graph.plotting.style import INK, MUTED, one_line, size_of
 
 # In points, as are all lengths here.
@@ -36,6 +37,7 @@ _MAX_SHAPES = 5_000
 _MAX_LINES = 150_000
 
 _KEYS = {"native": "Native projection: radius ∝ r.", "poincare": "Poincaré disc."}
+_BACKING = {"fc": "w", "lw": 0, "alpha": 0.7, "pad": 0.6}
 _RIM_SLOTS = 144
 _DIRECTIONS = np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]])
 _CLEARANCE = np.array([1.5, 0.75])
@@ -58,14 +60,15 @@ def compose(figure: Figure, disc: DiscMap, view: View, *, embedded: bool) -> Non
     `embedded` says that the file will hold the letters' shapes.
     """
     picture = _Picture(figure, disc, view, embedded)
-    picture.draw_grid()
+    if not picture.is_overview:
+        picture.draw_grid()
     picture.draw_lines()
     picture.draw_words()
     picture.draw_highlights()
     picture.label_rim()
     if disc.topics:
         rim.draw_topics(picture.axes, disc.topics, picture.radius)
-    picture.label_inside()
+    picture.label_overview() if picture.is_overview else picture.label_inside()
     picture.add_legend()
     picture.draw_captions()
 
@@ -81,7 +84,10 @@ class _Picture:
         longest = max(map(len, disc.names)) if self.names_rim else 0
         self.rim_room = rim.ROOM if disc.topics else float(np.clip(_LETTER * longest, *_RIM_ROOM))
         self.radius = _SIDE / 2 - 4 - self.rim_room - _RIM_GAP
+        self.is_overview = disc.overview is not None
         self.dots = self.project(disc.r, disc.theta)
+        if disc.overview is not None:
+            self.dots = self.radius * disc.overview
         self.diameters = np.clip(24 / len(self.dots) ** 0.27, 0.7, 5) * (1 + 1.4 * disc.prominence)
         self.colouring = disc.colouring(view.colour)
         self.colours = self.colouring.colours
@@ -209,6 +215,22 @@ class _Picture:
                 self.board.reserve(self.dots[word], np.zeros(2))
                 self.spare_labels -= 1
 
+    def label_overview(self) -> None:
+        """General words fill the middle, and the largest subtopics are named where they fit."""
+        looks: Any = {"size": 8, "color": MUTED}, {"size": 6.5, "bbox": _BACKING}
+        marks = general_words(self.disc), subtopic_marks(self.disc)[: self.view.labels]
+        for own, look in zip(marks, looks, strict=True):
+            for mark in own:
+                place = self.radius * np.array([mark["x"], mark["y"]])
+                name = one_line(", ".join(mark["text"].split(", ")[:2]), 28)
+                text = self.axes.text(
+                    place[0], place[1], name, ha="center", va="center", zorder=5, **look
+                )
+                if self.board.is_free(place, size_of(text) + (4 if "bbox" in look else 0)):
+                    self.board.reserve(place, size_of(text))
+                else:
+                    text.remove()
+
     def add_legend(self) -> None:
         if self.view.colour is None:
             return
@@ -222,6 +244,10 @@ class _Picture:
         title.set_fontweight("bold")
         title.set_fontsize(17 * min(1, 170 / size_of(title)[0]))
         key = f"{_KEYS[self.view.projection]}\nRings are {self.disc.ring_step:g} apart in r."
+        if self.is_overview:
+            key = (
+                "An overview, with a sector for each topic.\nNear means alike; no distance is true."
+            )
         if self.disc.ball is not None:
             key = f"{self.disc.graph.kind.node.title()}s that look close may be far apart.\n"
             key += "Only the coordinates d0 and d1 are drawn."
@@ -236,6 +262,8 @@ class _Picture:
         ends = r[start], theta[start], r[end], theta[end]
         along, angle = geodesic(*ends, steps=24 if many else 64)
         lines: Any = self.project(along / zeta, angle)
+        if self.is_overview:
+            lines = np.stack([self.dots[start], self.dots[end]], axis=1)
         self.axes.add_collection(LineCollection(lines, rasterized=many, **({"zorder": 1} | look)))
 
     def _mark(self, word: int, diameter: float) -> None:
@@ -254,7 +282,7 @@ class _Picture:
             text.remove()
             return False
         self.board.reserve(centre, size)
-        text.set(position=centre, bbox={"fc": "w", "lw": 0, "alpha": 0.7, "pad": 0.6})
+        text.set(position=centre, bbox=_BACKING)
         nearest = np.clip(dot, centre - size / 2, centre + size / 2)
         if np.hypot(*(nearest - dot)) > 6.5:
             self.axes.plot(*np.array([dot, nearest]).T, color=INK, lw=0.45, zorder=3)
@@ -280,6 +308,10 @@ class Board:
     def reserve(self, centre: Floats, size: Floats) -> None:
         self._centres = np.vstack([self._centres, centre])
         self._halves = np.vstack([self._halves, size / 2 + _CLEARANCE])
+
+    def is_free(self, centre: Floats, size: Floats) -> bool:
+        is_apart = (abs(centre - self._centres) >= size / 2 + self._halves).any(axis=1).all()
+        return bool(is_apart and np.hypot(*(abs(centre) + size / 2)) <= self._radius)
 
     def find(self, dot: Floats, size: Floats, gaps: Floats, *, margin: float) -> Floats | None:
         """The centre of the nearest free rectangle at one of `gaps` from `dot`."""

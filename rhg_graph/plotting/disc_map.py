@@ -8,14 +8,15 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, undirected
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, undirected
 from rhg_graph.core.kinds import HIERARCHY, WORDS
 from rhg_graph.core.points import Points
 from rhg_graph.fitting.forests import spanning_forest
 from rhg_graph.fitting.links import direct_links, is_shallow, links_of, transitive_closure
+from rhg_graph.neighbours.overview import overview
 from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
 from rhg_graph.plotting.options import PlotOptions
-from rhg_graph.sectors import Topic, sector_of
+from rhg_graph.sectors import Topic
 
 # So many of a graph's hubs are named before anything else.
 HUBS = 24
@@ -56,15 +57,29 @@ class DiscMap:
             return by_attribute(self.graph, attribute)
         if not self.topics:
             return by_angle(self.theta)
-        # A node without edges is in no topic.
-        sectors = sector_of(self.theta, [topic.start for topic in self.topics])
-        return by_sector(self.topics, np.where(self.degrees > 0, sectors, len(self.topics)))
+        return by_sector(self.topics, self.topic_of)
+
+    @cached_property
+    def topic_of(self) -> Integers:
+        """Each node's position in `topics`, or one past them if it is in none."""
+        found = np.full(len(self.words), len(self.topics))
+        for number, members in enumerate(self.typical):
+            found[members] = number
+        return found
+
+    @cached_property
+    def overview(self) -> Floats | None:
+        """For documents and vectors, each node's x and y in the unit disc; NaN without a topic."""
+        if not (isinstance(self.graph, NeighbourGraph) and self.topics):
+            return None
+        radius, angle = overview(self.graph, self.theta, self.topics)
+        return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
     @cached_property
     def typical(self) -> list[list[int]]:
         """Each topic's words, as positions."""
         position = {word: number for number, word in enumerate(self.words)}
-        return [[position[word] for word in topic.words] for topic in self.topics]
+        return [[position[word] for word in topic.members] for topic in self.topics]
 
     @cached_property
     def degrees(self) -> Integers:
@@ -179,6 +194,8 @@ class View(PlotOptions):
 
 def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:
     description = f"{graph.kind.nodes(len(graph))} {how}"
+    if wholes := getattr(graph, "documents", None):
+        description = f"{graph.kind.nodes(len(set(wholes)))} in {len(graph):,} passages, {how}"
     if points.space_dim == 1:
         points = Points(points.r, np.arccos(np.sign(points.bearing[:, 0])))
     ball = None

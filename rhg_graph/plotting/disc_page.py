@@ -18,13 +18,15 @@ from numpy.typing import ArrayLike
 from rhg_graph.core.arrays import Integers
 from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.io.writing import written_whole
+from rhg_graph.neighbours.overview import INMOST
 from rhg_graph.plotting import rim
 from rhg_graph.plotting.colouring import Colouring, sector_colours
 from rhg_graph.plotting.disc_map import DiscMap, View
+from rhg_graph.plotting.overview_data import fields_of, general_words, subtopic_marks
 
 _SOURCES = Path(__file__).with_name("page")
 _MAX_LINES = 30_000
-_TYPICAL_WORDS = 24
+_TYPICAL_WORDS, _TYPICAL_DOCUMENTS = 24, 5
 # A route needs every edge, and in a ball every coordinate. So many, 1 or 2 MB, travel unasked.
 _SMALL = 200_000
 
@@ -43,7 +45,9 @@ def notebook_html(disc: DiscMap) -> str:
 
 
 def _page(disc: DiscMap, view: View) -> str:
-    colouring, style = disc.colouring(view.colour), _source("disc.css")
+    # The overview's own controls colour it by a field.
+    attribute = view.colour if disc.overview is None else None
+    colouring, style = disc.colouring(attribute), _source("disc.css")
     starts, ends, caption = disc.lines_drawn(view, _MAX_LINES)
     data = _data(disc, view, colouring, lineStarts=starts, lineEnds=ends)
     template = jinja2.Environment(autoescape=True).from_string(_source("disc.html"))
@@ -51,6 +55,7 @@ def _page(disc: DiscMap, view: View) -> str:
         disc=disc,
         noun=disc.graph.kind.node,
         colouring=colouring,
+        first_field=view.colour,
         lines=caption,
         data=data,
         modules={path.name: _module_url(path.name) for path in sorted(_SOURCES.glob("*.js"))},
@@ -66,7 +71,10 @@ def _data(disc: DiscMap, view: View, colouring: Colouring, **lines: Integers) ->
     limit = None if disc.is_hierarchy else view.neighbours
     others, weights = zip(*(disc.neighbours(w, limit) for w in range(len(disc.words))), strict=True)
     coordinates = 0 if disc.ball is None else disc.ball.bearing.size
-    can_route = view.edges or disc.graph.edge_count + coordinates <= _SMALL
+    can_route = view.edges or (
+        disc.overview is None and disc.graph.edge_count + coordinates <= _SMALL
+    )
+    x, y = np.empty((2, 0)) if disc.overview is None else disc.overview.T
     sources, targets = disc.graph.ends if can_route else np.empty((2, 0), int)
     ball = disc.ball if can_route else None
     nodes = {"order": disc.order, "neighbours": np.concatenate(others), **lines}
@@ -89,13 +97,26 @@ def _data(disc: DiscMap, view: View, colouring: Colouring, **lines: Integers) ->
         "values": colouring.values,
         "topics": _topics(disc) if disc.topics else [],
         "nameSlot": rim.slot_angle(disc.topics),
+        "overview": None if disc.overview is None else _overview(disc, view),
         "ball": None if disc.ball is None else _true_figures(disc, others),
-        "arrays": _packed("Uint8", shades=colouring.shades)
+        "arrays": _packed(
+            "Uint16", shades=colouring.shades, topicOf=disc.topic_of if disc.topics else []
+        )
         | _packed(node_type, sources=sources, targets=targets, **nodes)
         | _packed("Uint32", degrees=disc.degrees, starts=np.cumsum([0, *map(len, others)]))
-        | _packed("Float32", prominence=disc.prominence, weights=np.concatenate(weights))
+        | _packed("Float32", prominence=disc.prominence, weights=np.concatenate(weights), x=x, y=y)
         | _packed("Float64", r=disc.r, theta=disc.theta, ballRadii=[] if ball is None else ball.r)
         | _packed("Float64", directions=[] if ball is None else ball.bearing),
+    }
+
+
+def _overview(disc: DiscMap, view: View) -> dict[str, Any]:
+    return {
+        "inmost": INMOST,
+        "texts": None if view.text is False else getattr(disc.graph, "texts", None),
+        "fields": fields_of(disc, view.colour),
+        "subtopics": subtopic_marks(disc),
+        "generalWords": general_words(disc),
     }
 
 
@@ -109,7 +130,9 @@ def _topics(disc: DiscMap) -> list[dict[str, Any]]:
             "width": topic.width,
             "angle": angle,
             "colour": to_hex(colour),
-            "typical": words[:_TYPICAL_WORDS],
+            "typical": words[: _TYPICAL_WORDS if disc.overview is None else _TYPICAL_DOCUMENTS],
+            "size": getattr(topic, "size", None),
+            "keyWords": [] if topic.words is topic.members else topic.words,
         }
         for topic, words, (colour, angle) in zip(disc.topics, disc.typical, looks, strict=True)
     ]

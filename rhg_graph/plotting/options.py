@@ -25,6 +25,9 @@ class PlotOptions(Options):
         None, "Colour the nodes by this attribute, with a legend. Default: by angle.", _name
     )
     edges: bool = option(False, "Draw the edges, as geodesics.", switch)
+    text: bool | None = option(
+        None, "Whether a page of documents holds their text and titles. By default it does.", switch
+    )
     topics: bool | None = option(
         None, "Name the sectors round the rim. Default: if `topics` has stored them.", switch
     )

@@ -42,7 +42,7 @@ def slot_angle(topics: Sequence[Topic]) -> float:
 def name_angles(topics: Sequence[Topic]) -> Floats:
     """The middle of each sector, but for names that must make way for each other."""
     angles = np.array([topic.start + topic.width / 2 for topic in topics])
-    for _ in range(len(topics) ** 2):
+    for _ in range(min(len(topics), 100) ** 2):
         lack = np.maximum(slot_angle(topics) - np.diff(angles, append=angles[0] + 2 * np.pi), 0)
         angles += (np.roll(lack, 1) - lack) / 2
     return angles
@@ -53,7 +53,8 @@ def draw_topics(axes: Axes, topics: Sequence[Topic], radius: float) -> None:
     is_level, slot = len(topics) <= _MOST_LEVEL, slot_angle(topics) * (radius + 4 * _BAND)
     looks = zip(topics, sector_colours(topics), name_angles(topics), strict=True)
     for topic, colour, angle in looks:
-        ends = np.degrees([topic.start + 0.004, topic.start + topic.width - 0.004])
+        gap = min(0.004, topic.width / 4)
+        ends = np.degrees([topic.start + gap, topic.start + topic.width - gap])
         axes.add_patch(Wedge((0, 0), radius + _BAND, *ends, width=_BAND, fc=colour, lw=0))
         spoke = np.outer(_heading(topic.start), [0.25 * radius, radius])
         axes.plot(*spoke, color=INK, alpha=0.14, lw=0.6, zorder=1.5)

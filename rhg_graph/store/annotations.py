@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.store.catalogue import RELATIONSHIPS
+from rhg_graph.store.catalogue import RELATIONSHIPS, relationship_of
 from rhg_graph.store.connection import Transaction
 from rhg_graph.store.vector_index import index_label
 
@@ -22,6 +22,7 @@ _OUR_PROPERTIES = [
     *("r", "theta", "direction", "disc_r", "disc_theta", "topic", "topic_rank", "vector"),
     *("poincare", "fit_r", "fit_theta", "fit_direction"),
 ]
+_OF_NEIGHBOURS = ["Document", "Term"], ["text", "document", "subtopic", "term"]
 _MOST_NAMED = 5
 
 
@@ -43,9 +44,19 @@ class Annotation(NamedTuple):
 
 
 def annotations_of(run: Transaction, graph: str) -> Counter[Annotation]:
-    ours = {"labels": [*_OUR_LABELS, index_label(graph)], "properties": _OUR_PROPERTIES}
-    [(has_links,)] = run("graphs/has_other_links", graph=graph)
-    rows = run("graphs/annotations", graph=graph, has_links=has_links, types=OUR_TYPES, **ours)
+    found = run("graphs/find", graph=graph)
+    relationship = relationship_of(found[0]["settings"] if found else {})
+    # In a graph of any other kind, these names are free for its user.
+    labels, properties = _OF_NEIGHBOURS if relationship == "SIMILAR" else ([], [])
+    [(has_links,)] = run("graphs/has_other_links", relationship, graph=graph)
+    rows = run(
+        "graphs/annotations",
+        graph=graph,
+        has_links=has_links,
+        types=[relationship, "NEAR", "ASSIGNED_TO"],
+        labels=[*_OUR_LABELS, *labels, index_label(graph)],
+        properties=[*_OUR_PROPERTIES, *properties],
+    )
     return Counter({Annotation(*row[:3]): row["count"] for row in rows})
 
 

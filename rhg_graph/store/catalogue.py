@@ -18,8 +18,9 @@ from rhg_graph.matching.options import CUSTOM, MatchOptions, readout_for
 from rhg_graph.store.connection import Connection, Rows, Transaction
 from rhg_graph.vectors.options import READOUTS, SVD, EmbedOptions
 
-FORMAT = 2
+FORMAT = 3
 RELATIONSHIPS = {WORDS: "BPMI", NETWORK: "BPMI", HIERARCHY: "IS_A"}
+RELATIONSHIPS |= {kind: "SIMILAR" for kind in KINDS.values() if kind.has_vectors}
 SIZES = ("words", "word_edges", "points", "point_edges")
 _STEP_OPTIONS = {"match": MatchOptions, "embed": EmbedOptions, "fit": FitOptions, "topics": None}
 # Enough to make the same kind of result again.
@@ -47,12 +48,13 @@ _NOT_NEGATIVE: _Rule = "a number of at least 0", lambda value: is_number(value) 
 _TEXT: _Rule = "text", lambda value: type(value) is str
 # What the steps rely on, among the Graph node's properties.
 _SETTINGS: dict[str, _Rule] = {
-    **dict.fromkeys(("format", "match_discs", "embed_dim", "fit_dim"), _COUNT),
+    **dict.fromkeys(("format", "match_discs", "embed_dim", "fit_dim", "neighbours"), _COUNT),
     **dict.fromkeys(("radius", "alpha", "zeta", "shift"), _POSITIVE),
     **dict.fromkeys(("temperature", "embed_power", "fit_holdout"), _NOT_NEGATIVE),
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
-    **dict.fromkeys(("cypher", "cypher_key"), _TEXT),
+    **dict.fromkeys(("cypher", "cypher_key", "encoder"), _TEXT),
     "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
+    "passages": ("a whole number of at least 0", lambda v: type(v) is int and v >= 0),
     "topics_starts": ("a list of angles in order", lambda v: are_finite(v) and v == sorted(v)),
     "space_dim": (
         f"a whole number from 2 to {MAX_SPACE_DIM}",
@@ -88,13 +90,11 @@ class StoredGraph:
 
     @property
     def kind(self) -> Kind:
-        return KINDS[self.setting("kind", self._kind_by_settings.name)]
+        return KINDS[self.setting("kind", _kind_by(self.settings).name)]
 
     @property
-    def _kind_by_settings(self) -> Kind:
-        """Graphs from before there were kinds do not record theirs."""
-        undirected = WORDS if "tokens" in self.settings else NETWORK
-        return HIERARCHY if self.settings.get("directed") else undirected
+    def relationship(self) -> str:
+        return relationship_of(self.settings)
 
     @property
     def is_hierarchy(self) -> bool:
@@ -130,7 +130,8 @@ class StoredGraph:
         return {key.removeprefix(f"{step}_"): self.settings[key] for key in own}
 
     def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
-        run = self.transaction or self.connection.run
+        """Without `tokens`, the query's `:Tokens` is the type of this graph's own edges."""
+        run, tokens = self.transaction or self.connection.run, tokens or (self.relationship,)
         return run(query, *tokens, graph=self.name, **parameters)
 
     def update(self, settings: dict[str, Any]) -> None:
@@ -186,10 +187,17 @@ class StoredGraph:
         used = {k: v for k, v in used.items() if v not in (None, CUSTOM, usual.get(k))}
         return self.command(step, **used, **also)
 
+    @property
+    def can_grow(self) -> bool:
+        """Whether the fit can take in further nodes."""
+        return self.has("fit") and (
+            self.kind.has_vectors or self.settings.get("fit_method") == "poincare"
+        )
+
     def catch_up(self, step: str) -> str:
         """The call that extends a finished step to nodes that were added since."""
         grown = self.settings.get("load_words") != self.settings.get("fit_words")
-        if step == "fit" and grown and self.settings.get("fit_method") == "poincare":
+        if step == "fit" and grown and self.can_grow:
             return self.command(step, new_only=True)
         return self.rerun(step)
 
@@ -198,11 +206,13 @@ class StoredGraph:
         if _is_newer(self.settings):
             return {"name": self.name, "format": self.settings["format"], **dict.fromkeys(SIZES)}
         sizes = self.sizes()
-        settings = {"kind": self._kind_by_settings.name} | without_marks(self.settings)
+        settings = {"kind": _kind_by(self.settings).name} | without_marks(self.settings)
         return {"name": self.name, **sizes, **dict(sorted(settings.items()))} | sizes
 
     def require_points(self) -> None:
         self.require_undirected()
+        if self.kind.has_vectors:
+            raise InputError(f"{self.name!r} has no random points: its only map is that of `fit`.")
         if not self.has_disc:
             raise InputError(
                 f"{self.name!r} has no random points. Map it with {self.command('fit')}, "
@@ -278,6 +288,17 @@ class StoredGraph:
                     f"Another `{step}` changed {self.name!r} while this command ran. Run it again."
                 )
         return StoredGraph(self.connection, rows[0]["settings"])
+
+
+def _kind_by(settings: dict[str, Any]) -> Kind:
+    """Graphs from before there were kinds do not record theirs."""
+    undirected = WORDS if "tokens" in settings else NETWORK
+    return HIERARCHY if settings.get("directed") else undirected
+
+
+def relationship_of(settings: dict[str, Any]) -> str:
+    """The type of a graph's own edges, even if an edit has spoilt its `kind`."""
+    return RELATIONSHIPS[KINDS.get(str(settings.get("kind")), _kind_by(settings))]
 
 
 def check_name(name: object) -> str:

@@ -1,4 +1,4 @@
-"""Bulk writes of nodes and edges: a new graph under a scratch name, or more of a hierarchy."""
+"""Bulk writes of nodes and edges: a new graph under a scratch name, or more of a stored one."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -10,15 +10,16 @@ from uuid import uuid4
 import numpy as np
 
 from rhg_graph.core import progress
-from rhg_graph.core.arrays import Integers
-from rhg_graph.core.graphs import Graph, Hierarchy
+from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph
 from rhg_graph.core.nodes import properties_of
+from rhg_graph.documents.encoders import TermEncoder
 from rhg_graph.errors import StoreError
 from rhg_graph.fitting.links import deepest_parents
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.io.edge_tables import check_size
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, batched, side_by_side
+from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, VALUE_BATCH, batched, side_by_side
 from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.scratch import building
@@ -49,8 +50,14 @@ def store_graphs(
     replace: bool,
     guard: Guard = Guard.ALL,
 ) -> StoredGraph:
-    weights = {"pmi": graph.pmi, "count": graph.pair_counts}
+    weights = {
+        "similarity" if graph.kind.has_vectors else "pmi": graph.pmi,
+        "count": graph.pair_counts,
+    }
     layers = [_Layer("Word", _word_rows(graph), RELATIONSHIPS[graph.kind], *graph.ends, weights)]
+    if isinstance(encoder := getattr(graph, "encoder", None), TermEncoder):
+        nodes, none = _rows(term=encoder.terms, vector=list(encoder.rows)), np.empty(0, np.int32)
+        layers.append(_Layer("Term", nodes, "", none, none, {}))
     if disc is not None:
         nodes = _rows(
             index=np.arange(len(disc)), degree=disc.degrees(), **points_of(disc).columns()
@@ -76,7 +83,10 @@ def store_graphs(
 
 def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
     settings = {**graph.settings, "kind": graph.kind.name, "directed": graph.is_directed}
-    if not graph.is_directed:
+    if isinstance(graph, NeighbourGraph):
+        own = {"method": graph.settings.get("encoder", "given"), "dim": graph.vectors.shape[1]}
+        settings |= {f"embed_{key}": value for key, value in (own | {"id": uuid4().hex}).items()}
+    elif not graph.is_directed:
         settings["bpmi_mean_degree"] = graph.mean_degree
     if settings.get("subsample"):
         settings.setdefault("subsample_seed", settings.get("seed"))
@@ -86,7 +96,14 @@ def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
 
 
 def _word_rows(graph: Graph) -> list[dict[str, Any]]:
-    counted = {"degree": graph.degrees(), "count": graph.counts, "total": graph.totals}
+    counted: dict[str, Any] = {
+        "degree": graph.degrees(),
+        "count": graph.counts,
+        "total": graph.totals,
+    }
+    if isinstance(graph, NeighbourGraph):
+        counted |= {"vector": list(graph.vectors), "text": graph.texts}
+        counted["document"] = graph.wholes if graph.texts else None
     return _rows(word=graph.words, **counted, **properties_of(graph))
 
 
@@ -99,11 +116,18 @@ def _rows(**columns: Any) -> list[dict[str, Any]]:
     return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]
 
 
+def _node_batches(nodes: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    """Vectors become lists a batch at a time, since a list takes eight times the memory."""
+    dim = len(nodes[0].get("vector", ())) if nodes else 0
+    for batch in batched(nodes, min(NODE_BATCH, VALUE_BATCH // max(dim, 1))):
+        yield [node | {"vector": node["vector"].tolist()} for node in batch] if dim else batch
+
+
 def _write_layer(
     connection: Connection, scratch: str, layer: _Layer, advance: progress.Advance
 ) -> Iterator[None]:
     run, created = partial(connection.run, graph=scratch), []
-    for nodes in batched(layer.nodes, NODE_BATCH):
+    for nodes in _node_batches(layer.nodes):
         created += [row["id"] for row in run("load/nodes", layer.label, nodes=nodes)]
         yield
     ids = np.array(created)
@@ -111,7 +135,7 @@ def _write_layer(
         touched, ends = np.unique([layer.source[batch], layer.target[batch]], return_inverse=True)
         source, target = ends.reshape(2, -1).tolist()
         columns = {"ids": ids[touched].tolist(), "source": source, "target": target}
-        for key in ("pmi", "count", "distance"):
+        for key in ("pmi", "count", "distance", "similarity"):
             values = layer.edge_properties.get(key)
             columns[key] = None if values is None else values[batch].tolist()
         if run("load/edges", layer.relationship, **columns)[0]["created"] != len(batch):
@@ -141,15 +165,43 @@ def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tup
     deepest_parents(Hierarchy(words=words, child=child, ancestor=ancestor))  # Refuses a cycle.
     if not nodes and not len(links):
         return 0, 0
-    with progress.stage("Writing to Neo4j"), graph.writing() as graph:
-        for batch in batched(nodes, NODE_BATCH):
-            graph.run("load/nodes", "Word", nodes=batch)
-        for batch in batched(links, NODE_BATCH):
-            below, above = ([words[row] for row in end] for end in np.divmod(batch, len(words)))
-            [(made,)] = graph.run("load/is_a_by_word", children=below, ancestors=above)
-            if made != len(batch):
-                raise StoreError("Terms were deleted while this command ran. Run it again.")
-        graph.run("graphs/refresh_degrees")
-        sizes = {"load_words": len(words), "load_word_edges": len(child)}
-        graph.update(sizes | {"load_id": uuid4().hex})
+    _add(graph, nodes, words, *np.divmod(links, len(words)), None, len(child))
     return len(nodes), len(links)
+
+
+def add_neighbours(
+    graph: StoredGraph, old: NeighbourGraph, whole: NeighbourGraph
+) -> tuple[int, int]:
+    """As `add_to_hierarchy`. In `whole`, what is new follows the `old` nodes and edges."""
+    nodes, new = _word_rows(whole)[len(old) :], slice(old.edge_count, None)
+    check_size("The whole graph", len(whole), whole.edge_count)
+    if nodes:
+        edges = whole.source[new], whole.target[new], whole.pmi[new]
+        _add(graph, nodes, whole.words, *edges, whole.edge_count)
+    return len(nodes), whole.edge_count - old.edge_count
+
+
+def _add(
+    graph: StoredGraph,
+    nodes: list[dict[str, Any]],
+    words: list[str],
+    source: Integers,
+    target: Integers,
+    similarity: Floats | None,
+    all_edges: int,
+) -> None:
+    with progress.stage("Writing to Neo4j"), graph.writing() as graph:
+        for batch in _node_batches(nodes):
+            graph.run("load/nodes", "Word", nodes=batch)
+        for rows in batched(np.arange(len(source)), NODE_BATCH):
+            first, second = ([words[node] for node in end[rows]] for end in (source, target))
+            weights = None if similarity is None else similarity[rows].tolist()
+            [(made,)] = graph.run(
+                "load/edges_by_word", source=first, target=second, similarity=weights
+            )
+            if made != len(rows):
+                raise StoreError("Nodes were deleted while this command ran. Run it again.")
+        graph.run("graphs/refresh_degrees")
+        graph.update(
+            {"load_words": len(words), "load_word_edges": all_edges, "load_id": uuid4().hex}
+        )

@@ -70,4 +70,5 @@ def _free_names(graph: StoredGraph, names: tuple[str, ...]) -> None:
 
 
 # Each takes the nodes of a graph from the format of its key to the next.
-_MIGRATIONS = {1: _add_polar_coordinates}
+# Format 3 adds the kinds documents and vectors, and changes no node of any other.
+_MIGRATIONS = {1: _add_polar_coordinates, 2: lambda graph: None}

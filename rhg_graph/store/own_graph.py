@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -13,12 +13,13 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.names import clean_name, name_fault, shown
-from rhg_graph.core.nodes import LABEL
+from rhg_graph.core.nodes import LABEL, description_of
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.columns import LABELS
 from rhg_graph.io.edge_tables import EdgeTable, check_size
 from rhg_graph.store.backup_lines import is_name
+from rhg_graph.store.catalogue import are_finite
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.driver_errors import WritingQueryError
 
@@ -49,9 +50,49 @@ def check_token(name: str, value: object, meaning: str) -> None:
 
 
 def read_own_graph(connection: Connection, own: OwnGraph) -> EdgeTable:
-    """The server enforces read-only. A row with only one of the two nodes adds just that node."""
+    """A row with only one of the two nodes adds just that node."""
+    with _reading(
+        connection, own, _ENDS, "MATCH (a)-->(b) RETURN a AS source, b AS target"
+    ) as rows:
+        return _copied(rows, own)
+
+
+def read_own_vectors(connection: Connection, own: OwnGraph) -> dict[str, Any]:
+    """The `words`, `vectors`, `labels` and `attributes` of rows with a `node` and its `vector`."""
+    nodes, vectors = _Nodes(own.key), list[Any]()
+    example = "MATCH (n:Film) RETURN n AS node, n.embedding AS vector"
+    with _reading(connection, own, ("node", "vector"), example) as rows:
+        for node, vector in ((row["node"], row["vector"]) for row in rows):
+            vector = vector.to_native() if hasattr(vector, "to_native") else vector
+            if nodes.number(node) < len(vectors):
+                fault = "is returned twice. Return each once."
+            elif not are_finite(vector) or (vectors and len(vector) != len(vectors[0])):
+                fault = "has no `vector` of finite numbers, as long as the others. Leave it out."
+            else:
+                vectors.append(np.array(vector, np.float32))
+                check_size(_ORIGIN, len(vectors), 0)
+                continue
+            raise InputError(f"The node {node_text(node.labels, node.element_id)} {fault}")
+    if not vectors:
+        raise InputError("The query returns no row. Check its labels.")
+    described = description_of(nodes.properties.values())
+    return {"words": nodes.words, "vectors": np.array(vectors), **described}
+
+
+@contextmanager
+def _reading(
+    connection: Connection, own: OwnGraph, needed: tuple[str, str], example: str
+) -> Iterator[neo4j.Result]:
+    """The server enforces read-only."""
     try:
-        return _copied(connection, own)
+        with progress.stage("Copying your graph"), connection.streaming() as transaction:
+            result = transaction.run(own.query)
+            if not set(needed) <= set(result.keys()):
+                raise InputError(
+                    f"The query returns {shown(', '.join(result.keys()))}. It must return "
+                    f"`{needed[0]}` and `{needed[1]}`, as in {example}."
+                )
+            yield result
     except WritingQueryError as error:
         raise InputError(
             "The query writes to the database, so it was not run. Give one that only reads."
@@ -67,7 +108,7 @@ def returned_today(connection: Connection, query: str) -> set[str]:
         planned = transaction.run(f"EXPLAIN {query}").consume()
         steps = _operators(planned.plan or {})
         if planned.query_type == "r" and not any(x.startswith(_REACHING_OUT) for x in steps):
-            ends = (row.get(end) for row in transaction.run(query) for end in _ENDS)
+            ends = (row.get(end) for row in transaction.run(query) for end in (*_ENDS, "node"))
             return {node.element_id for node in ends if isinstance(node, neo4j.graph.Node)}
     return set()
 
@@ -104,25 +145,17 @@ def _kind_of(value: Any) -> str:
     return names.get(type(value), f"a {type(value).__name__.lower()}")
 
 
-def _copied(connection: Connection, own: OwnGraph) -> EdgeTable:
+def _copied(result: neo4j.Result, own: OwnGraph) -> EdgeTable:
     nodes, ends, weights = _Nodes(own.key), array("i"), array("d")
-    with progress.stage("Copying your graph"), connection.streaming() as transaction:
-        result = transaction.run(own.query)
-        columns = list(result.keys())
-        if not set(_ENDS) <= set(columns):
-            raise InputError(
-                f"The query returns {shown(', '.join(columns))}. It must return the nodes `source` "
-                "and `target`, as in MATCH (a)-->(b) RETURN a AS source, b AS target."
-            )
-        places = [columns.index(end) for end in _ENDS]
-        is_weighted = "weight" in columns
-        for row in result:
-            pair = [nodes.number(node) for node in map(row.__getitem__, places) if node is not None]
-            if len(pair) == 2:
-                ends.extend(pair)
-                if is_weighted:
-                    weights.append(_weight(row["weight"], nodes, pair))
-            check_size(_ORIGIN, len(nodes.words), len(ends) // 2)
+    columns = list(result.keys())
+    places, is_weighted = [columns.index(end) for end in _ENDS], "weight" in columns
+    for row in result:
+        pair = [nodes.number(node) for node in map(row.__getitem__, places) if node is not None]
+        if len(pair) == 2:
+            ends.extend(pair)
+            if is_weighted:
+                weights.append(_weight(row["weight"], nodes, pair))
+        check_size(_ORIGIN, len(nodes.words), len(ends) // 2)
     if not ends:
         raise InputError("The query returns no row with two nodes. Check its labels and types.")
     first, second = np.asarray(ends).reshape(-1, 2).T
@@ -148,7 +181,7 @@ class _Nodes:
     def number(self, node: Any) -> int:
         if not isinstance(node, neo4j.graph.Node):
             raise InputError(
-                f"`source` and `target` must be nodes, but the query returns {_kind_of(node)}. "
+                f"These must be nodes, but the query returns {_kind_of(node)}. "
                 f"Return the nodes themselves, and name their key with {argument('key')}."
             )
         if node.element_id not in self._numbers:

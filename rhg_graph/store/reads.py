@@ -25,6 +25,7 @@ from rhg_graph.hyperbolic.model import DiscModel, HyperbolicGraph, points_of
 from rhg_graph.sectors import Topic
 from rhg_graph.store.catalogue import StoredGraph, are_finite, is_number, is_numbers, is_sound
 from rhg_graph.store.connection import Rows
+from rhg_graph.store.neighbours import check_room, with_vectors
 from rhg_graph.vectors.options import SVD
 
 # The Graph node's `seed` is the disc's, and its `format` the store's.
@@ -73,9 +74,11 @@ def labelled(graph: StoredGraph, rows: list[dict[str, Any]]) -> list[dict[str, A
     return [{"word": x["word"], "label": y} | x for x, y in zip(rows, labels, strict=True)]
 
 
-def read_topics(graph: StoredGraph, words: list[str]) -> list[str | None]:
-    found = {row["word"]: row["topic"] for row in graph.run("read/topics")}
-    return list(map(found.get, words))
+def read_topics(graph: StoredGraph, words: list[str]) -> tuple[list[str | None], list[str | None]]:
+    """Each node's topic, and its subtopic."""
+    found = {str(word): (topic, part) for word, topic, part in graph.run("read/topics")}
+    topics, parts = zip(*(found.get(word, (None, None)) for word in words), strict=True)
+    return list(topics), list(parts)
 
 
 def read_sectors(graph: StoredGraph, step: str) -> list[Topic]:
@@ -97,7 +100,12 @@ def read_nodes(graph: StoredGraph) -> NamedNodes:
 def read_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Graph:
     if graph.is_hierarchy:
         return read_stored_hierarchy(graph)
-    return read_word_graph(graph, with_pair_counts=with_pair_counts)
+    links = read_word_graph(graph, with_pair_counts=with_pair_counts)
+    if not graph.kind.has_vectors:
+        return links
+    check_room(graph)
+    vectors = as_word_vectors(graph, graph.run("read/vectors", property="vector"), "embed")
+    return with_vectors(graph, links, vectors)
 
 
 def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> WordGraph:
@@ -352,7 +360,9 @@ def _read_edges(
     ids = np.array([row["id"] for row in rows])
     sources, lengths, targets = [], [], array("q")
     values = {key: array(np.dtype(dtype).char) for key, dtype in columns.items()}
-    for row in graph.connection.stream(query, graph=graph.name, with_counts="count" in columns):
+    for row in graph.connection.stream(
+        query, graph.relationship, graph=graph.name, with_counts="count" in columns
+    ):
         sources.append(row["source"])
         lengths.append(len(row["targets"]))
         targets.extend(row["targets"])
@@ -400,6 +410,7 @@ def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
         "word": word,
         "label": described["labels"] and described["labels"][0],
         "attributes": {name: values[0] for name, values in described["attributes"].items()},
+        **({} if found["text"] is None else {"text": found["text"]}),
         "directed": graph.is_hierarchy,
         "count": found["count"],
         "degree": measured["degree"],

@@ -1,5 +1,6 @@
 """What the steps write back. Each replaces its last result in one transaction."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -68,29 +69,47 @@ def store_vectors(
         _record(graph, step, settings | {"dim": vectors.matrix.shape[1]})
 
 
-def extend_fit(graph: StoredGraph, added: WordVectors, sizes: dict[str, int]) -> None:
+def extend_fit(
+    graph: StoredGraph, added: WordVectors, sizes: dict[str, int], polar: Points | None = None
+) -> None:
     """Store the coordinates of further nodes. The fit's settings stand."""
     with graph.writing("fit") as graph:
         if added.words:
-            _write_fit(graph, added)
+            _write_fit(graph, added, polar)
         _record(graph, "fit", graph.settings_of("fit") | sizes)
 
 
-def store_topics(graph: StoredGraph, step: str, topics: list[Topic]) -> None:
-    """Store each node's topic and its rank there. `step` gave the points that were cut."""
-    names, starts = [topic.name for topic in topics], [topic.start for topic in topics]
-    words = [word for topic in topics for word in topic.words]
-    sizes = [len(topic.words) for topic in topics]
+def store_topics(
+    graph: StoredGraph, step: str, topics: Sequence[Topic], renamed: Sequence[str] | None = None
+) -> None:
+    """Store each node's topic and its rank there, for the points that `step` gave.
+
+    Topics that carry on from the stored ones list the names that the user has `renamed`.
+    """
+    words = [word for topic in topics for word in topic.members]
+    sizes = [len(topic.members) for topic in topics]
+    parts = [part for topic in topics for part in topic.subtopics]
+    part_of = {word: at for at, part in enumerate(parts) for word in part.members}
     columns = {
         "topics": np.repeat(np.arange(len(topics)), sizes),
         "ranks": np.concatenate([np.arange(size) + 1 for size in sizes]),
+        "parts": np.array([part_of.get(word, len(parts)) for word in words]),
     }
+    names, starts = [topic.name for topic in topics], [topic.start for topic in topics]
     with graph.writing(step) as graph:
         if not graph.has("topics"):
             _free_topic_names(graph)
-        graph.run("results/clear_topics")
-        _write_rows(graph, "results/topics", words, columns, names=names)
-        _record(graph, "topics", {"names": names, "starts": starts, "step": step})
+        _clear_topics(graph, is_lost=renamed is None)
+        part_names = [part.name for part in parts]
+        _write_rows(graph, "results/topics", words, columns, names=names, part_names=part_names)
+        own = {"renamed": [*renamed]} if renamed else {}
+        _record(graph, "topics", {"names": names, "starts": starts, "step": step} | own)
+
+
+def _clear_topics(graph: StoredGraph, *, is_lost: bool) -> None:
+    graph.run("results/clear_topics", with_subtopics=graph.kind.has_vectors)
+    if is_lost and (names := graph.settings.get("topics_renamed")):
+        warn(f"The topics that you named or merged are dropped: {', '.join(map(repr, names))}.")
 
 
 def _free_topic_names(graph: StoredGraph) -> None:
@@ -109,7 +128,7 @@ def _free_topic_names(graph: StoredGraph) -> None:
 
 def _forget_topics(graph: StoredGraph, step: str) -> None:
     if graph.has_topics_of(step):
-        graph.run("results/clear_topics")
+        _clear_topics(graph, is_lost=True)
         _record(graph, "topics", None)
         progress.note(f"The old points' topics are gone. Run {graph.command('topics')}.")
 

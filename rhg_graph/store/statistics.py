@@ -9,7 +9,7 @@ import numpy as np
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.store.batches import side_by_side, slices_by_weight
-from rhg_graph.store.catalogue import RELATIONSHIPS, StoredGraph
+from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.driver_errors import ServerMemoryError
 
 RISK = 0.01
@@ -26,7 +26,7 @@ _Batches = Iterator[tuple[list[Any], int]]
 
 def measure(graph: StoredGraph, *, exact: bool, seed: int) -> dict[str, dict[str, Any]]:
     """Statistics under `bpmi` and `rhg`, or under `is_a` for a hierarchy, taken as undirected."""
-    labels = {RELATIONSHIPS[graph.kind].lower(): "Word"}
+    labels = {graph.relationship.lower(): "Word"}
     labels |= {"rhg": "Point"} if graph.has_disc else {}
     nodes: dict[str, list[Any]] = {key: [] for key in labels}
 

@@ -7,6 +7,7 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.core.kinds import KINDS
+from tests.fixtures.documents import planted_documents, planted_vectors
 
 PLACEMENTS = {
     "matched": ("match", {}),
@@ -23,6 +24,10 @@ def graph_of(kind, corpus):
         "words": lambda: rg.word_graph(corpus, min_count=1),
         "network": lambda: rg.from_edges(nx.connected_caveman_graph(8, 6)),
         "hierarchy": lambda: rg.from_edges(tree),
+        "vectors": lambda: rg.from_vectors(planted_vectors(60)[0], words=range(100, 160)),
+        "documents": lambda: rg.from_documents(
+            planted_documents(60).sort_values("id"), id_field="id", text_field="text"
+        ),
     }[kind]()
 
 
@@ -30,6 +35,8 @@ def refusal(verb, kind, how):
     """What the message must name, where the verb makes no sense."""
     if kind == "hierarchy" and verb in ("embed", "match"):
         return "hierarchy"
+    if KINDS[kind].has_vectors and verb in ("embed", "match", "similar"):
+        return {"embed": "vectors of its own", "match": "no random points"}.get(verb)
     if how == "flat" and verb in ("topics", "plot", "similar", "predict", "to_networkx"):
         return "Euclidean"
     if (verb, how) == ("topics", "space"):
@@ -40,9 +47,11 @@ def refusal(verb, kind, how):
 def check(verb, result, graph, node):
     nodes = set(graph.words)
     if verb == "topics":
-        assert sorted(word for words in result.words for word in words) == sorted(nodes)
+        assert sorted(
+            word for words in result.get("members", result.words) for word in words
+        ) == sorted(nodes)
     elif verb == "similar":
-        distances = [row["distance"] for row in result]
+        distances = [-row["score"] for row in result]
         assert distances == sorted(distances)
         assert len({row["word"] for row in result} - {node}) == 10
     elif verb == "predict":
@@ -90,9 +99,9 @@ def test_in_memory_and_in_the_store(kind, how, topic_corpus, connection, name, t
     graph, (step, options) = graph_of(kind, topic_corpus), PLACEMENTS[how]
     with rg.Database() as database:
         assert database.load(name, graph)["kind"] == graph.kind.name == kind
-        if refusal(step, kind, how):
+        if cause := refusal(step, kind, how):
             for owner, given in (rg, graph), (database, name):
-                with pytest.raises(rg.InputError, match="hierarchy"):
+                with pytest.raises(rg.InputError, match=cause):
                     getattr(owner, step)(given)
             return
         options = options | ({"repeatable": True} if step == "fit" else {})
@@ -131,11 +140,16 @@ def test_the_latest_map_is_the_map(connection, name, topic_corpus, tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_run_takes_each_kind_to_its_page(cli, kind, is_stored, topic_corpus, name, tmp_path):
     source, flags = topic_corpus, ["--name", name] + ["--no-database"] * (not is_stored)
-    if kind != "words":
+    if kind == "documents":
+        flags += ["--documents"]
+    elif kind == "vectors":
+        source, flags = tmp_path / "rows.npy", [*flags, "--neighbours", 5]
+        np.save(source, planted_vectors()[0])
+    elif kind != "words":
         source, flags = tmp_path / "graph.graphml", flags + ["--directed"] * (kind == "hierarchy")
         nx.write_graphml(rg.to_networkx(graph_of(kind, topic_corpus)), source)
     printed = cli("run", source, "--output", tmp_path / "map.html", *flags).out
     assert f"{KINDS[kind].node}s in {tmp_path / 'map.html'}" in printed
     assert kind == "words" or not {"word", "words", "BPMI"} & set(printed.split())
-    assert ("by likelihood" in printed) == (kind == "network")
+    assert ("by likelihood" in printed) == (KINDS[kind].fit_method == "likelihood")
     assert "<canvas" in (tmp_path / "map.html").read_text()

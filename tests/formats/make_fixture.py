@@ -9,11 +9,13 @@ import tempfile
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 
 import rhg_graph as rg
 from rhg_graph.store.catalogue import FORMAT
 from rhg_graph.store.connection import Connection
 from tests.fixtures.commands import CommandLine
+from tests.fixtures.documents import planted_documents, planted_vectors
 
 TEXT = """\
 the cat chased the mouse and the dog chased the cat
@@ -52,10 +54,10 @@ def build(cli, folder):
     (folder / "text.txt").write_text(TEXT, encoding="utf-8")
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
-    kinds = "text", "edges", "tree", "ball", "map", "own", "topics", "like", "widespread", "copy"
-    text, edges, tree, ball, network, own, topics, like, widespread, copy, latest = names = [
-        f"format{FORMAT}-{kind}" for kind in (*kinds, "latest")
-    ]
+    kinds = "text edges tree ball map own topics like widespread copy latest documents vectors"
+    names = [f"format{FORMAT}-{kind}" for kind in kinds.split()]
+    text, edges, tree, ball, network, own, topics, like, widespread, copy, *later = names
+    latest, documents, vectors = later
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
     cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
     cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
@@ -96,6 +98,22 @@ def build(cli, folder):
     )
     cli("run", folder / "edges.tsv", "--edges", "--name", latest, "--method", "degree")
     cli("fit", latest)
+    rows = [*planted_documents(36, length=5).text, "the cat and the dog. " * 4]
+    (folder / "rows.txt").write_text("\n".join(rows))
+    np.save(folder / "rows.npy", planted_vectors(12, 2, dim=3)[0])
+    cli(
+        "run",
+        folder / "rows.txt",
+        "--documents",
+        "--passages",
+        10,
+        "--neighbours",
+        3,
+        "--name",
+        documents,
+    )
+    cli("topics", documents, "--count", 1, "--rename", "1=All")
+    cli("run", folder / "rows.npy", "--neighbours", 2, "--name", vectors)
     return names
 
 

@@ -44,6 +44,14 @@ def test_released_discs_and_coordinates_open_whole(released):
     assert table[["r", "r_2"]].T.to_dict("list") == stored(nodes, f"{prefix}-text", "disc_r")
 
 
+def test_released_documents_keep_their_names_and_find_a_new_text(cli, connection, cypher, loaded):
+    with planted(3, connection, cypher):
+        assert [topic["name"] for topic in cli.json("topics", "format3-documents")] == ["All"]
+        [nearest, *_] = cli.json("similar", "format3-documents", "--text", "queen of the castle")
+        assert int(nearest["word"]) % 6 == 2
+        assert cli.json("similar", "format3-vectors", "1")[0]["word"] in {*"3579", "11"}
+
+
 def test_a_released_backup_restores(cli, loaded, released):
     prefix, _ = released
     cli("restore", FOLDER / f"{prefix}.rhg", "--name", loaded, "--replace")

@@ -16,7 +16,7 @@ def interrupt(query, signal, *arguments):
     original, pending = connection.cypher, {query: int(signal)}
 
     def watched(*named):
-        if number := pending.pop(" ".join(named), None):
+        if number := pending.pop(" ".join(named), None) or pending.pop(named[0], None):
             os.kill(os.getpid(), number)
         return original(*named)
 

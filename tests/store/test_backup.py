@@ -58,7 +58,7 @@ def test_restore_under_another_name(cli, finished, saved, name):
         (lambda data: b"word\tword\n", "not written by"),
         (lambda data: gzip.compress(gzip.decompress(data) + b"{}\n"), "damaged"),
         (
-            lambda data: gzip.compress(gzip.decompress(data).replace(b'"format":2', b'"format":9')),
+            lambda data: gzip.compress(gzip.decompress(data).replace(b'"format":3', b'"format":9')),
             "format 9",
         ),
     ],

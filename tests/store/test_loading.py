@@ -42,7 +42,7 @@ def test_near_edges_equal_brute_force(loaded, cypher):
     assert {frozenset(row["ends"]): row["x"] for row in stored} == pytest.approx(expected)
     assert graph["rhg_mean_degree"] == pytest.approx(2 * len(stored) / 60)
     assert graph["rhg_mean_degree"] == pytest.approx(graph["bpmi_mean_degree"], rel=0.01)
-    assert (graph["format"], graph["alpha"], graph["zeta"], graph["seed"]) == (2, 1, 1, 0)
+    assert (graph["format"], graph["alpha"], graph["zeta"], graph["seed"]) == (3, 1, 1, 0)
 
 
 def test_edge_list_names_stay_text(cli, name, cypher, tmp_path):

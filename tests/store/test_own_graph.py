@@ -75,7 +75,7 @@ def test_the_copy_is_the_graph_and_dropping_it_leaves_the_original(cli, name, pe
             "repeats the 'id' '3'",
         ),
         ("MATCH (a:Person) RETURN a.id AS source, a AS target", "id", "must be nodes"),
-        ("MATCH (a:Person) RETURN a", "id", "must return the nodes"),
+        ("MATCH (a:Person) RETURN a", "id", "must return `source` and `target`"),
         (QUERY.replace("e.w", "e.absent"), "id", "is null"),
         (QUERY.replace("KNOWS", "ABSENT"), "id", "no row"),
         (QUERY.replace("RETURN", "SET a.seen = true RETURN"), "id", "read"),

@@ -20,6 +20,7 @@ MAPS = {
     "fitted network": ("network", [], [["match"], ["fit"], ["topics"]]),
     "no random points": ("network", ["--no-disc"], [["fit", "--dim", 3]]),
     "trained network": ("network", [], [["fit", "--method", "poincare", "--dim", 5]]),
+    "documents": ("documents", ["--documents"], [["fit"], ["topics"]]),
     "ontology": ("tree", ["--directed"], [["fit", "--dim", 2], ["topics"]]),
 }
 NEEDS = {"topics": "topics", "nearest_vectors": "embed", "indexed_vectors": "embed"}
@@ -30,6 +31,8 @@ def load(cli, topic_corpus, tmp_path):
     def run(name, source, *flags):
         if source == "text":
             return cli("load", topic_corpus, "--name", name, "--min-count", 1)
+        if source == "documents":
+            return cli("load", topic_corpus, "--name", name, *flags)
         tree = nx.balanced_tree(3, 3, nx.DiGraph).reverse()
         graph = tree if source == "tree" else nx.powerlaw_cluster_graph(60, 2, 0.6, seed=0)
         (tmp_path / "edges.tsv").write_text("".join(f"n{a}\tn{b}\n" for a, b in graph.edges))
@@ -80,7 +83,7 @@ def test_every_query_shows_the_latest_map(cli, connection, load, pasted, name, f
         assert bool(drawn) == (bool(named) and "AS drawing" in explorations()[query].text)
         assert more or drawn <= 24
 
-    placed = read_map(stored, "match" if source == "text" else "fit")
+    placed = read_map(stored, "match" if source == "text" else "fit", with_topics=True)
     words, points = placed.graph.words, placed.places
     graph = nx.Graph(rg.to_networkx(placed.graph))
     r = pd.Series(points.r, words)

@@ -91,13 +91,13 @@ def test_a_hub_costs_no_more_than_its_edges(cli, connection, name, tmp_path):
     rows = (f"hub{hub}\tleaf{leaf}\n" for hub in (0, 1) for leaf in range(leaves))
     (tmp_path / "edges.tsv").write_text("".join(rows))
     cli("load", tmp_path / "edges.tsv", "--edges", "--directed", "--name", name)
-    ids = [row["id"] for row in connection.run("stats/degrees", graph=name, label="Word")]
+    ids = [row["id"] for row in connection.run("stats/degrees", "IS_A", graph=name, label="Word")]
 
     def reads(plan):
         return plan["dbHits"] + sum(map(reads, plan.get("children", ())))
 
     with connection.session() as session:
-        result = session.run(f"PROFILE {query_text('stats/exact_by_paths')}", ids=ids)
+        result = session.run(f"PROFILE {query_text('stats/exact_by_paths', 'IS_A')}", ids=ids)
         assert reads(result.consume().profile) < 100 * leaves
 
 

@@ -3,7 +3,7 @@
 import { data, reach } from "./data.js";
 import { matchMedia } from "./dom.js";
 import { between, clamp, distance, ORIGIN, stepFrom } from "./geometry.js";
-import { POINCARE, projectionFor, Spread } from "./projections.js";
+import { OVERVIEW, POINCARE, projectionFor, Spread } from "./projections.js";
 
 export const MAX_ZOOM = 200;
 const FLIGHT_MILLISECONDS = 750;
@@ -54,6 +54,10 @@ export const camera = {
     return this.projection instanceof Spread || (this.fading > 0 && this.former instanceof Spread);
   },
 
+  get isOverview() {
+    return this.projection === OVERVIEW || (this.fading > 0 && this.former === OVERVIEW);
+  },
+
   // A function from a distance and a direction, as `mobius` gives them, to pixels.
   lens() {
     const { projection, former, fading, radius, middle: [left, top] } = this;
@@ -96,14 +100,14 @@ export const camera = {
   // holds only at its own word.
   halt() {
     const { projection, centre } = this.goal;
-    if (projection instanceof Spread) this.centre = centre;
+    if (projection instanceof Spread || projection === OVERVIEW) this.centre = centre;
     Object.assign(this, { projection, flight: null, fading: 0 });
   },
 
   // What is at the centre follows the pointer. A magnified or spread picture slides instead.
   pan(dx, dy) {
     this.halt();
-    if (this.zoom > 1 || this.isSpread) return this.slide(dx, dy);
+    if (this.zoom > 1 || this.isSpread || this.isOverview) return this.slide(dx, dy);
     const scale = this.projection === POINCARE ? 2 : reach + this.centre.r;
     const length = (Math.hypot(dx, dy) / this.radius) * scale;
     const next = stepFrom(this.centre, Math.atan2(dy, -dx), length);

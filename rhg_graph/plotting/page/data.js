@@ -17,6 +17,9 @@ export const names = data.names ?? data.words;
 export const radii = data.r.map((r) => r * data.zeta);
 export const reach = radii.reduce((a, b) => Math.max(a, b)) || 1;
 
+// Nodes that a filter or a search has faded.
+export const hidden = new Uint8Array(wordCount);
+
 export const pointOf = (word) => point(radii[word], data.theta[word]);
 // A word's card lists these, and the disc shows the first of them.
 export const listed = (word, of = data.neighbours) =>

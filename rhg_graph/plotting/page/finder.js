@@ -2,6 +2,7 @@
 
 import { data, names } from "./data.js";
 import { canvas, element, make, search } from "./dom.js";
+import { showOnly } from "./overview.js";
 import { ranked } from "./search.js";
 import { askForEnd, visit } from "./view.js";
 
@@ -12,7 +13,9 @@ let [matches, active] = [[], 0];
 
 function open() {
   const typed = search.value.trim();
-  matches = typed ? ranked(typed).slice(0, MATCHES) : [];
+  const found = typed ? ranked(typed) : null;
+  matches = found?.slice(0, MATCHES) ?? [];
+  showOnly(found);
   const items = matches.map((word, rank) => {
     const key = names[word] === data.words[word] ? [] : [" ", make("small", {}, data.words[word])];
     const option = { id: `match-${rank}`, role: "option", dir: "auto", onclick: () => choose(word) };
@@ -33,6 +36,7 @@ function activate(rank) {
 // Without a word, it gives up the search, and the route whose end was sought.
 function choose(word) {
   search.value = "";
+  showOnly(null);
   canvas.focus({ preventScroll: true, focusVisible: false });
   if (word === undefined) askForEnd(undefined);
   else visit(word);

@@ -98,7 +98,7 @@ function cellsOf(x, y, width, height) {
   return [floor(x / CELL), floor(y / CELL), ceil((x + width) / CELL), ceil((y + height) / CELL)];
 }
 
-export function placeLabels(scene, words, detail) {
+export function placeLabels(scene, words, detail, drawOthers) {
   // Labels that are up stay up during a move, or they would flicker.
   const kept = detail.keepsLabels ? scene.board.labels.map((label) => label.word) : [];
   kept.forEach((word) => scene.locate(word));
@@ -129,8 +129,10 @@ export function placeLabels(scene, words, detail) {
   for (const word of scene.marked) board.claim(scene.x[word] - 2, scene.y[word] - 2, 4, 4);
   const gaps = [scene.route ? 13 : 9, 18, 30, 44, 60, 80];
   const chief = scene.route ? [scene.route.start, scene.route.target] : scene.selected;
-  for (const word of chief) name(word, 17, true, gaps, 0);
-  for (const word of scene.marked) name(word, 13, true, gaps, 0);
+  for (const word of chief) name(word, drawOthers ? 13 : 17, true, gaps, 0);
+  // In the overview, a node's nearest lie too close to be named beside it. Its card lists them.
+  for (const word of drawOthers ? [] : scene.marked) name(word, 13, true, gaps, 0);
+  drawOthers?.(scene);
   // A route, or a word's neighbours, must stand out from the other names.
   const isFocused = scene.route || camera.isSpread || topics.open !== null;
   const limit = named.size + (isFocused ? Math.min(data.labels, camera.unit / 12) : data.labels);

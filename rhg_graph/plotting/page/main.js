@@ -3,6 +3,7 @@
 import { camera } from "./camera.js";
 import { data } from "./data.js";
 import { canvas, document, element, matchMedia, ResizeObserver, search } from "./dom.js";
+import { startControls } from "./overview.js";
 import { hover } from "./panel.js";
 import { POINCARE, PROJECTIONS } from "./projections.js";
 import { MOVING, scene } from "./scene.js";
@@ -110,6 +111,7 @@ new ResizeObserver(() => {
 }).observe(canvas);
 
 [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+startControls(() => scene.redraw({ moving: true }));
 follow();
 // A link opens on its view, with no flight to it.
 camera.advance(Infinity);

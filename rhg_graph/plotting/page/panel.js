@@ -3,6 +3,7 @@
 import { camera } from "./camera.js";
 import { data, isHierarchy, listed, names } from "./data.js";
 import { canvas, document, element, make } from "./dom.js";
+import { fieldsOf } from "./overview.js";
 import { PROJECTIONS, Spread } from "./projections.js";
 import { trueDistance } from "./routes.js";
 import { scene } from "./scene.js";
@@ -21,9 +22,10 @@ function facts(word) {
   return [
     names[word] !== data.words[word] && data.words[word],
     data.values && `${data.attribute}: ${data.values[word] ?? "no value"}`,
-    data.topics.length && data.degrees[word] && `topic: ${topics.of(word)?.name}`,
-    place,
-    `degree ${grouped(data.degrees[word])}${count}`,
+    topics.of(word) && `topic: ${topics.of(word).name}`,
+    ...fieldsOf(word),
+    !data.overview && place,
+    !data.overview && `degree ${grouped(data.degrees[word])}${count}`,
   ].filter(Boolean);
 }
 
@@ -80,6 +82,7 @@ export function showCard(word) {
       : [data.kind.weight, (rank) => weightText(weights[rank])];
   element("word").textContent = names[word];
   element("facts").replaceChildren(...facts(word).map((fact) => make("span", {}, fact)));
+  element("text").textContent = data.overview?.texts?.[word] ?? "";
   element("tally").textContent = tally(word, weights);
   element("weight").textContent = title;
   const rows = Array.from(listed(word), (other, rank) => {

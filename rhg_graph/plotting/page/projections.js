@@ -4,13 +4,21 @@
 import { data, neighboursOf, pointOf, radii } from "./data.js";
 import { distance, mobius } from "./geometry.js";
 
-export const PROJECTIONS = ["native", "poincare", "spread"];
+export const PROJECTIONS = ["native", "poincare", "spread", ...(data.overview ? ["overview"] : [])];
 
 const towards = (cos, sin, share) => ({ x: share * cos, y: share * sin });
 
 const NATIVE = {
   name: "native",
   flatten: (distance, cos, sin, _word, extent) => towards(cos, sin, distance / extent),
+};
+
+// Documents and vectors lie on a thin ring, so they come with places that fill the disc. Those hold
+// only with the disc's own centre in the middle.
+export const OVERVIEW = {
+  name: "overview",
+  flatten: (distance, cos, sin, word, extent) =>
+    word === undefined ? towards(cos, sin, distance / extent) : { x: data.x[word], y: data.y[word] },
 };
 
 export const POINCARE = {
@@ -76,6 +84,9 @@ const FINGER_PIXELS = 24;
 // The projection called `name`, about a word or the whole disc. Without a name, it is a true one
 // unless that would leave no room to pick out each neighbour, on a disc of `unit` pixels.
 export function projectionFor(name, word, unit) {
+  if (data.overview && (!name || name === "overview" || (name === "spread" && word === undefined))) {
+    return OVERVIEW;
+  }
   const byName = { native: NATIVE, poincare: POINCARE };
   if (word === undefined || (name && name !== "spread")) {
     return byName[name] ?? byName[data.projection];

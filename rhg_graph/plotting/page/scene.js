@@ -1,10 +1,11 @@
 // Draws the disc. While it moves, only the most prominent words, and few lines, are drawn.
 
 import { camera } from "./camera.js";
-import { colourOf, data, neighboursOf, pointOf, radii, reach, wordCount } from "./data.js";
+import { colourOf, data, hidden, neighboursOf, pointOf, radii, reach, wordCount } from "./data.js";
 import { canvas, getComputedStyle, make, requestAnimationFrame } from "./dom.js";
 import { geodesic, mobius, ORIGIN, point, TAU } from "./geometry.js";
 import { drawLabels, LabelBoard, placeLabels } from "./labels.js";
+import { drawMarks, namesNodes } from "./overview.js";
 import { circle, fill, font, pen, stroke, trace, write } from "./pen.js";
 import { POINCARE, Spread } from "./projections.js";
 import { topics } from "./topics.js";
@@ -71,7 +72,7 @@ export const scene = {
       let [best, least] = [null, pixels ** 2];
       for (const word of words) {
         const gap = (this.x[word] - x) ** 2 + (this.y[word] - y) ** 2;
-        if (gap < least) [best, least] = [word, gap];
+        if (gap < least && !hidden[word]) [best, least] = [word, gap];
       }
       return best;
     };
@@ -79,6 +80,10 @@ export const scene = {
     const named = [...this.marked, ...this.board.labels.map(({ word }) => word)];
     const exact = nearest(named, ON_PIXELS) ?? (label?.strong ? label.word : null);
     return exact ?? nearest(this.marked) ?? label?.word ?? nearest(data.order);
+  },
+
+  shows(word) {
+    return this.x[word] >= 0 && this.x[word] <= camera.width && this.y[word] >= 0 && this.y[word] <= camera.height;
   },
 
   draw(detail) {
@@ -110,7 +115,12 @@ export const scene = {
     if (route) this.drawRoute(route);
     // A spread names only those that are no farther than a neighbour is.
     const isClose = (word) => this.distances[word] <= (camera.projection.farthest ?? 0);
-    placeLabels(this, camera.isSpread ? words.filter(isClose) : words, detail);
+    if (camera.isOverview) {
+      const named = namesNodes() ? words.filter((word) => !hidden[word] && this.shows(word)) : [];
+      placeLabels(this, named, { ...detail, keepsLabels: detail.keepsLabels && namesNodes() }, drawMarks);
+    } else {
+      placeLabels(this, camera.isSpread ? words.filter(isClose) : words, detail);
+    }
     drawLabels(this);
   },
 
@@ -134,7 +144,7 @@ export const scene = {
   },
 
   link(a, b, steps) {
-    if (!camera.isSpread) return this.arc(pointOf(a), pointOf(b), steps);
+    if (!camera.isSpread && !camera.isOverview) return this.arc(pointOf(a), pointOf(b), steps);
     return [a, b].map((word) => ({ x: this.x[word], y: this.y[word] }));
   },
 
@@ -173,13 +183,14 @@ export const scene = {
       circle(...camera.middle, camera.radius);
       stroke(colour);
     }
-    for (let r = step; r < reach; r += step) {
+    for (let r = step; r < reach && !camera.isOverview; r += step) {
       trace(this.ring(r));
       stroke(colour, 1, 0.6);
     }
     const even = Array.from({ length: SPOKES }, (_, spoke) => (spoke * TAU) / SPOKES);
-    for (const theta of data.topics.length ? data.topics.map(({ start }) => start) : even) {
-      trace(this.arc(ORIGIN, point(reach, theta), 48));
+    for (const theta of topics.haveSectors ? data.topics.map(({ start }) => start) : even) {
+      const inmost = camera.isOverview ? point(data.overview.inmost * reach, theta) : ORIGIN;
+      trace(this.arc(inmost, point(reach, theta), 48));
       stroke(colour, 1, 0.6);
     }
   },
@@ -213,16 +224,17 @@ export const scene = {
   drawDots(words, roundFrom) {
     const size = Math.min(3, (12 * Math.sqrt(camera.radius / 380)) / wordCount ** 0.27);
     const groups = data.colours.map((colour) => ({ colour, group: [] }));
-    for (const word of words) groups[data.shades[word]].group.push(word);
+    const faded = { colour: this.colour("line"), group: [] };
+    for (const word of words) (hidden[word] ? faded : groups[data.shades[word]]).group.push(word);
     pen.globalAlpha = camera.isSpread ? 0.25 : this.marked.length ? 0.5 : 0.75;
     // Greys go underneath.
-    for (const { colour, group } of [...groups.splice(data.firstGrey), ...groups]) {
+    for (const { colour, group } of [faded, ...groups.splice(data.firstGrey), ...groups]) {
       pen.fillStyle = colour;
       for (const word of group) {
         const [x, y] = [this.x[word], this.y[word]];
-        if (x < -9 || y < -9 || x > camera.width + 9 || y > camera.height + 9) continue;
+        if (!(x > -9 && y > -9 && x < camera.width + 9 && y < camera.height + 9)) continue;
         const nearness = 1 / (1 + this.distances[word] ** 2);
-        const radius = size * (1 + 1.4 * data.prominence[word]) + 1.5 * nearness;
+        const radius = size * (data.overview ? 1.5 : 1 + 1.4 * data.prominence[word]) + 1.5 * nearness;
         // A square this small looks round, and is drawn several times faster.
         if (radius < roundFrom) {
           pen.fillRect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);

@@ -27,7 +27,17 @@ function byFit(typed) {
   return ranks;
 }
 
-export const ranked = (typed) => byFit(typed).flat();
+let foldedTexts = null;
+
+// After the names that fit come the documents whose text holds every typed word.
+export function ranked(typed) {
+  const named = byFit(typed).flat();
+  if (!data.overview?.texts) return named;
+  foldedTexts ??= data.overview.texts.map(fold);
+  const parts = fold(typed).split(/[\s,]+/);
+  const holding = data.order.filter((word) => parts.every((part) => foldedTexts[word].includes(part)));
+  return [...new Set([...named, ...holding])];
+}
 
 // The word that a link means.
 export function linked(typed) {

@@ -2,7 +2,6 @@
 
 import { BAND, camera } from "./camera.js";
 import { data, reach } from "./data.js";
-import { TAU } from "./geometry.js";
 import { font, pen, stroke, trace, write } from "./pen.js";
 
 export const topics = {
@@ -10,9 +9,11 @@ export const topics = {
   // Each name as it was last drawn: its middle, its direction, and its half width and height.
   boxes: [],
 
-  of(word) {
-    const turn = ({ start }) => (((data.theta[word] - start) % TAU) + TAU) % TAU;
-    return data.topics.find((topic) => turn(topic) < topic.width);
+  of: (word) => data.topics[data.topicOf[word]],
+
+  // Those of documents and vectors are sectors of the overview, and not of the map.
+  get haveSectors() {
+    return data.topics.length > 0 && (!data.overview || camera.isOverview);
   },
 
   get typical() {
@@ -22,18 +23,23 @@ export const topics = {
   // The bands lie on the disc's own rim, so they travel with it. The names need it to be round.
   draw(scene) {
     this.boxes = [];
-    if (camera.isSpread) return;
+    if (camera.isSpread || !this.haveSectors) return;
     const isRound = camera.centre.r === 0;
     data.topics.forEach((topic, number) => {
-      trace(scene.ring(reach, topic.start, 0.004, topic.width - 0.004));
+      const gap = Math.min(0.004, topic.width / 4);
+      trace(scene.ring(reach, topic.start, gap, topic.width - gap));
       stroke(topic.colour, isRound ? BAND : 2, (this.open ?? number) === number ? 1 : 0.35);
-      if (isRound) this.drawName(scene, topic, number);
+      if (!isRound) return;
+      const [middle, room] = [topic.start + topic.width / 2, topic.width * (camera.radius + BAND)];
+      if (!data.overview) this.drawName(scene, topic, number, topic.angle, data.nameSlot);
+      else if (room > 4 * camera.type.size) this.drawName(scene, topic, number, middle, 0.92 * topic.width);
+      else if (room > camera.type.size - 2) this.drawSpoke(scene, topic, number, middle);
     });
   },
 
-  drawName(scene, { lines, angle, colour }, number) {
+  drawName(scene, { lines, colour }, number, angle, slot) {
     const [rim, [left, top]] = [scene.pixel(reach, angle), camera.middle];
-    const room = data.nameSlot * (Math.hypot(rim.x - left, rim.y - top) + BAND + 6);
+    const room = slot * (Math.hypot(rim.x - left, rim.y - top) + BAND + 6);
     const { size } = camera.type;
     const shown = lines.slice(0, camera.type.lines);
     const height = shown.length * (size + 2);
@@ -55,6 +61,23 @@ export const topics = {
     });
     pen.restore();
     this.boxes.push({ number, x, y, turn, across: room / 2, up: height / 2 + BAND });
+  },
+
+  // A narrow sector has room for one word, which points away from the centre.
+  drawSpoke(scene, { lines, colour }, number, angle) {
+    const [rim, { size, lines: count }] = [scene.pixel(reach, angle), camera.type];
+    const length = count * (size + 2) + 4;
+    const out = BAND + length / 2;
+    const [x, y] = [rim.x + out * Math.cos(angle), rim.y - out * Math.sin(angle)];
+    const [isLeft, ink] = [Math.cos(angle) < 0, `color-mix(in srgb, ${colour} 62%, ${scene.colour("ink")})`];
+    const turn = -angle + (isLeft ? Math.PI : 0);
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(turn);
+    const look = { widest: length, textAlign: isLeft ? "right" : "left" };
+    write(lines[0], ((isLeft ? 1 : -1) * length) / 2, 0, font(size - 2, true), ink, look);
+    pen.restore();
+    this.boxes.push({ number, x, y, turn, across: length / 2, up: size / 2 });
   },
 
   // The topic whose name is at this pixel.

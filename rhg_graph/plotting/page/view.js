@@ -7,7 +7,7 @@ import { data, names, pointOf, reach } from "./data.js";
 import { element, history, matchMedia, search } from "./dom.js";
 import { clamp, distance, ORIGIN, point } from "./geometry.js";
 import { hover, notify, showCard, showProjection, showRoute, showTopics } from "./panel.js";
-import { projectionFor, PROJECTIONS } from "./projections.js";
+import { OVERVIEW, projectionFor, PROJECTIONS } from "./projections.js";
 import { findRoute } from "./routes.js";
 import { scene } from "./scene.js";
 import { linked } from "./search.js";
@@ -64,9 +64,12 @@ function choose(key, toKey, topic = null) {
 const homeWord = () => (view.word ? scene.selected[0] : undefined);
 
 function centreOn(word) {
+  const projection = projectionFor(view.projection, word, camera.unit);
   view.centred = word;
-  const centre = word === undefined ? ORIGIN : pointOf(word);
-  fly({ centre, projection: projectionFor(view.projection, word, camera.unit), ...WHOLE });
+  const centre = word === undefined || projection === OVERVIEW ? ORIGIN : pointOf(word);
+  // In the overview nothing has to move, if what was chosen is in sight.
+  const stays = projection === OVERVIEW && camera.projection === OVERVIEW && scene.shows(word);
+  fly({ centre, projection, ...(stays ? {} : WHOLE) });
 }
 
 function fly(goal) {
@@ -79,7 +82,8 @@ function fly(goal) {
 export function project(name) {
   view.projection = name;
   if (name === "spread") return visit(scene.selected[0]);
-  fly({ projection: projectionFor(name) });
+  if (data.overview) centreOn(homeWord());
+  else fly({ projection: projectionFor(name) });
   remember();
 }
 
@@ -112,12 +116,12 @@ export function askForEnd(start) {
 
 function address() {
   const { centre, zoom, shiftX, shiftY, projection } = camera.goal;
-  const home = homeWord() === undefined ? ORIGIN : pointOf(homeWord());
+  const home = homeWord() === undefined || projection === OVERVIEW ? ORIGIN : pointOf(homeWord());
   const isHome = view.centred === homeWord() && distance(centre, home) === 0;
   const figures = [zoom, shiftX, shiftY].map((x) => +x.toFixed(4)).join();
   const isWhole = figures === "1,0,0";
   // Round a word, each screen picks a projection that suits it, but a zoom holds in only one.
-  const isUsual = isHome && homeWord() !== undefined ? isWhole : projection === projectionFor(null);
+  const isUsual = isHome && !data.overview && homeWord() !== undefined ? isWhole : projection === projectionFor(null);
   const fields = {
     word: view.word,
     to: view.to,
@@ -152,7 +156,7 @@ export function follow() {
   choose(fields.get("word"), fields.get("to"), fields.get("topic") - 1);
   if (at) {
     centreOn(undefined);
-    if (at[0] > 0) fly({ centre: point(Math.min(at[0], reach), at[1], at[2]) });
+    if (at[0] > 0 && camera.goal.projection !== OVERVIEW) fly({ centre: point(Math.min(at[0], reach), at[1], at[2]) });
   }
   if (zoom) fly({ zoom: clamp(zoom[0], 1, MAX_ZOOM), shiftX: zoom[1], shiftY: zoom[2] });
 }

@@ -1,0 +1,1 @@
+"""Documents: reading them whole, their terms, and their vectors."""

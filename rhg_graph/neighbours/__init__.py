@@ -1,0 +1,1 @@
+"""Graphs of nearest neighbours among vectors: the search, their topics and their overview."""
