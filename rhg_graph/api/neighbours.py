@@ -260,7 +260,7 @@ def _file_of(encoder: Any) -> list[Any]:
     """The vector file, if that is what it names. A model's name has no such extension."""
     if not isinstance(encoder, str | os.PathLike):
         return []
-    is_named_so = unpacked_name(encoder).suffix.lower() in VECTOR_EXTENSIONS
+    is_named_so = unpacked_name(Path(encoder)).suffix.lower() in VECTOR_EXTENSIONS
     return [encoder] if is_named_so or typed_path(encoder).is_file() else []
 
 

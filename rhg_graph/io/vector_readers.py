@@ -71,7 +71,10 @@ def vectors_from(
 def is_bare(given: Any) -> bool:
     """Whether it is a matrix without words."""
     if isinstance(given, str | os.PathLike):
-        return unpacked_name(given).suffix.lower() == ".npy" and not _words_beside(given).exists()
+        return (
+            unpacked_name(Path(given)).suffix.lower() == ".npy"
+            and not _words_beside(given).exists()
+        )
     return isinstance(given, np.ndarray | list)
 
 
