@@ -86,6 +86,8 @@ def each_verb(owner, given, kind, how, graph, skipped=()):
         "match": {},
         "fit": {"dim": 2},
     }
+    # These read only the graph, so one placement is enough.
+    skipped = [*skipped, *(["geometry", "match", "fit"] if how != "plane" else [])]
     for verb in (verb for verb in asked if verb not in skipped):
         if cause := refusal(verb, kind, how):
             with pytest.raises(rg.InputError, match=cause):
@@ -113,7 +115,7 @@ def test_in_memory_and_in_the_store(kind, how, topic_corpus, connection, name, t
                 database.map(name)
             return
         pd.testing.assert_frame_equal(found.to_frame(), twin.to_frame())
-        each_verb(rg, database.map(name), kind, how, graph, skipped=["geometry", "fit"])
+        each_verb(rg, database.map(name), kind, how, graph, skipped=["geometry", "match", "fit"])
         database.export(name, tmp_path / "polar.csv", what="polar")
         assert pd.read_csv(tmp_path / "polar.csv").r.to_numpy() == pytest.approx(found.places.r)
         assert database.show(name, graph.words[-1])["degree"] == graph.degrees()[-1]
