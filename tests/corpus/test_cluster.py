@@ -219,6 +219,9 @@ def test_shards_of_any_size_join_exactly(
 @pytest.mark.filterwarnings("ignore:Files without fields")
 def test_a_cluster_reads_rows_paragraphs_and_phrases_as_one_machine_does(dask, texts):
     dask.workers(2)
+    # Each shard is read some thirty times here.
+    (texts / "a.txt").write_bytes(" ".join(*zipf_lines(1, 2_000)).encode())
+    (texts / "b.txt").unlink()
     lines = [f"The {' '.join(line)}, in new york" for line in zipf_lines(300, 9)]
     lines[101] += ", zorp, blip" * 20
     rows = (json.dumps({"odd": number % 2, "text": line}) for number, line in enumerate(lines))
@@ -247,7 +250,7 @@ def test_a_cluster_cleans_and_mends_words_as_one_machine_does(dask, tmp_path, mo
     monkeypatch.setattr(shards, "SHARD_BYTES", 30_000)
     lines = "".join(f"{' '.join(x)} l'eau em-\nbank @cow\n" for x in zipf_lines(3_000, 6))
     (tmp_path / "a.txt").write_text(HEADER + lines + FOOTER + "more licence\n" * 2_000)
-    turkish = ["ışık ılık"] * 6_000 + ["IŞIK"] * 4_000
+    turkish = ["ışık ılık " * 20] * 150 + ["IŞIK " * 20] * 300  # The last shard has only capitals.
     (tmp_path / "b.jsonl").write_text("\n".join(json.dumps({"text": x}) for x in turkish))
     options = CorpusOptions(text_field="text", only_prose=True, unwrap=True, stop_words="fr")
     found = word_graph_from_sources([tmp_path], options, scheduler=dask.address)

@@ -1,6 +1,8 @@
 import json
 import os
+from collections import defaultdict
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 from filelock import FileLock
@@ -21,21 +23,23 @@ def planted(version, connection, cypher):
 def _planted(version, connection, cypher):
     nodes = json.loads((FOLDER / f"format{version}.json").read_text())
     ids = [
-        cypher(
-            f"CREATE (n:{':'.join(node['labels'])} $properties) RETURN elementId(n) AS id",
-            properties=node["properties"],
-        )[0]["id"]
-        for node in nodes
+        row["id"]
+        for labels, group in groupby(nodes, lambda node: ":".join(node["labels"]))
+        for row in cypher(
+            f"UNWIND $all AS own CREATE (n:{labels}) SET n = own RETURN elementId(n) AS id",
+            all=[node["properties"] for node in group],
+        )
     ]
+    edges = defaultdict(list)
     for source, node in zip(ids, nodes, strict=True):
         for edge in node["edges"]:
-            cypher(
-                "MATCH (a), (b) WHERE elementId(a) = $a AND elementId(b) = $b "
-                f"CREATE (a)-[:{edge['type']} $properties]->(b)",
-                a=source,
-                b=ids[edge["to"]],
-                properties=edge["properties"],
-            )
+            edges[edge["type"]].append([source, ids[edge["to"]], edge["properties"]])
+    for kind, rows in edges.items():
+        cypher(
+            "UNWIND $rows AS row MATCH (a) WHERE elementId(a) = row[0] "
+            f"MATCH (b) WHERE elementId(b) = row[1] CREATE (a)-[e:{kind}]->(b) SET e = row[2]",
+            rows=rows,
+        )
     try:
         yield nodes
     finally:
