@@ -35,18 +35,20 @@ if TYPE_CHECKING:
 def embed(
     source: Map | WordGraph, *, method: str | None = None, seed: int = 0, **options: Any
 ) -> "KeyedVectors":
-    """Word vectors, by factorising the permuted RHG or the word graph.
+    """A vector for each word or node, by factorising the permuted RHG or the graph.
 
     Args:
         source: A word graph or a network, or a map of one. Documents give their own vectors.
-        method: A method of `rhg-graph embed`. Default: rhg for a Matching, and otherwise ppmi.
+        method: A method of `rhg-graph embed`. Default: rhg for a Matching, and otherwise walks
+            for a network and ppmi for words.
         seed: The seed of a method that draws random numbers.
     """
-    if word_graph_of(source).kind.has_vectors and (method or options):
+    kind = word_graph_of(source).kind
+    if kind.has_vectors and (method or options):
         raise InputError("This graph has vectors of its own. Leave out the options, to get those.")
-    chosen = EmbedOptions(
-        method=method or ("rhg" if isinstance(source, Matching) else "ppmi"), **options
-    )
+    chosen = EmbedOptions(method=method, **options)
+    if not isinstance(source, Matching):
+        chosen = chosen.unmatched(kind, otherwise="ppmi")
     return to_keyed_vectors(vectors_of(source, chosen, seed=seed))
 
 
@@ -59,14 +61,20 @@ def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
     if options.of_assignment:
         others = [name for name, each in FACTORISATIONS.items() if not each.of_assignment]
         raise InputError(
-            f"The method {options.method} needs what `match` returns. Or use {' or '.join(others)}."
+            f"The method {options.method_name} needs what `match` returns. "
+            f"Or use {' or '.join(others)}."
         )
     return WordVectors(graph.words, embed_words(graph, options, seed=seed))
+
+
+def options_for(graph: StoredGraph, options: EmbedOptions) -> EmbedOptions:
+    return options if graph.has("match") else options.unmatched(graph.kind)
 
 
 def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | None) -> WordVectors:
     if graph.kind.has_vectors:
         return _own_vectors(graph, options, index)
+    options = options_for(graph, options)
     if index is None:
         index = bool(indexed_dim(graph.connection, graph.name))
     source: WordGraph | tuple[HyperbolicGraph, Assignment]
@@ -80,7 +88,7 @@ def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | Non
         with graph.reading(), progress.stage("Reading the word graph"):
             sizes = graph.warn_if_edited("load")
             source = read_word_graph(
-                graph, with_pair_counts=FACTORISATIONS[options.method].of_counts
+                graph, with_pair_counts=FACTORISATIONS[options.method_name].of_counts
             )
         words = source.words
     vectors = WordVectors(words, embed_words(source, options, seed=graph.setting("seed")))
@@ -121,7 +129,7 @@ def _check_index(index: bool, dim: int) -> None:
 def store_embedding(
     graph: StoredGraph, vectors: WordVectors, options: EmbedOptions, sizes: dict[str, int]
 ) -> None:
-    settings = {"method": options.method, "power": options.power, **sizes}
+    settings = {"method": options.method_name, "power": options.power, **sizes}
     with progress.stage("Writing the vectors"):
         store_vectors(graph, "embed", vectors, settings, from_assignment=options.of_assignment)
 
@@ -129,7 +137,7 @@ def store_embedding(
 def embed_summary(name: str, options: EmbedOptions, matrix: Floats) -> dict[str, Any]:
     return {
         "name": name,
-        "method": options.method,
+        "method": options.method_name,
         "words": len(matrix),
         "dim": matrix.shape[1],
         "power": options.power,

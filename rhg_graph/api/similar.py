@@ -125,7 +125,7 @@ def analogy_stored(graph: StoredGraph, a: str, b: str, c: str, *, top: int) -> l
 
 def _note_if_coarse(graph: StoredGraph) -> None:
     if graph.settings.get("embed_method") == "rhg" and graph.settings.get("match_discs") == 1:
-        better = graph.command("embed", method="logistic" if graph.kind is WORDS else "ppmi")
+        better = graph.command("embed", method="logistic" if graph.kind is WORDS else "walks")
         progress.note(
             f"These vectors come from one disc, which is a coarse map. For better ones, run "
             f"{better}, or use {argument('preset', 'vectors')} with `run`."

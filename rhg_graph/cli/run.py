@@ -116,7 +116,7 @@ def _print_suggestions(pipeline: "Pipeline", results: dict[str, Any]) -> None:
     else:
         suggestions[f"export {name} --output vectors.vec"] = "vectors for gensim"
         if pipeline.matching.discs == 1 and pipeline.embedding.of_assignment:
-            better = "logistic" if pipeline.kind.is_rated else "ppmi"
+            better = "logistic" if pipeline.kind.is_rated else "walks"
             suggestions[f"embed {name} --method {better}"] = "better vectors than one disc gives"
     print_line("Try next:")
     for command, purpose in suggestions.items():

@@ -64,15 +64,17 @@ def embed(
 
     Example: rhg-graph embed sample --method ppmi --dim 100
     """
-    from rhg_graph.api.embed import embed_stored, embed_summary
+    from rhg_graph.api.embed import embed_stored, embed_summary, options_for
 
     with stored(name) as graph:
+        options = options_for(graph, options)
         result = embed_summary(name, options, embed_stored(graph, options, index=index).matrix)
     if as_json:
         print_json(result)
     else:
         print_embed(result)
-        print_line(f"Next: {step_call('evaluate', name)}.")
+        export = step_call("export", name, output="vectors.csv")
+        print_line(f"Next: {step_call('evaluate', name) if graph.kind.is_rated else export}.")
 
 
 def fit(

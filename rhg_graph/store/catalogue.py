@@ -231,15 +231,18 @@ class StoredGraph:
             return
         if step == "topics":
             raise InputError(f"{self.name!r} has no topics. First run {self.command(step)}.")
+        can_walk = step == "embed" and self.kind is NETWORK
         if step == "embed" and not self.has_disc and self.has("fit"):
             raise InputError(
                 f"{self.name!r} has fitted coordinates but no vectors. `export` and `evaluate` "
                 f"take those with {argument('what', 'poincare')}, and `similar` does by default."
+                + f" For vectors, run {self.command(step)}."
+                * can_walk
             )
-        if step != "fit":
+        if step != "fit" and not can_walk:
             self.require_points()
         missing = {"match": "assignment", "embed": "vectors", "fit": "fitted coordinates"}[step]
-        first = [self.command("match")] * (step == "embed" and not self.has("match"))
+        first = [self.command("match")] * (step == "embed" and not (can_walk or self.has("match")))
         commands = ", then ".join([*first, self.command(step, **advised)])
         raise InputError(f"{self.name!r} has no {missing}. First run {commands}.")
 

@@ -19,7 +19,7 @@ def embed_words(
     source: WordGraph | tuple[HyperbolicGraph, Assignment], options: EmbedOptions, *, seed: int = 0
 ) -> Floats:
     """A row for each word. The source is a disc and its assignment if `options.of_assignment`."""
-    method = FACTORISATIONS[options.method]
+    method = FACTORISATIONS[options.method_name]
     inputs = source if isinstance(source, tuple) else (source,)
     settings = options.taken_by(method) | ({"seed": seed} if method.seeded else {})
     return method.run(*inputs, **settings)
@@ -69,5 +69,5 @@ def dimensions_for(words: int, dim: int | None, most: int | None = None) -> int:
     """`dim` or the default, cut with a note to `most`, which is by default the number of words."""
     dim, most = dim or DEFAULT_DIM, most or words
     if dim > most:
-        progress.note(f"{words:,} words fill only {most:,} dimensions, not {dim:,}.")
+        progress.note(f"{words:,} vectors fill only {most:,} dimensions, not {dim:,}.")
     return min(dim, most)

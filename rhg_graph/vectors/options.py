@@ -1,9 +1,11 @@
 """The factorisations, and the options of `embed`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from rhg_graph.core import limits
-from rhg_graph.core.options import Method, Options, between, method_option, option, whole
+from rhg_graph.core.kinds import NETWORK, Kind
+from rhg_graph.core.options import Method, Options, between, option, summaries, whole
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 
@@ -41,12 +43,21 @@ FACTORISATIONS = {
     "nmf": Factorisation(
         "vectors.nmf:nmf_vectors", "gives its edges' non-negative factors", ("dim",), seeded=True
     ),
+    "walks": Factorisation(
+        "vectors.walks:walk_vectors",
+        "factorises what short random walks visit, for a classifier of nodes",
+        seeded=True,
+    ),
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class EmbedOptions(Options):
-    method: str = method_option("rhg", FACTORISATIONS)
+    method: str | None = option(
+        None,
+        f"{summaries(FACTORISATIONS)} Default: rhg, or walks for a network that is not matched.",
+        choices=FACTORISATIONS,
+    )
     dim: int | None = option(
         None,
         f"Dimensions. Default: {DEFAULT_DIM}, or {LEAST_COLUMNS} a disc if that is more.",
@@ -56,11 +67,19 @@ class EmbedOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.refuse_unused(self.method, FACTORISATIONS)
+        self.refuse_unused(self.method_name, FACTORISATIONS)
+
+    @property
+    def method_name(self) -> str:
+        return self.method or "rhg"
 
     @property
     def of_assignment(self) -> bool:
-        return FACTORISATIONS[self.method].of_assignment
+        return FACTORISATIONS[self.method_name].of_assignment
+
+    def unmatched(self, kind: Kind, otherwise: str | None = None) -> Self:
+        """For a graph without an assignment. A network's default is then walks."""
+        return replace(self, method=self.method or ("walks" if kind is NETWORK else otherwise))
 
     def check_suits(self, discs: int, readout: str) -> None:
         """Refuse what an assignment in these discs cannot give."""

@@ -101,13 +101,15 @@ def test_a_graph_without_a_disc_does_all_but_match(cli, database, name, tmp_path
     assert f"fit {name}`" in cli("load", edges, "--edges", "--no-disc", "--name", name).out
     assert database.describe(name)["points"] == 0
     assert list(cli.json("stats", name, "--plot", tmp_path / "stats.png")) == ["bpmi"]
-    for command in ("match", "embed", "compare"):
+    for command in ("match", "compare"):
         assert "--no-disc" in cli.error(command, name)
+    assert "--no-disc" in cli.error("embed", name, "--method", "rhg")
     cli("fit", name, *LIKELIHOOD)
     cli("plot", name, "--output", tmp_path / "map.html")
     nearest = cli.json("similar", name, "3")
     cli("backup", name, "--output", tmp_path / "map.rhg")
     cli("restore", tmp_path / "map.rhg", "--replace")
     assert cli.json("similar", name, "3") == nearest and "distance" in nearest[0]
-    cli("embed", name, "--method", "ppmi", "--dim", 4)
+    assert f"`rhg-graph embed {name}`" in cli.error("similar", name, "3", "--metric", "cosine")
+    assert cli.json("embed", name, "--dim", 4)["method"] == "walks"
     assert "--alpha" in cli.error("load", edges, "--edges", "--no-disc", "--alpha", 2)
