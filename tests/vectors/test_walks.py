@@ -107,9 +107,9 @@ def test_too_little_memory_is_refused_and_fewer_dimensions_fit(monkeypatch):
     assert walk_vectors(word_graph_of(CLUB), dim=4).shape == (34, 4)
 
 
-def test_it_is_the_default_of_an_unmatched_network_alone(topic_corpus):
+def test_it_is_the_default_of_a_network_and_not_of_words(topic_corpus):
     network, words = topic_graph(4, 10), rg.word_graph(topic_corpus)
-    for source, method in [(network, "walks"), (rg.match(network), "rhg"), (words, "ppmi")]:
+    for source, method in [(network, "walks"), (words, "ppmi")]:
         expected = rg.embed(source, method=method, dim=4).vectors
         assert np.array_equal(rg.embed(source, dim=4).vectors, expected)
 
@@ -142,6 +142,6 @@ def test_a_stored_network_gets_walks_until_it_is_matched(cli, name, cypher, tmp_
     assert len((tmp_path / "vectors.csv").read_text().splitlines()) == 35
     nearest = [row["word"] for row in cli.json("similar", name, "5", "--top", 3)]
     assert nearest == [word for word, _ in expected.most_similar("5", topn=3)]
-    cli("match", name)
+    cli("match", name, "--method", "degree")
     assert cli.json("embed", name, "--dim", 4)["method"] == "rhg"
     assert f"embed {name} --method walks" in cli("similar", name, "5").err
