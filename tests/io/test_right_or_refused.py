@@ -10,6 +10,7 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.evaluation.pair_sets import read_pairs
+from rhg_graph.io import table_readers
 from rhg_graph.io.formats import ReadOptions
 from tests.io.saved_tables import outcome, saved
 
@@ -165,20 +166,29 @@ def test_a_workbook_gives_its_sheets(tmp_path):
         rg.from_edges(path)
 
 
+def assert_past_the_limit(file, start, filling, limit):
+    # What follows the filling is damaged, and would be refused as such.
+    eighth = gzip.compress(filling * (limit // 8), 1)
+    file.write_bytes(gzip.compress(start) + eighth * 13 + b"damaged")
+    with pytest.raises(rg.InputError, match=f"past the limit of {limit:,} characters"):
+        rg.from_edges(file)
+    with pytest.raises(rg.InputError, match=f"past the limit of {limit:,} characters"):
+        rg.word_graph(file, text_field="text")
+
+
 @pytest.mark.parametrize(
-    ("name", "start", "filling"),
+    ("name", "start"),
     [
-        ("a.jsonl.gz", b'{"source": "a", "target": "b", "text": "', b"x"),
-        ("a.json.gz", b"[", b" "),
-        ("a.json.gz", b"", b"\n"),
-        ("a.csv.gz", b"source,target,text\na,b,", b"x"),
+        ("a.jsonl.gz", b'{"source": "a", "target": "b", "text": "'),
+        ("a.csv.gz", b"source,target,text\na,b,"),
     ],
 )
-def test_a_row_past_the_limit_is_refused_before_the_rest_is_read(tmp_path, name, start, filling):
-    # What follows the filling is damaged, and would be refused as such.
-    packed = gzip.compress(start) + gzip.compress(filling * (1 << 20)) * 200 + b"damaged"
-    (tmp_path / name).write_bytes(packed)
-    with pytest.raises(rg.InputError, match="past the limit of 134,217,728 characters"):
-        rg.from_edges(tmp_path / name)
-    with pytest.raises(rg.InputError, match="past the limit of 134,217,728 characters"):
-        rg.word_graph(tmp_path / name, text_field="text")
+def test_a_row_past_the_limit_is_refused_before_the_rest_is_read(tmp_path, name, start):
+    assert_past_the_limit(tmp_path / name, start, b"x", 134_217_728)
+
+
+@pytest.mark.parametrize(("start", "filling"), [(b"[", b" "), (b"", b"\n")])
+def test_blanks_in_json_count_towards_the_limit(tmp_path, monkeypatch, start, filling):
+    assert table_readers.LONGEST_ROW == 134_217_728
+    monkeypatch.setattr(table_readers, "LONGEST_ROW", 1 << 23)
+    assert_past_the_limit(tmp_path / "a.json.gz", start, filling, 1 << 23)
