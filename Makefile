@@ -10,7 +10,7 @@ export PATH := $(PATH):$(CURDIR)/$(BIN)
 # pip compiles nothing, so each module's bytecode must be kept when it is first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup neo4j browser demo docs test test-slow lint test-install test-encoder test-neo4j-2026 bench
+.PHONY: setup neo4j browser demo docs test test-slow test-all lint test-install test-encoder test-neo4j-2026 bench
 
 setup: .venv/installed neo4j ## Install the package, its tools and Neo4j
 
@@ -21,6 +21,10 @@ setup: .venv/installed neo4j ## Install the package, its tools and Neo4j
 
 .venv/installed: .venv/runnable
 	$(INSTALL) ".[dev]"
+	touch $@
+
+.venv/mkdocs: .venv/runnable
+	$(INSTALL) ".[docs]"
 	touch $@
 
 neo4j: .venv/runnable
@@ -36,8 +40,7 @@ demo: neo4j ## Map the sample of news by topic, and draw it as a page
 	@echo "Open $(CURDIR)/sample-map.html in a browser."
 	@echo "To go on, run '. .venv/bin/activate', which puts rhg-graph on your PATH."
 
-docs: .venv/runnable ## Build the manual as a site, with a reference generated from the code
-	$(INSTALL) ".[docs]"
+docs: .venv/mkdocs ## Build the manual as a site, with a reference generated from the code
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 	@echo "Open $(CURDIR)/site/index.html, or run '$(BIN)/mkdocs serve' to search it too."
 
@@ -47,6 +50,9 @@ test: setup browser ## Run all but the slow tests, on a real Neo4j
 test-slow: setup browser ## Run the slow tests, tiny benchmarks, and the job from an installed wheel
 	$(PYTEST) --dist worksteal -m slow
 	.ci/check-install wheel
+
+test-all: setup browser ## Run the quick and the slow tests together, on the same servers
+	$(PYTEST) --dist loadfile --durations 25
 
 test-install: setup ## Install from a wheel and from git, outside the checkout, and run each
 	.ci/check-install wheel
