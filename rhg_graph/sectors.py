@@ -5,6 +5,8 @@ inside sector S and D(S) the share of their ends (Reichardt and Bornholdt 2006).
 by side are joined some ρ times as often as by chance, and γ = (1 + ρ)/2. So a sector runs on for as
 long as its words keep half of that excess. A broad topic is thinner than that throughout, so a cut
 is then undone if the words on its two sides are joined nearly as often as those within each.
+
+A network has γ = 1. Its map is fitted to these very edges, so ρ is high even within an even group.
 """
 
 from collections.abc import Sequence
@@ -15,7 +17,8 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, WordGraph, trusted_weights
+from rhg_graph.core.graphs import Graph, WordGraph, strengths, trusted_weights
+from rhg_graph.core.kinds import NETWORK
 from rhg_graph.errors import InputError
 from rhg_graph.fitting.links import transitive_closure
 
@@ -85,7 +88,7 @@ def find_cuts(graph: Graph, theta: Floats, count: int | None) -> Floats:
     near = np.minimum(apart, slices - apart) <= max(1, _SIDE_BY_SIDE * slices)
     near &= apart > 0
     excess = between[near].sum() / (chance[near].sum() or 1)
-    gains = between - max(1, (1 + excess) / 2) * chance
+    gains = between - (1 if graph.kind is NETWORK else max(1, (1 + excess) / 2)) * chance
     counts = range(1, min(_MOST_UNASKED, slices) + 1)
     cuts = _best(gains, counts, np.arange(slices), least=min(_NAME_WORDS, slices))
     # A word is never joined to itself, which matters in a sector of few words.
@@ -150,10 +153,10 @@ def name_sectors(graph: Graph, theta: Floats, starts: Sequence[float] | Floats) 
     scores little however common it is. A node without a count has its number of edges instead.
     """
     sector, links = sector_of(theta, starts), _links(graph).tocoo()
-    strengths = np.bincount(links.row, links.data, len(graph))
+    totals = np.bincount(links.row, links.data, len(graph))
     is_inside = sector[links.row] == sector[links.col]
-    chance = (np.bincount(sector, strengths) / (strengths.sum() or 1))[sector]
-    share = np.bincount(links.row, links.data * is_inside, len(graph)) / (strengths + 1e-30)
+    chance = (np.bincount(sector, totals) / (totals.sum() or 1))[sector]
+    share = np.bincount(links.row, links.data * is_inside, len(graph)) / (totals + 1e-30)
     counts = getattr(graph, "counts", None)
     sizes = np.bincount(links.row, minlength=len(graph)) if counts is None else counts
     order = np.lexsort((-sizes, -((share - chance) * np.log1p(sizes)).round(9)))
@@ -196,7 +199,9 @@ def _is_same(a: str, b: str) -> bool:
 
 def _links(graph: Graph) -> sparse.csr_array:
     if isinstance(graph, WordGraph):
-        return graph.adjacency(trusted_weights(graph))
+        return graph.adjacency(
+            strengths(graph.pmi) if graph.kind is NETWORK else trusted_weights(graph)
+        )
     # With all its descendants as neighbours, the top of a branch is its most typical term.
     closed = transitive_closure(graph, _MOST_ANCESTORS)
     upper = sparse.csr_array(

@@ -100,7 +100,7 @@ class Database:
             disc: The points. By default they are drawn from `seed`, as many and as dense.
             replace: Replace a graph of that name.
             discard_annotations: Go ahead even if that deletes what you added to the graph.
-            add: Add what the stored hierarchy, documents or vectors of that name lack.
+            add: Add to the stored network, hierarchy, documents or vectors of that name.
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
                 `target`, and perhaps a `weight`; or, with `neighbours`, a `node` and its `vector`.
             key: The property that tells those nodes apart.
@@ -181,7 +181,13 @@ class Database:
 
     @takes(FitOptions)
     def fit(
-        self, name: str, *, from_match: bool = False, new_only: bool = False, **options: Any
+        self,
+        name: str,
+        *,
+        from_match: bool = False,
+        new_only: bool = False,
+        fresh: bool = False,
+        **options: Any,
     ) -> "Fit":
         """As `rhg_graph.fit`. The coordinates are stored.
 
@@ -189,11 +195,12 @@ class Database:
             name: A stored graph.
             from_match: Start from the matched points, in as many dimensions as they have.
             new_only: Place the nodes that lack coordinates, and move no other.
+            fresh: Start anew, and not from the stored likelihood map.
         """
         from rhg_graph.api.fit import fit_stored
 
-        chosen = FitOptions(**options)
-        return fit_stored(self._open(name), chosen, from_match=from_match, new_only=new_only)
+        start = {"from_match": from_match, "new_only": new_only, "fresh": fresh}
+        return fit_stored(self._open(name), FitOptions(**options), **start)
 
     def evaluate(
         self,
@@ -229,17 +236,30 @@ class Database:
         )
         return frame_of(evaluate_stored(self._open(name), asked, what, coordinates, encoding))
 
-    def predict(self, name: str, *, word: str | None = None, top: int = 10) -> "pd.DataFrame":
+    def predict(
+        self,
+        name: str,
+        *,
+        word: str | None = None,
+        top: int = 10,
+        pairs: Any = None,
+        where: Any = None,
+        encoding: str = "utf-8",
+    ) -> "pd.DataFrame":
         """As `rhg_graph.predict`: missing links, or a term's likely parents.
 
         Args:
             name: A stored graph.
             word: List only this node's missing links. A hierarchy needs one.
             top: How many links to list.
+            pairs: Score these instead, in their order: a file, a DataFrame or rows of two nodes.
+            where: Conditions on the target's attributes, such as `"side=film"`.
+            encoding: The encoding of the file.
         """
         from rhg_graph.api.predict import COLUMNS, predict_stored
 
-        rows = predict_stored(self._open(name), word=word, top=top)
+        asked = {"word": word, "pairs": pairs, "where": where, "encoding": encoding}
+        rows = predict_stored(self._open(name), top=top, **asked)
         return frame_of(rows, None if rows else COLUMNS)
 
     def geometry(self, name: str, *, copies: int | None = None, seed: int = 0) -> dict[str, Any]:
@@ -313,6 +333,7 @@ class Database:
         text: str | None = None,
         top: int = 10,
         metric: str | None = None,
+        where: Any = None,
     ) -> list[dict[str, Any]]:
         """The nearest words, each with its `score`: the cosine, or minus the `distance`.
 
@@ -322,8 +343,11 @@ class Database:
             text: In place of that, a new text, to find the documents nearest to it.
             top: How many words to list.
             metric: cosine, hyperbolic for matched points, or poincare for fitted coordinates.
+            where: Conditions on the attributes of those to list, such as `"side=film"`.
         """
-        return similar_stored(self._open(name), word, text=text, top=top, metric=metric)
+        return similar_stored(
+            self._open(name), word, text=text, top=top, metric=metric, where=where
+        )
 
     def analogy(self, name: str, a: str, b: str, c: str, *, top: int = 10) -> list[dict[str, Any]]:
         """`a` is to `b` as `c` is to what? The likeliest words, each with its `score`.
@@ -388,6 +412,7 @@ class Database:
         property: str | None = None,
         neighbours: int | None = None,
         relationship: str | None = None,
+        where: Any = None,
         replace: bool = False,
     ) -> dict[str, Any]:
         """Set one property on the nodes that a graph was copied from, or link each to its nearest.
@@ -396,15 +421,17 @@ class Database:
 
         Args:
             name: A graph that was loaded with `cypher`.
-            what: vectors, poincare, polar or tangent. Default: the vectors, or else the map.
+            what: vectors, poincare, polar, tangent or topics. Default: vectors, or else the map.
             property: The property to set.
             neighbours: How many to link each node to, by the distance between fitted points.
             relationship: The type of those links.
+            where: Conditions on the attributes of the nodes that they may lead to.
             replace: Overwrite other values of the property, or links that were written before.
         """
         from rhg_graph.api.write_back import write_back
 
-        return write_back(self._open(name), what, property, neighbours, relationship, replace)
+        links = neighbours, relationship, where
+        return write_back(self._open(name), what, property, *links, replace)
 
     def backup(self, name: str, output: str | Path) -> None:
         """Save a graph, whole, to one file.

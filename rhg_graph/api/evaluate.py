@@ -87,7 +87,7 @@ def evaluate_stored(
             graph.warn_if_edited("load")
             links = read_graph(graph)
         return _map_scores(_given_map(links, coordinates, encoding), asked)
-    is_of_map = graph.kind.has_vectors and not asked.is_asked
+    is_of_map = not (graph.kind.is_rated or asked.is_asked) and graph.has(graph.map_step)
     if what == "vectors" or (what is None and graph.usual_step == "embed" and not is_of_map):
         return asked.score(read_stored_vectors(graph))
     found = read_map(graph, placing_step(graph, what), with_counts=False)
@@ -98,13 +98,13 @@ def evaluate_stored(
 
 def _map_scores(found: Map, asked: Benchmarks) -> Results:
     """The last row measures the map. Flat points have only some of the measures."""
-    graph, seed = found.links, asked.seed
+    graph, seed = found.links if isinstance(found.graph, Hierarchy) else found.graph, asked.seed
     is_rated = asked.is_asked or graph.kind.is_rated
     if isinstance(found, Fit) and found.polar is None:
         points: Any = found.coordinates
         scores = asked.score(WordVectors(graph.words, points)) if is_rated else []
     else:
-        points = Points(found.places.r * found.zeta, found.places.bearing)
+        points = found.places.scaled(found.zeta)
         scores = asked.score_points(graph.words, points) if is_rated else []
     row = asdict(reconstruction(graph, points, euclidean=found.polar is None, seed=seed))
     if isinstance(graph, Hierarchy):

@@ -58,7 +58,7 @@ def _export(graph: StoredGraph, what: str, path: str | Path) -> int:
 
 
 def stored_rows(graph: StoredGraph, what: str) -> WordVectors:
-    """One of WRITTEN_BACK, as a row of numbers for each word."""
+    """Vectors or coordinates, as a row of numbers for each word."""
     if what == "vectors":
         return reads.read_stored_vectors(graph)
     if what == "poincare":
@@ -73,7 +73,7 @@ def stored_rows(graph: StoredGraph, what: str) -> WordVectors:
 def unit_points(graph: StoredGraph) -> tuple[list[str], Points]:
     """The map's nodes and points, in a space of curvature −1."""
     words, points, zeta = reads.read_points(graph, graph.map_step)
-    return words, Points(points.r * zeta, points.bearing)
+    return words, points.scaled(zeta)
 
 
 def _warn_of_single_precision(ball: WordVectors) -> None:
@@ -145,7 +145,7 @@ def _network(graph: StoredGraph, what: str, *, with_nodes: bool) -> Network:
         raise InputError(f"{graph.name!r} is a hierarchy. Use {argument('what', 'hierarchy')}.")
     placed = _placement(graph) if with_nodes else {}
     if what == "bpmi":
-        words = reads.read_word_graph(graph, with_pair_counts=True)
+        words = reads.read_graph(graph, with_pair_counts=True)
         return as_network(
             words, nodes={key: placed[key] for key in placed if _is_of_first_disc(key)}
         )

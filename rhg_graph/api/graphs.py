@@ -73,6 +73,7 @@ def from_edges(
     *,
     words: Iterable[Any] | None = None,
     directed: bool | None = None,
+    keep_direction: bool = False,
     nodes: Any = None,
     **options: Any,
 ) -> WordGraph | Hierarchy:
@@ -84,6 +85,7 @@ def from_edges(
         words: The names of a matrix's rows.
         directed: Make a Hierarchy, each edge leading from child to ancestor. By default only a
             DiGraph becomes one, and GraphML that was exported from one.
+        keep_direction: Make a directed network, which may have cycles.
         nodes: Labels and attributes: a file, a DataFrame, or a dictionary from each node to its
             label or to a dictionary of its attributes.
 
@@ -91,15 +93,16 @@ def from_edges(
     ['cat', 'dog', 'wolf']
     """
     edges = resolved(edges, GRAPHS)
-    return graph_from(edges, ReadOptions(**options), directed=directed, words=words, nodes=nodes)
+    direction: dict[str, Any] = {"directed": directed, "keep_direction": keep_direction}
+    return graph_from(edges, ReadOptions(**options), words=words, nodes=nodes, **direction)
 
 
 def to_networkx(graph: WordGraph | Hierarchy | HyperbolicGraph | Map) -> "nx.Graph":
     """The graph with all its properties. Nodes are words, or points' numbers.
 
     Args:
-        graph: Any graph, or a map, whose nodes also get their coordinates. A Hierarchy
-            becomes a DiGraph.
+        graph: Any graph, or a map, whose nodes also get their coordinates. A Hierarchy or a
+            directed network becomes a DiGraph.
 
     >>> to_networkx(from_edges([("cat", "dog", 2.0)])).edges["cat", "dog"]
     {'pmi': 2.0}

@@ -10,8 +10,16 @@ from rhg_graph.api.neighbours import extended, joined, read_neighbours
 from rhg_graph.api.options import LoadOptions, names_of, with_preset
 from rhg_graph.core import progress
 from rhg_graph.core.folders import typed_path
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, check_kind
-from rhg_graph.core.kinds import DOCUMENTS
+from rhg_graph.core.graphs import (
+    Graph,
+    Hierarchy,
+    NeighbourGraph,
+    WordGraph,
+    check_kind,
+    undirected,
+)
+from rhg_graph.core.kinds import DOCUMENTS, HIERARCHY, NETWORK, WORDS
+from rhg_graph.core.nodes import labels_by_key
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
@@ -21,7 +29,9 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
+from rhg_graph.io.additions import digest_of, grown
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
+from rhg_graph.io.edge_lists import is_prefixed
 from rhg_graph.io.edge_tables import graph_from_table
 from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
 from rhg_graph.io.graph_readers import graph_from
@@ -30,10 +40,10 @@ from rhg_graph.maps.map import graph_of
 from rhg_graph.store.annotations import Guard
 from rhg_graph.store.catalogue import StoredGraph, check_name, remember_sources
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.loading import add_neighbours, add_to_hierarchy, store_graphs
+from rhg_graph.store.loading import add_edges, add_to_hierarchy, store_graphs
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.neighbours import read_encoder
-from rhg_graph.store.own_graph import OwnGraph, read_own_graph, read_own_vectors
+from rhg_graph.store.own_graph import OwnGraph, read_own_graph, read_own_vectors, with_own_sides
 from rhg_graph.store.reads import read_graph, read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
 
@@ -108,7 +118,7 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
         if key not in (
             "seed",
             "no_disc",
-            *["directed", "neighbours"] * is_own,
+            *["directed", "keep_direction", "bipartite", "neighbours"] * is_own,
             *options.changed(DiscOptions),
         ):
             kind = "query" if is_own else "graph"
@@ -120,14 +130,15 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
 
 def _load_more(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> dict[str, Any]:
     is_other = isinstance(given, Graph) and given.kind is not graph.kind
-    if is_other or not (graph.is_hierarchy or graph.kind.has_vectors):
+    if is_other or graph.kind is WORDS:
         raise InputError(
-            "Only a hierarchy, documents or vectors can be added, each to its own kind. Load the "
+            "Text cannot be added to, and any other graph only from its own kind. Load the "
             f"whole of {graph.name!r} again, with {argument('replace', True)}."
         )
     if isinstance(given, OwnGraph) and given.key != graph.settings.get("cypher_key"):
         raise InputError(f"{graph.name!r} was not copied by the key {given.key!r}. Load it again.")
-    words, edges = (_more_terms if graph.is_hierarchy else _more_neighbours)(graph, given, typed)
+    add = {HIERARCHY: _more_terms, NETWORK: _more_edges}.get(graph.kind, _more_neighbours)
+    words, edges = add(graph, given, typed)
     added = {"added_words": words, "added_edges": edges}
     return open_graph(graph.connection, graph.name).describe() | added
 
@@ -138,13 +149,33 @@ def _more_terms(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> t
     _check_load(graph.name, given, options := LoadOptions(**typed))
     with graph.reading(), progress.stage("Reading the stored hierarchy"):
         old = read_stored_hierarchy(graph)
-    if isinstance(given, list):
-        labels = dict(zip(old.words, old.labels or [None] * len(old), strict=True))
-        given = read_sources(given, options, labels)
-    more = _read(graph.connection, given, options)
+    more = _read(graph.connection, given, options, old)
     assert isinstance(more, Hierarchy)
     remember_sources(graph, marks_in(more.settings))
     return add_to_hierarchy(graph, old, more)
+
+
+def _more_edges(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
+    like: dict[str, Any] = {}
+    with graph.reading(), progress.stage("Reading the stored network"):
+        old = read_graph(graph)
+    if not isinstance(given, Graph):
+        like = {"keep_direction": graph.keeps_direction}
+    if isinstance(given, list):
+        like |= {"edges": True, "bipartite": is_prefixed(old) or None}
+    _check_load(graph.name, given, options := LoadOptions(**like | typed))
+    more = _read(graph.connection, given, options, old)
+    if not isinstance(more, WordGraph) or more.is_directed != old.is_directed:
+        which = "a directed" if old.is_directed else "an undirected"
+        raise InputError(f"{graph.name!r} is {which} network, so what is added must be one too.")
+    assert isinstance(old, WordGraph)
+    earlier, digest = graph.setting("load_additions", []), digest_of(more)
+    if digest in earlier and not isinstance(given, OwnGraph):
+        progress.note("These very edges were added before, so their weights do not count again.")
+        more = dataclasses.replace(more, settings=more.settings | {"weighted": False})
+    whole = grown(old, more, is_restated=isinstance(given, OwnGraph) or digest in earlier)
+    remember_sources(graph, marks_in(more.settings))
+    return add_edges(graph, old, whole, load_additions=[*dict.fromkeys([*earlier, digest])])
 
 
 def _more_neighbours(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
@@ -165,24 +196,33 @@ def _more_neighbours(graph: StoredGraph, given: Loadable, typed: dict[str, Any])
         assert isinstance(old, NeighbourGraph)
         old = dataclasses.replace(old, encoder=read_encoder(graph))
     if isinstance(given, OwnGraph):
-        whole = extended(old, read_own_vectors(graph.connection, given))
+        whole = extended(old, read_own_vectors(graph.connection, given, old))
     else:
         whole = read_neighbours(given, options, old)
     remember_sources(graph, marks_in(whole.settings))
-    return add_neighbours(graph, old, whole)
+    return add_edges(graph, old, whole)
 
 
-def _read(connection: Connection, given: Loadable, options: LoadOptions) -> Graph:
+def _read(
+    connection: Connection, given: Loadable, options: LoadOptions, old: Graph | None = None
+) -> Graph:
     if isinstance(given, list):
-        return read_sources(given, options)
+        return read_sources(given, options, labels_by_key(old) if old else None)
     if not isinstance(given, OwnGraph):
         return given
     graph: Graph
     if options.joins_neighbours:
         graph = joined(read_own_vectors(connection, given), options)
     else:
-        table = read_own_graph(connection, given)
-        graph = graph_from_table(table, source="cypher", directed=options.directed)
+        table = read_own_graph(connection, given, old)
+        if not options.directed and options.bipartite is not False:
+            table = with_own_sides(table, is_expected=bool(old or options.bipartite))
+        if options.bipartite and not table.first_side:
+            raise InputError(
+                f"The query has no two sides. Leave out {argument('bipartite', True)}."
+            )
+        direction = {"directed": options.directed, "keep_direction": options.keep_direction}
+        graph = graph_from_table(table, source="cypher", **direction)
     graph.settings.update(source="cypher", cypher=given.query, cypher_key=given.key)
     return graph
 
@@ -197,7 +237,7 @@ def check_sources(name: str | None, sources: Sequence[Source], options: LoadOpti
         is_counting = key == "scheduler" or key in options.changed(CorpusOptions)
         if is_graph and is_counting and key not in (*_OF_ANY_FILE, "seed"):
             raise InputError(f"Counting options apply to text. Leave out {argument(key)}.")
-        is_of_edges = key in ("directed", "nodes", *options.changed(ReadOptions))
+        is_of_edges = key in ("directed", "keep_direction", "nodes", *options.changed(ReadOptions))
         if not is_graph and is_of_edges and key not in _OF_ANY_FILE:
             raise InputError(
                 f"{argument(key)} describes an edge list. Add {argument('edges', True)}."
@@ -255,7 +295,8 @@ def read_sources(
     if _holds_graph(sources, options):
         reading, directed = options.part(ReadOptions), options.directed or None
         given = resolved(sources[0], GRAPHS)
-        return graph_from(given, reading, directed=directed, nodes=options.nodes, stored=stored)
+        direction: dict[str, Any] = {"directed": directed, "keep_direction": options.keep_direction}
+        return graph_from(given, reading, nodes=options.nodes, stored=stored, **direction)
     return word_graph(sources, scheduler=options.scheduler, **vars(options.part(CorpusOptions)))
 
 
@@ -272,7 +313,7 @@ def with_disc(
         recorded = (
             {"seed": options.seed} if options.no_disc else {"model_fitted": options.fit_model}
         )
-        disc = None if options.no_disc else disc_for(graph, options, seed=options.seed)
+        disc = None if options.no_disc else disc_for(undirected(graph), options, seed=options.seed)
         return dataclasses.replace(graph, settings=graph.settings | recorded), disc
     if options.no_disc or shaped:
         other = argument(shaped[0]) if shaped else argument("no_disc", True)

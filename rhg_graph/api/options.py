@@ -14,8 +14,8 @@ from rhg_graph.hyperbolic.options import DiscOptions
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.formats import FORMATS, TEXT, ReadOptions
 
-WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent")
-EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes", "topics")
+WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent", "topics")
+EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes")
 PLACED_BY = {"assignments": "match", "poincare": "fit"}
 PICTURES = (".html", ".png", ".svg")
 SCORED = ("vectors", "poincare", "assignments")
@@ -78,6 +78,7 @@ class LoadOptions(DocumentOptions, ReadOptions, DiscOptions, CorpusOptions):
     documents: bool = option(False, "The nodes are the documents, each joined to its nearest.")
     edges: bool = option(False, "The source is a table of edges: two names and perhaps a weight.")
     directed: bool = option(False, "The graph is a hierarchy: child, then ancestor.")
+    keep_direction: bool = option(False, "The graph is a directed network, and may have cycles.")
     no_disc: bool = option(False, "Store no random points, for a graph that you will only fit.")
     nodes: Any = option(None, "A table of the nodes, with a label and other attributes for each.")
     scheduler: str | None = option(None, "Count on the dask.distributed cluster at this address.")
@@ -85,6 +86,9 @@ class LoadOptions(DocumentOptions, ReadOptions, DiscOptions, CorpusOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_neighbours()
+        if self.directed and self.keep_direction:
+            flags = argument("directed", True), argument("keep_direction", True)
+            raise InputError("Give either {}, for a hierarchy, or {}.".format(*flags))
         if self.directed and self.changed(DiscOptions):
             raise InputError("A hierarchy has no random points. Drop the disc's options.")
         if self.no_disc and (shaped := self.changed(DiscOptions)):

@@ -1,6 +1,8 @@
 """`predict`: the likeliest missing links of a network, or the likely parents of a term."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,15 +11,21 @@ from rhg_graph.api.fit import stored_fit_options
 from rhg_graph.api.frames import frame_of
 from rhg_graph.api.maps import read_map
 from rhg_graph.api.options import check_top
+from rhg_graph.api.where import meeting
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Graph, Hierarchy, isolated_error
-from rhg_graph.core.names import Lookup
+from rhg_graph.core.names import Lookup, shown
+from rhg_graph.core.nodes import labels_by_key
 from rhg_graph.core.spelling import argument
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, warn
+from rhg_graph.io.edge_lists import Purpose, is_prefixed
+from rhg_graph.io.edge_tables import EdgeTable, report
+from rhg_graph.io.formats import ReadOptions
+from rhg_graph.io.graph_readers import table_from
 from rhg_graph.maps.fit import Fit, learned_weights, options_of
 from rhg_graph.maps.map import Map, check_map
-from rhg_graph.prediction.links import WEIGHTS, likely_links
-from rhg_graph.prediction.parents import SIGNALS, Candidates, likely_parents
+from rhg_graph.prediction.links import Predictor
+from rhg_graph.prediction.parents import Candidates
 from rhg_graph.store.catalogue import StoredGraph, is_number, is_numbers
 from rhg_graph.store.driver_errors import ReadOnlyError
 from rhg_graph.store.reads import lookup_in
@@ -27,9 +35,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["source", "target", "probability"]
+Rows = list[dict[str, Any]]
 
 
-def predict(result: Map, *, word: str | None = None, top: int = 10) -> "pd.DataFrame":
+def predict(
+    result: Map, *, word: str | None = None, top: int = 10, pairs: Any = None, where: Any = None
+) -> "pd.DataFrame":
     """The likeliest missing links, each with its `source`, `target` and `probability`.
 
     The probability supposes that about one link in ten is missing or, in a hierarchy, that the
@@ -40,25 +51,72 @@ def predict(result: Map, *, word: str | None = None, top: int = 10) -> "pd.DataF
         result: A map that `fit` made.
         word: List only this node's missing links. A hierarchy needs one, and gives its parents.
         top: How many links to list.
+        pairs: Score these instead, in their order: a file, a DataFrame or rows of two nodes.
+        where: Conditions on the target's attributes, such as `"side=film"`.
     """
-    found, top = check_map(result), check_top(top)
+    found = check_map(result)
     graph, _ = found.links, found.places
     if found.step != "fit":
         raise InputError("Prediction learns by fitting again, so give what `fit` returns.")
-    node = _node(graph, Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node), word)
-    weights = (
-        found.link_weights
-        if isinstance(found, Fit)
-        else learned_weights(graph, options_of(found.settings))
-    )
-    rows = _rows(found, weights, node, top)
+
+    def weights(_: int) -> Floats:
+        if isinstance(found, Fit):
+            return found.link_weights
+        return learned_weights(graph, options_of(found.settings))
+
+    lookup = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node)
+    rows = _predicted(found, lookup, weights, word, top, pairs, where, "utf-8")
     return frame_of(rows, None if rows else COLUMNS)
 
 
-def predict_stored(graph: StoredGraph, *, word: str | None, top: int) -> list[dict[str, Any]]:
-    top, found = check_top(top), read_map(graph, "fit", with_counts=False)
-    node = _node(found.graph, lookup_in(graph, found.graph.words), word)
-    return _rows(found, _stored_weights(graph, found.links), node, top)
+def predict_stored(
+    graph: StoredGraph, *, word: str | None, top: int, pairs: Any, where: Any, encoding: str
+) -> Rows:
+    found = read_map(graph, "fit", with_counts=False)
+    lookup, weights = lookup_in(graph, found.graph.words), partial(_stored_weights, graph, found)
+    return _predicted(found, lookup, weights, word, top, pairs, where, encoding)
+
+
+def _stored_weights(graph: StoredGraph, found: Map, count: int) -> Floats:
+    """They cost a fit to learn, so they are kept until the next one."""
+    kept: Any = graph.settings.get("fit_link_weights")
+    if is_numbers(kept, count) and all(map(is_number, kept)):
+        return np.array(kept, np.float64)
+    weights = learned_weights(found.links, stored_fit_options(graph))
+    with suppress(ReadOnlyError):
+        store_link_weights(graph, weights)
+    return weights
+
+
+def _predicted(
+    found: Map, lookup: Lookup, weights: Callable[[int], Floats], word: str | None, top: int,
+    pairs: Any, where: Any, encoding: str,
+) -> Rows:  # fmt: skip
+    """What is asked is checked first, since `weights` may take a fit to learn."""
+    graph, top = found.links, check_top(top)
+
+    def predictor() -> tuple[Predictor | Candidates, Floats]:
+        made: Predictor | Candidates
+        if isinstance(graph, Hierarchy):
+            made = Candidates(graph, found.places)
+        else:
+            made = Predictor(graph, found.places)
+        return made, weights(made.weight_count)
+
+    if pairs is None:
+        node, is_answer = _node(graph, lookup, word), meeting(graph, where)
+        model, learned = predictor()
+        first, second, chances = model.likeliest(learned, node, is_answer, top)
+        return _rows(graph, graph.words, first, second, chances)
+    if word is not None or where:
+        other = argument("where" if where else "word")
+        raise InputError(f"Give either {argument('pairs')} or {other}.")
+    table, nodes = _read_pairs(graph, pairs, encoding)
+    ends, chances = nodes[[table.first, table.second]], np.full(len(table.first), np.nan)
+    is_known, (model, learned) = ends.min(axis=0) >= 0, predictor()
+    chances[is_known] = model.chances(learned, *ends[:, is_known])
+    names = [graph.words[x] if x >= 0 else name for x, name in zip(nodes, table.names, strict=True)]
+    return _rows(graph, names, table.first, table.second, chances)
 
 
 def _node(graph: Graph, lookup: Lookup, word: str | None) -> int | None:
@@ -70,30 +128,38 @@ def _node(graph: Graph, lookup: Lookup, word: str | None) -> int | None:
     return node
 
 
-def _stored_weights(graph: StoredGraph, links: Graph) -> Floats:
-    """They cost a fit to learn, so they are kept until the next one."""
-    kept: Any = graph.settings.get("fit_link_weights")
-    count = 1 + len(SIGNALS) if graph.is_hierarchy else WEIGHTS
-    if is_numbers(kept, count) and all(map(is_number, kept)):
-        return np.array(kept, np.float64)
-    weights = learned_weights(links, stored_fit_options(graph))
-    with suppress(ReadOnlyError):
-        store_link_weights(graph, weights)
-    return weights
+def _read_pairs(graph: Graph, pairs: Any, encoding: str) -> tuple[EdgeTable, Integers]:
+    """The rows, and the node behind each name: −1 if there is none, or it has no edges."""
+    options = ReadOptions(encoding=encoding, bipartite=is_prefixed(graph) or None)
+    table = table_from(pairs, options, Purpose(stored=labels_by_key(graph)))
+    report(table.remarking(f"{len(table.first):,} pairs to score"))
+    row_of = {graph.words[node]: node for node in np.flatnonzero(graph.degrees()).tolist()}
+    nodes = np.array([row_of.get(name, -1) for name in table.names])
+    if len(lost := np.flatnonzero(nodes[[table.first, table.second]].min(axis=0) < 0)):
+        row = int(lost[0])
+        name = table.names[(table.first if nodes[table.first[row]] < 0 else table.second)[row]]
+        fault = (
+            f"{table.place(row)}: {shown(name)} is not the key of a {graph.kind.node} with edges"
+        )
+        if len(lost) == len(table.first):
+            raise InputError(
+                f"{fault}, and no row has two that are. Keys are like {shown(graph.words[0])}."
+            )
+        warn(f"{fault}. Such pairs get no probability ({len(lost):,} in all).")
+    return table, nodes
 
 
-def _rows(found: Map, weights: Floats, node: int | None, top: int) -> list[dict[str, Any]]:
-    graph, points = found.links, found.places
-    if isinstance(graph, Hierarchy):
-        assert node is not None
-        second, chances = likely_parents(Candidates(graph, points), weights, node, top)
-        first: Integers = np.full(len(second), node)
-    else:
-        first, second, chances = likely_links(graph, points, weights, node=node, top=top)
-    labels = graph.labels
+def _rows(
+    graph: Graph, names: list[str], first: Integers, second: Integers, chances: Floats
+) -> Rows:
+    label = labels_by_key(graph).get
     return [
-        {"source": graph.words[a], "target": graph.words[b]}
-        | ({"source_label": labels[a], "target_label": labels[b]} if labels else {})
-        | {"probability": float(chance)}
-        for a, b, chance in zip(first, second, chances, strict=True)
+        {"source": names[a], "target": names[b]}
+        | (
+            {"source_label": label(names[a]), "target_label": label(names[b])}
+            if graph.labels
+            else {}
+        )
+        | {"probability": None if np.isnan(chance) else chance}
+        for a, b, chance in zip(first.tolist(), second.tolist(), chances.tolist(), strict=True)
     ]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rhg_graph.api.options import METRICS, check_top
+from rhg_graph.api.where import failing, meeting
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import NeighbourGraph, isolated_error
@@ -28,7 +29,12 @@ _SHORTLIST_MARGIN = 50
 
 
 def similar(
-    result: Map, word: str | None = None, *, text: str | None = None, top: int = 10
+    result: Map,
+    word: str | None = None,
+    *,
+    text: str | None = None,
+    top: int = 10,
+    where: Any = None,
 ) -> list[dict[str, Any]]:
     """The nodes nearest to one on a map, each with its `distance`, and minus that as its `score`.
 
@@ -39,20 +45,32 @@ def similar(
         word: The key or the label of the node to start from.
         text: In place of that, a new text, to find the documents nearest to it.
         top: How many nodes to list.
+        where: Conditions on the attributes of those to list, such as `"side=film"`.
     """
     graph, top = check_map(result).graph, check_top(top)
     lookup = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node)
     isolated = {graph.words[node] for node in np.flatnonzero(graph.degrees() == 0)}
+    [others] = np.nonzero(~meeting(graph, where))
     row = lookup.require(str(word)) if _is_by_key(word, text) else None
     if row is not None and not isinstance(graph, NeighbourGraph):
-        rows = _nearest(graph.words, result.places, result.zeta, row, isolated, top)
+        rows = _nearest(
+            graph.words,
+            result.places,
+            result.zeta,
+            row,
+            isolated,
+            {graph.words[node] for node in others},
+            top,
+        )
     elif row is not None and graph.words[row] in isolated:
         raise isolated_error(graph.words[row])
     else:
         asked = _encoded(getattr(graph, "encoder", None), text) if row is None else None
         assert isinstance(graph, NeighbourGraph)
         vectors = WordVectors(graph.words, graph.vectors)
-        rows = _towards(vectors, graph.vectors[row] if asked is None else asked, top, {row})
+        rows = _towards(
+            vectors, graph.vectors[row] if asked is None else asked, top, {row, *others}
+        )
     labels = dict(zip(graph.words, graph.labels or (), strict=False))
     return [{"word": x["word"], "label": labels[x["word"]]} | x for x in rows] if labels else rows
 
@@ -84,34 +102,43 @@ def _towards(vectors: WordVectors, asked: Floats, top: int, without: Any) -> lis
 
 
 def similar_stored(
-    graph: StoredGraph, word: Any, *, text: str | None, top: int, metric: str | None
+    graph: StoredGraph, word: Any, *, text: str | None, top: int, metric: str | None, where: Any
 ) -> list[dict[str, Any]]:
     """A larger `score` is nearer: it is the cosine, or minus the distance."""
     top, step = check_top(top), graph.usual_step
     if metric is not None:
         step = METRICS[limits.check_choice(argument("metric"), metric, METRICS)]
+    others = failing(graph, where)
     if not _is_by_key(word, text):
         if step != "embed" and metric:
             raise InputError(f"A text is compared by its vector. Leave out {argument('metric')}.")
         with graph.reading("embed"):
             asked = _encoded(read_encoder(graph, [str(text)]), text)
-            likely = reads.words_towards(graph, asked, top + _SHORTLIST_MARGIN)
+            likely = _likely(graph, asked, top, others)
             return labelled(graph, _towards(reads.read_vectors_of(graph, likely), asked, top, ()))
     if step == "embed":
-        [word], shortlist = _shortlist(graph, [word], [1], top)
+        [word], shortlist = _shortlist(graph, [word], [1], top, others)
         _note_if_coarse(graph)
         return labelled(graph, list(map(asdict, neighbours.nearest(shortlist, word, top=top))))
     words, points, zeta = read_points(graph, step if graph.has_disc else "fit")
     row = lookup_in(graph, words).require(word)
-    return labelled(graph, _nearest(words, points, zeta, row, reads.read_isolated(graph), top))
+    return labelled(
+        graph, _nearest(words, points, zeta, row, reads.read_isolated(graph), others, top)
+    )
 
 
 def _nearest(
-    words: list[str], points: Points, zeta: float, row: int, isolated: set[str], top: int
+    words: list[str],
+    points: Points,
+    zeta: float,
+    row: int,
+    isolated: set[str],
+    others: set[str],
+    top: int,
 ) -> list[dict[str, Any]]:
     if words[row] in isolated:
         raise isolated_error(words[row])
-    without = {row, *(at for at, each in enumerate(words) if each in isolated)}
+    without = {row, *(at for at, each in enumerate(words) if each in isolated or each in others)}
     lengths = distances(points[row], points, zeta=zeta)
     nearest = neighbours.best_words(words, -lengths, top=top, without=without)
     return [{**asdict(found), "distance": -found.score} for found in nearest]
@@ -119,7 +146,7 @@ def _nearest(
 
 def analogy_stored(graph: StoredGraph, a: str, b: str, c: str, *, top: int) -> list[dict[str, Any]]:
     check_top(top)
-    (a, b, c), shortlist = _shortlist(graph, [a, b, c], [-1, 1, 1], top)
+    (a, b, c), shortlist = _shortlist(graph, [a, b, c], [-1, 1, 1], top, set())
     return labelled(graph, list(map(asdict, neighbours.analogy(shortlist, a, b, c, top=top))))
 
 
@@ -133,7 +160,7 @@ def _note_if_coarse(graph: StoredGraph) -> None:
 
 
 def _shortlist(
-    graph: StoredGraph, typed: list[str], signs: list[int], top: int
+    graph: StoredGraph, typed: list[str], signs: list[int], top: int, others: set[str]
 ) -> tuple[list[str], WordVectors]:
     """The stored spellings of the typed words, and the vectors of them and of likely answers."""
     graph.require("embed")
@@ -149,6 +176,11 @@ def _shortlist(
             raise InputError(f"{missing.pop()!r} has no vector. Run {graph.rerun('embed')}.")
         rows = [known.words.index(word) for word in asked]
         direction = np.array(signs) @ neighbours.unit_rows(known.matrix[rows])
-        count = top + len(asked) + len(isolated) + _SHORTLIST_MARGIN
-        likely = reads.words_towards(graph, direction, count) if direction.any() else []
-        return asked, reads.read_vectors_of(graph, asked + [x for x in likely if x not in isolated])
+        likely = _likely(graph, direction, top + len(asked), isolated | others)
+        return asked, reads.read_vectors_of(graph, asked + likely)
+
+
+def _likely(graph: StoredGraph, direction: Floats, top: int, without: set[str]) -> list[str]:
+    top += _SHORTLIST_MARGIN
+    found = reads.words_towards(graph, direction, top + len(without)) if direction.any() else []
+    return [word for word in found if word not in without][:top]

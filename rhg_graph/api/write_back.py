@@ -6,6 +6,7 @@ import numpy as np
 
 from rhg_graph.api.export import stored_rows, unit_points
 from rhg_graph.api.options import WRITTEN_BACK
+from rhg_graph.api.where import failing
 from rhg_graph.core import limits
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
@@ -13,14 +14,20 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.nearest import nearest_others
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import check_token
-from rhg_graph.store.reads import read_isolated, read_nodes
+from rhg_graph.store.reads import read_isolated, read_nodes, read_topics, read_words
 from rhg_graph.store.write_back import OwnNodes, find_own_nodes, link_nodes, set_property
 
 _MAX_NEIGHBOURS = 1_000
 
 
 def write_back(
-    graph: StoredGraph, what: str | None, property: Any, neighbours: Any, kind: Any, replace: bool
+    graph: StoredGraph,
+    what: str | None,
+    property: Any,
+    neighbours: Any,
+    kind: Any,
+    where: Any,
+    replace: bool,
 ) -> dict[str, Any]:
     to_link = neighbours is not None or kind is not None
     if to_link == (what is not None or property is not None):
@@ -29,7 +36,9 @@ def write_back(
             f"{argument('neighbours')} and {argument('relationship')}."
         )
     if to_link:
-        return _write_neighbours(graph, neighbours, kind, replace)
+        return _write_neighbours(graph, neighbours, kind, where, replace)
+    if where:
+        raise InputError(f"{argument('where')} goes with {argument('neighbours')}. Leave it out.")
     return _write_property(graph, what, property, replace)
 
 
@@ -43,28 +52,42 @@ def _write_property(
         raise InputError(
             f"{shown(name)} is your nodes' key. Choose another {argument('property')}."
         )
-    values = stored_rows(graph, what)
-    own, rows = _found(graph, values.words)
-    written = set_property(own, name, values.matrix[rows], replace=replace)
+    words, values = _values(graph, what)
+    own, rows = _found(graph, words)
+    written = set_property(own, name, values[rows], replace=replace)
     return _summary(own, written, what=what, property=name)
 
 
-def _write_neighbours(graph: StoredGraph, count: Any, kind: Any, replace: bool) -> dict[str, Any]:
+def _values(graph: StoredGraph, what: str) -> tuple[list[str], np.ndarray]:
+    if what != "topics":
+        found = stored_rows(graph, what)
+        return found.words, found.matrix
+    graph.require("topics")
+    with graph.reading("topics"):
+        words = read_words(graph)
+        return words, np.array([x and str(x) for x in read_topics(graph, words)[0]], object)
+
+
+def _write_neighbours(
+    graph: StoredGraph, count: Any, kind: Any, where: Any, replace: bool
+) -> dict[str, Any]:
     """A node that has gone, or that has no edges, is nobody's neighbour and gets none."""
     check_token("relationship", kind, "the type of the relationships to write")
     count = limits.check_integer(argument("neighbours"), count, 1, _MAX_NEIGHBOURS)
     _key_of(graph)
     words, points = unit_points(graph)
-    isolated = read_isolated(graph)
+    isolated, others = read_isolated(graph), failing(graph, where)
     [linked] = np.nonzero([word not in isolated for word in words])
     own, rows = _found(graph, [words[row] for row in linked])
-    if count >= len(rows):
+    is_answer = np.array([word not in others for word in own.words])
+    if count >= is_answer.sum():
         raise InputError(
-            f"{len(rows):,} nodes cannot each have {count:,} neighbours. Ask for fewer."
+            f"{is_answer.sum():,} nodes cannot each have {count:,} neighbours. Ask for fewer."
         )
     job = f"Finding {count:,} neighbours of {len(rows):,} nodes"
     limits.check_memory(16 * count * len(rows), job, "Ask for fewer.")
-    written = link_nodes(own, kind, *nearest_others(points[linked[rows]], count), replace=replace)
+    nearest = nearest_others(points[linked[rows]], count, is_answer)
+    written = link_nodes(own, kind, *nearest, replace=replace)
     return _summary(own, written, neighbours=count, relationship=kind)
 
 

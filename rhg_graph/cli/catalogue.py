@@ -16,6 +16,7 @@ from rhg_graph.cli.options import (
     Output,
     OutputFile,
     Replace,
+    Where,
     connect,
     stored,
 )
@@ -140,6 +141,7 @@ def write_back(
     relationship: Annotated[
         str | None, Option(metavar="TYPE", help="The type of those links.")
     ] = None,
+    where: Where = None,
     replace: Annotated[
         bool, Option("--replace", help="Overwrite other values, or links written before.")
     ] = False,
@@ -152,7 +154,7 @@ def write_back(
     from rhg_graph.api.write_back import write_back
 
     with stored(name) as graph:
-        done = write_back(graph, what, property, neighbours, relationship, replace)
+        done = write_back(graph, what, property, neighbours, relationship, where, replace)
     written = (
         f"{neighbours:,} {relationship} links" if neighbours else f"{done['what']} as {property}"
     )

@@ -51,7 +51,7 @@ _SECTIONS = {
     None: {"format", "encoding", "sheet", "seed"},
     "For text": {*names_of(CorpusOptions), "scheduler"},
     "For documents or vectors": {*names_of(DocumentOptions), "documents"},
-    GRAPHS: {*names_of(ReadOptions), "edges", "directed", "nodes"},
+    GRAPHS: {*names_of(ReadOptions), "edges", "directed", "keep_direction", "nodes"},
     "The random points": {*names_of(DiscOptions), "no_disc"},
     "Matching": names_of(MatchOptions),
     "Vectors": {*names_of(EmbedOptions), "embed_method"},

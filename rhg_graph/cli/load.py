@@ -31,7 +31,7 @@ def load(
         bool,
         Option(
             "--add",
-            help="Add to the stored hierarchy, documents or vectors of that name.",
+            help="Add to the stored network, hierarchy, documents or vectors of that name.",
         ),
     ] = False,
     cypher: Annotated[
@@ -60,6 +60,7 @@ def load(
     Example: rhg-graph load text8
     """
     from rhg_graph.api.load import Request
+    from rhg_graph.store.catalogue import can_grow
 
     typed = {key: value for key, value in vars(options).items() if was_typed(context, key)}
     # A mistyped path should not have to wait for Neo4j to install and start.
@@ -76,9 +77,7 @@ def load(
             f"Added {kind.nodes(result['added_words'])} and {kind.edges(result['added_edges'])} "
             f"to {name!r}, which has {result['words']:,} and {result['word_edges']:,}."
         )
-        if result["added_words"] and (
-            result.get("fit_method") == "poincare" or ("fit_id" in result and kind.has_vectors)
-        ):
+        if result["added_words"] and can_grow(result):
             print_line(f"Next: {step_call('fit', name, new_only=True)}.")
     else:
         print_load(result, kind)

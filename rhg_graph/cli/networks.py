@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from rhg_graph.cli.options import Name, Output, Seed, stored
+from rhg_graph.cli.options import Name, Output, Seed, Where, stored
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table, three_places
 
 _TITLES = {
@@ -24,6 +24,11 @@ def predict(
     *,
     word: Annotated[str | None, Option(help="The node or term to list them for.")] = None,
     top: Annotated[int, Option(help="How many links to list.")] = 10,
+    pairs: Annotated[
+        str | None, Option(metavar="FILE", help="Score these instead: two nodes on each row.")
+    ] = None,
+    where: Where = None,
+    encoding: Annotated[str, Option(help="The encoding of that file.")] = "utf-8",
     output: Output,
 ) -> None:
     """List a network's likeliest missing links, or a term's likely parents.
@@ -33,7 +38,9 @@ def predict(
     from rhg_graph.api.predict import COLUMNS, predict_stored
 
     with stored(name) as graph:
-        rows = predict_stored(graph, word=word, top=top)
+        rows = predict_stored(
+            graph, word=word, top=top, pairs=pairs, where=where, encoding=encoding
+        )
     columns = list(rows[0]) if rows else COLUMNS
     if output == "table" and word is not None and "source_label" in columns:
         columns = ["target", "target_label", "probability"]

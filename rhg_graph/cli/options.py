@@ -26,6 +26,12 @@ SOURCES = typer.Argument(
 Sources = Annotated[list[str], SOURCES]
 NewName = Annotated[str | None, typer.Option(help="Default: the source's stem.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ATTRIBUTE=VALUE", help="Consider only such nodes as answers. May be repeated."
+    ),
+]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a graph of that name.")]
 DiscardAnnotations = Annotated[

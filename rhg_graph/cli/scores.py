@@ -162,6 +162,8 @@ def print_rankings(rankings: dict[str, dict[str, Any]]) -> None:
         ],
     )
     for title, row in rankings.items():
+        if (correlation := row["weight_correlation"]) is not None:
+            print_line(f"{title}: Spearman of weight with nearness is {correlation:.3f}.")
         if row["sampled"]:
             print_line(f"{title}: estimated from a random sample of {row['nodes']:,} nodes.")
 

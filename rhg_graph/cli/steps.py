@@ -24,6 +24,7 @@ _FIT_DETAILS = {
     "epochs": "for {:,} epochs",
     "edge_length": "with edges of length {:.2f}",
     "distortion": "distortion {:.4f}",
+    "unweighted": "without the weights",
     "holdout": "without the held-out edges",
 }
 
@@ -86,6 +87,9 @@ def fit(
     new_only: Annotated[
         bool, Option("--new-only", help="Place the nodes that lack coordinates, and move no other.")
     ] = False,
+    fresh: Annotated[
+        bool, Option("--fresh", help="Start anew, and not from the stored likelihood map.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Fit hyperbolic coordinates to a word graph, a network or a hierarchy, and store them.
@@ -95,7 +99,7 @@ def fit(
     from rhg_graph.api.fit import fit_stored
 
     with stored(name) as graph:
-        found = fit_stored(graph, options, from_match=from_match, new_only=new_only)
+        found = fit_stored(graph, options, from_match=from_match, new_only=new_only, fresh=fresh)
     result = {"name": name, **found.summary()}
     if as_json:
         print_json(result)

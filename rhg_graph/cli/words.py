@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from rhg_graph.api.options import METRICS
 from rhg_graph.cli.flags import Choices
-from rhg_graph.cli.options import Name, Output, stored
+from rhg_graph.cli.options import Name, Output, Where, stored
 from rhg_graph.cli.output import cell, print_json, print_line, print_rows, titles_of
 
 Word = Annotated[str, Argument(metavar="WORD")]
@@ -27,6 +27,7 @@ def similar(
         ),
         Choices(METRICS),
     ] = None,
+    where: Where = None,
     output: Output,
 ) -> None:
     """List the words or nodes nearest to one.
@@ -36,7 +37,7 @@ def similar(
     from rhg_graph.api.similar import similar_stored
 
     with stored(name) as graph:
-        rows = similar_stored(graph, word, text=text, top=top, metric=metric)
+        rows = similar_stored(graph, word, text=text, top=top, metric=metric, where=where)
     by_distance = output == "table" and rows and "distance" in rows[0]
     columns = [key for key in rows[0] if key != "score"] if by_distance else None
     print_rows(rows, output, columns, titles_of(graph.kind))

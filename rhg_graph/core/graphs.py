@@ -16,11 +16,13 @@ from rhg_graph.errors import InputError
 if TYPE_CHECKING:
     from scipy import sparse
 
+SIDE = "side"
+# NetworkX marks the two sides by the second.
+_SIDE_ATTRIBUTES = SIDE, "bipartite"
+
 
 class _Edges:
     """What any graph tells from the `ends` of its edges."""
-
-    is_directed = False
 
     @property
     def ends(self) -> tuple[Integers, Integers]:
@@ -74,7 +76,7 @@ class UndirectedGraph(_Edges):
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class WordGraph(NamedNodes, UndirectedGraph):
-    """An undirected graph of words, or of any named nodes.
+    """A graph of words, or of any named nodes.
 
     Attributes:
         words: Each node's key.
@@ -82,6 +84,8 @@ class WordGraph(NamedNodes, UndirectedGraph):
         attributes: For each name, a value or None for each node.
         source: The lower end of each edge, as a position in `words`.
         target: The higher end of each edge.
+        is_directed: Whether each edge leads from its `source` to its `target`. Either may then
+            be the lower, and a pair may be joined both ways.
         pmi: Each edge's weight.
         counts: The tokens of each word; None unless the graph came from text.
         pair_counts: The co-occurrences on each edge; None unless the graph came from text.
@@ -91,6 +95,7 @@ class WordGraph(NamedNodes, UndirectedGraph):
     """
 
     pmi: Floats
+    is_directed: bool = False
     counts: Integers | None = None
     pair_counts: Integers | None = None
     totals: Integers | None = None
@@ -100,6 +105,44 @@ class WordGraph(NamedNodes, UndirectedGraph):
     def kind(self) -> Kind:
         """`words` if its nodes were counted in a text, and otherwise `network`."""
         return NETWORK if self.counts is None else WORDS
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether its edges' weights differ."""
+        return bool((self.pmi != self.pmi[:1]).any())
+
+    @cached_property
+    def sides(self) -> np.ndarray | None:
+        """Whether each node is on the second of two sides; or None, if there are not two.
+
+        There are if the attribute `side` has two values, and every edge joins one to the other.
+        The first is the setting `first_side`, or else the earlier in spelling.
+        """
+        for name in _SIDE_ATTRIBUTES if self.kind is NETWORK else ():
+            values, sides = np.unique([*map(str, self.attributes.get(name, ()))], False, True)
+            if len(values) == 2 and (sides[self.source] != sides[self.target]).all():
+                return sides != (values[1] == self.settings.get("first_side"))
+        return None
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.is_directed or self.sides is not None
+
+    def arcs(self) -> tuple[Integers, Integers]:
+        """The `ends`. Undirected edges between two sides lead from the first side."""
+        if self.is_directed or self.sides is None:
+            return self.ends
+        is_turned = self.sides[self.source]
+        return np.where(is_turned, self.ends[::-1], self.ends)  # type: ignore[return-value]
+
+    def links(self, weights: Floats | None = None) -> "sparse.csr_array":
+        """A row for each node's links out. Unless it `is_one_way`, that is the `adjacency`."""
+        from scipy import sparse
+
+        if not self.is_one_way:
+            return self.adjacency(weights)
+        weights = np.ones(self.edge_count, np.float32) if weights is None else weights
+        return sparse.csr_array((weights, tuple(self.arcs())), shape=(len(self),) * 2)
 
     def _with_edges(self, kept: Any, first: Integers, second: Integers) -> Self:
         counts = None if self.pair_counts is None else self.pair_counts[kept]
@@ -172,7 +215,7 @@ class Hierarchy(NamedNodes, _Edges):
 
     kind = HIERARCHY
     is_directed = True
-    counts = totals = pmi = pair_counts = None
+    counts = totals = pmi = pair_counts = sides = None
 
     @property
     def ends(self) -> tuple[Integers, Integers]:
@@ -193,19 +236,35 @@ def with_edges(graph: AnyGraph, kept: Any) -> AnyGraph:
 
 
 def among(graph: Graph, nodes: Integers) -> Graph:
-    """The keys of `nodes`, which are in ascending order, and the edges between them."""
+    """`nodes`, which are in ascending order, and the edges between them."""
     position = np.full(len(graph), -1, np.int32)
     position[nodes] = np.arange(len(nodes))
     ends = position[np.array(graph.ends)]
     kept = ends.min(axis=0) >= 0
     part = graph._with_edges(kept, *ends[:, kept])
-    return replace(part, words=[graph.words[node] for node in nodes], labels=None, attributes={})
+    attributes = {name: [each[node] for node in nodes] for name, each in graph.attributes.items()}
+    words = [graph.words[node] for node in nodes]
+    return replace(part, words=words, labels=None, attributes=attributes)
 
 
 def undirected(graph: Graph) -> WordGraph:
-    if isinstance(graph, WordGraph):
+    """In a weighted network, the two weights of a pair that is joined both ways add up."""
+    if isinstance(graph, WordGraph) and not graph.is_directed:
         return graph
-    return unweighted(graph.words, *np.unique(np.sort(graph.ends, axis=0), axis=1))
+    low, high = np.sort(graph.ends, axis=0)
+    keys, first, edge = np.unique(low.astype(np.int64) * len(graph) + high, True, True)
+    if isinstance(graph, Hierarchy):
+        return unweighted(graph.words, low[first], high[first])
+    weights: Any = (
+        np.bincount(edge, graph.pmi, len(keys)) if graph.is_weighted else graph.pmi[first]
+    )
+    return replace(graph, source=low[first], target=high[first], pmi=weights, is_directed=False)
+
+
+def without_weights(graph: AnyGraph) -> AnyGraph:
+    if isinstance(graph, WordGraph) and not graph.kind.has_vectors:
+        return cast(AnyGraph, replace(graph, pmi=np.ones(graph.edge_count)))
+    return graph
 
 
 def unweighted(words: list[str], source: Integers, target: Integers) -> WordGraph:
@@ -221,6 +280,21 @@ def trusted_weights(graph: WordGraph) -> Floats:
         # PMI overrates pairs seen once or twice (Pantel and Lin 2002).
         weights *= graph.pair_counts / (graph.pair_counts + 1)
     return (weights / weights.max()).astype(np.float32)
+
+
+def shares_below(weights: Floats) -> tuple[Floats, Floats]:
+    """For each weight, the share of all that are less, and the share that are no greater."""
+    _, level, counts = np.unique(weights, return_inverse=True, return_counts=True)
+    up_to = np.cumsum(counts)
+    return (up_to - counts)[level] / len(weights), up_to[level] / len(weights)
+
+
+def strengths(weights: Floats) -> Floats:
+    """Positive weights of a mean of about 1 in the same order, which no change of units affects.
+
+    They are the quantiles of an exponential law, so that no one edge outweighs all the others.
+    """
+    return -np.log1p(-np.add(*shares_below(weights)) / 2)
 
 
 def isolated_error(word: str) -> InputError:

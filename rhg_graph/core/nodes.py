@@ -33,6 +33,10 @@ class NamedNodes:
         return len(self.words)
 
 
+def labels_by_key(nodes: NamedNodes) -> dict[str, str | None]:
+    return dict(zip(nodes.words, nodes.labels or [None] * len(nodes), strict=True))
+
+
 def description_of(nodes: Iterable[Mapping[Any, Any]]) -> dict[str, Any]:
     """The `labels` and `attributes` of nodes, given each one's properties.
 

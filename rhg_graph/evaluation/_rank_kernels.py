@@ -10,6 +10,7 @@ _BLOCK = 1024
 
 @compiled(error_model="numpy")
 def rank_links(
+    origins: Floats,
     columns: Floats,
     scale: Floats,
     nodes: Integers,
@@ -23,7 +24,8 @@ def rank_links(
 ) -> None:
     """For each node's links, nearest first, write how many unlinked nodes are at least as close.
 
-    From u, the key ‖u − v‖²·scale[v] grows with the distance. `columns` is the transposed points.
+    From u, the key ‖u − v‖²·scale[v] grows with the distance. `columns` is the transposed points,
+    and `origins` has a row for each u.
     `closer` comes zeroed, one entry a link; `keys` and `bounds` are scratch, one entry a node.
     """
     dim, size = columns.shape
@@ -32,7 +34,7 @@ def rank_links(
             block = keys[low : low + _BLOCK]
             block[:] = 0.0
             for k in range(dim):
-                row, x = columns[k, low : low + _BLOCK], columns[k, node]
+                row, x = columns[k, low : low + _BLOCK], origins[node, k]
                 for j in range(len(block)):
                     block[j] += (row[j] - x) ** 2
         for other in range(size):

@@ -11,6 +11,7 @@ FAILED = -1
 @compiled(error_model="numpy")
 def route_pairs(
     rows: Floats,
+    goals: Floats,
     start: Integers,
     target: Integers,
     pairs: Integers,
@@ -20,7 +21,8 @@ def route_pairs(
 ) -> None:
     """Write each pair's greedy hops, or FAILED, until `budget` links have been looked at.
 
-    `rows` lie in the upper half-space. `visited` comes zeroed, one entry a node.
+    `rows` are where links start and `goals` where they end, in the upper half-space. `visited`
+    comes zeroed, one entry a node.
     """
     dim = rows.shape[1]
     for pair in range(len(pairs)):
@@ -35,9 +37,9 @@ def route_pairs(
                     break
                 key = 0.0
                 for k in range(dim):
-                    key += (rows[other, k] - rows[goal, k]) ** 2
+                    key += (rows[other, k] - goals[goal, k]) ** 2
                 key /= rows[other, dim - 1]
-                if key < least:
+                if key < least and start[other + 1] > start[other]:
                     best, least = other, key
             budget -= start[node + 1] - start[node]
             node, length = best, length + 1
@@ -48,18 +50,19 @@ def route_pairs(
 
 @compiled()
 def shortest_hops(
-    start: Integers,
-    target: Integers,
+    starts: tuple[Integers, Integers],
+    targets: tuple[Integers, Integers],
     pairs: Integers,
     budget: int,
     seen: Integers,
     queues: Integers,
     hops: Integers,
 ) -> None:
-    """Lower each of `hops`, the length of a known path, to the shortest, within `budget` links.
+    """Lower each of `hops`, a bound on a path's length, to the shortest, within `budget` links.
 
-    The search is breadth first from both ends, and widens the side with fewer links to follow.
-    Pairs that the budget does not reach get 0. `seen` comes zeroed; `queues` has two rows.
+    The links are given forwards and backwards. The search is breadth first from both ends, and
+    widens the side with fewer links to follow. Pairs that the budget does not reach get 0, and
+    those without a path FAILED. `seen` comes zeroed; `queues` has two rows.
     """
     low, high, cost = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)
     for pair in range(len(pairs)):
@@ -67,13 +70,16 @@ def shortest_hops(
             hops[pair] = 0
             continue
         for side in range(2):
-            node = pairs[pair, side]
+            node, start = pairs[pair, side], starts[side]
             queues[side, 0], seen[node] = node, 2 * pair + 1 + side
             low[side], high[side], cost[side] = 0, 1, start[node + 1] - start[node]
         length = 1
         while length < hops[pair]:
             side = 0 if cost[0] <= cost[1] else 1
             own, opposite, end = 2 * pair + 1 + side, 2 * pair + 2 - side, high[side]
+            start, target = starts[side], targets[side]
+            if not cost[side]:
+                hops[pair] = FAILED
             budget -= cost[side]
             cost[side] = 0
             for place in range(low[side], end):

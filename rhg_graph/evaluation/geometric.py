@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from rhg_graph.core import progress
-from rhg_graph.core.graphs import WordGraph, unweighted
+from rhg_graph.core.graphs import WordGraph, without_weights
 from rhg_graph.evaluation.maps import measures, trial_map
 from rhg_graph.evaluation.rewiring import rewired
 from rhg_graph.fitting.options import FitOptions
@@ -32,7 +32,7 @@ def compare_with_rewired(graph: WordGraph, *, copies: int | None, seed: int) -> 
     copies = copies or int(np.clip(_EDGES_IN_ALL // graph.edge_count, _FEWEST_COPIES, _MOST_COPIES))
     own, *streams = np.random.default_rng(seed).spawn(1 + copies)
     with progress.stage("Mapping the network and its rewired copies", 1 + copies) as advance:
-        network, others = _figures(unweighted(graph.words, *graph.ends), own, seed), []
+        network, others = _figures(without_weights(graph), own, seed), []
         advance(1)
         for random in streams:
             others.append(_figures(rewired(graph, random), random, seed))

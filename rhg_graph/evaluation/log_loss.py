@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import UndirectedGraph
+from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.points import Points
-from rhg_graph.evaluation._distance_kernels import BINS, DROPPED_BITS, count_distances
+from rhg_graph.evaluation._distance_kernels import BINS, DROPPED_BITS, FINITE_BINS, count_distances
 from rhg_graph.evaluation.ring import Ring
 from rhg_graph.hyperbolic.geometry import in_half_space
 from rhg_graph.linalg.regression import logistic_regression
@@ -36,24 +36,27 @@ class LogLoss:
     temperature: float | None = None
 
 
-def log_loss(graph: UndirectedGraph, points: Points, random: np.random.Generator) -> LogLoss:
+def log_loss(graph: WordGraph, points: Points, random: np.random.Generator) -> LogLoss:
+    """Over ordered pairs if the graph is directed, and else over those across any two sides."""
     size = len(points)
-    ring = Ring.of(points, max(_LEAST_OFFSETS, int(_MOST_WORK / size / points.space_dim)), random)
-    rows = in_half_space(points[ring.order])
-    columns, scale = np.ascontiguousarray(rows.T), 0.5 / rows[:, -1]
+    offsets = max(_LEAST_OFFSETS, int(_MOST_WORK / size / points.space_dim))
+    ring = Ring.of(points, offsets, random, is_ordered=graph.is_one_way)
+    starts, ends = _columns(points.leaving[ring.order]), _columns(points.arriving[ring.order])
+    if graph.sides is not None and not graph.is_directed:
+        # A pair that cannot be linked is endlessly far apart, which no bin counts.
+        starts[-1, graph.sides[ring.order]] = ends[-1, ~graph.sides[ring.order]] = np.inf
 
     def count(runs: Integers) -> Integers:
         keys, counts = np.empty(_BLOCK), np.zeros(BINS, np.int64)
-        count_distances(
-            columns, scale, np.ascontiguousarray(runs), keys, keys.view(np.int64), counts
-        )
-        return counts
+        count_distances(starts, ends, np.ascontiguousarray(runs), keys, keys.view(np.int64), counts)
+        return counts[:FINITE_BINS]
 
-    ends, ones = (ring.place[graph.source], ring.place[graph.target]), np.ones_like(graph.source)
+    arcs = graph.arcs()
+    places, ones = ring.place[np.array(arcs)], np.ones_like(graph.source)
     runs, shares = _runs(ring), thread_count()
-    linked = count(np.column_stack([*ends, ones, ones]))
+    linked = count(np.column_stack([*places, ones, ones]))
     unlinked = np.sum(thread_map(count, [runs[share::shares] for share in range(shares)]), axis=0)
-    unlinked -= count(np.column_stack([*ends, ones, ring.weight(graph.source, graph.target)]))
+    unlinked -= count(np.column_stack([*places, ones, ring.weight(*arcs)]))
     if not unlinked.any():
         return LogLoss(log_loss=0.0, log_loss_sampled=not ring.is_whole)
     is_linked, bins = np.nonzero(counts := np.stack([unlinked, linked]))
@@ -69,13 +72,18 @@ def log_loss(graph: UndirectedGraph, points: Points, random: np.random.Generator
     )
 
 
+def _columns(points: Points) -> Floats:
+    rows = in_half_space(points)
+    return np.ascontiguousarray(np.vstack([rows.T, 0.5 / rows[:, -1]]))
+
+
 def _runs(ring: Ring) -> Integers:
     """Two for each offset: the pairs up to the ring's seam, and those across it."""
     size, offsets, weights = len(ring.order), ring.offsets, ring.weights
     zeros = np.zeros_like(offsets)
     before = np.column_stack([zeros, offsets, size - offsets, weights])
     across = np.column_stack([size - offsets, zeros, offsets, weights])
-    return np.concatenate([before, across[2 * offsets < size]])
+    return np.concatenate([before, across[(2 * offsets < size) | ring.is_ordered]])
 
 
 def _middles(bins: Integers) -> Floats:

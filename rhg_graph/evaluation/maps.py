@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from rhg_graph.core import progress
-from rhg_graph.core.graphs import Graph, undirected
+from rhg_graph.core.graphs import Graph, WordGraph, undirected
 from rhg_graph.core.points import Points
 from rhg_graph.errors import RhgWarning
 from rhg_graph.evaluation.log_loss import LogLoss, log_loss
@@ -21,12 +21,12 @@ class Measures(LogLoss, Routing):
 
 
 def measures(graph: Graph, points: Points, *, seed: int) -> Measures:
-    """Edges count in both directions, and without their weights."""
-    network = undirected(graph)
+    """Edges count without their weights, and a hierarchy's in both directions."""
+    network = graph if isinstance(graph, WordGraph) else undirected(graph)
     routing, sampling = np.random.default_rng(seed).spawn(2)
     with progress.stage("Measuring the map"):
         return Measures(
-            **asdict(greedy_routing(network.adjacency(), points, routing)),
+            **asdict(greedy_routing(network, points, routing)),
             **asdict(log_loss(network, points, sampling)),
         )
 

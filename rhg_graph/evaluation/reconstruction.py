@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rhg_graph.core import limits, progress
-from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import AnyGraph, Graph, with_edges
+from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.graphs import AnyGraph, Graph, Hierarchy, WordGraph, shares_below, with_edges
+from rhg_graph.core.kinds import NETWORK
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
@@ -33,6 +34,9 @@ class Ranking:
     A link's rank is 1 plus the number of unlinked nodes that are as close or closer. `mean_rank`
     averages that over the `links`, and `map` is the mean of the `nodes`' average precisions. If
     `sampled`, the graph was too large to rank from every node, and these were drawn at random.
+
+    Across two sides, a node ranks only the other side. With direction, it ranks for its links out.
+    In a weighted network, `weight_correlation` is Spearman's between weight and nearness.
     """
 
     mean_rank: float
@@ -40,6 +44,7 @@ class Ranking:
     nodes: int
     links: int
     sampled: bool
+    weight_correlation: float | None = None
 
 
 def reconstruction(
@@ -57,8 +62,8 @@ def reconstruction(
     """
     asked = links_of(graph)
     known = asked if whole is None else links_of(whole)
-    size = len(graph)
-    points, scale = _rows_and_scale(coordinates, size, euclidean)
+    size, sides = len(graph), (whole or graph).sides
+    origins, points, scale = _rows_and_scale(coordinates, size, euclidean)
     degrees = np.diff(asked.indptr)
     nodes = np.flatnonzero(degrees)
     if not len(nodes):
@@ -72,12 +77,17 @@ def reconstruction(
 
     with progress.stage("Ranking", len(nodes)) as advance:
 
-        def rank(span: tuple[int, int]) -> None:
-            part = nodes[slice(*span)]
-            rank_links(columns, scale, part, *arrays, np.empty(size), np.empty(size), closer)
+        def rank(part: Integers) -> None:
+            scales = scale if sides is None else np.where(sides == sides[part[0]], np.inf, scale)
+            scratch = np.empty(size), np.empty(size)
+            rank_links(origins, columns, scales, part, *arrays, *scratch, closer)
             advance(len(part))
 
-        thread_map(rank, spans(len(nodes), int(np.clip(_WORK_PER_TASK / points.size, 1, 512))))
+        groups = [nodes] if sides is None else [nodes[sides[nodes]], nodes[~sides[nodes]]]
+        width = int(np.clip(_WORK_PER_TASK / points.size, 1, 512))
+        thread_map(
+            rank, [each[slice(*span)] for each in groups for span in spans(len(each), width)]
+        )
 
     sources = np.repeat(np.arange(size), degrees)
     found = np.arange(1, len(sources) + 1) - asked.indptr[sources]
@@ -89,18 +99,34 @@ def reconstruction(
         nodes=len(nodes),
         links=count,
         sampled=sampled,
+        weight_correlation=_weight_correlation(graph, origins, points, scale),
     )
 
 
-def _rows_and_scale(coordinates: Coordinates, size: int, euclidean: bool) -> tuple[Floats, Floats]:
-    """From any u, ‖u − v‖²·scale[v] grows with the distance to v."""
+def _weight_correlation(graph: Graph, origins: Floats, rows: Floats, scale: Floats) -> float | None:
+    if not (isinstance(graph, WordGraph) and graph.kind is NETWORK and graph.is_weighted):
+        return None
+    apart = origins[graph.source] - rows[graph.target]
+    # The starts of a directed network's links have a scale of their own, as rows of the half-space.
+    own = scale if origins is rows else 1 / origins[:, -1]
+    keys = np.vecdot(apart, apart) * own[graph.source] * scale[graph.target]
+    ranks = [np.add(*shares_below(each)) for each in (graph.pmi, -keys)]
+    return float(np.corrcoef(ranks)[0, 1]) if np.ptp(keys) else 0.0
+
+
+def _rows_and_scale(
+    coordinates: Coordinates, size: int, euclidean: bool
+) -> tuple[Floats, Floats, Floats]:
+    """Rows for u and for v. From any u, ‖u − v‖²·scale[v] grows with the distance to v."""
     if isinstance(coordinates, Points):
-        points = in_half_space(coordinates)
-        return points, 1 / points[:, -1]
+        points = in_half_space(coordinates.arriving)
+        origins = points if coordinates.radii is None else in_half_space(coordinates.leaving)
+        return origins, points, 1 / points[:, -1]
     points = np.asarray(coordinates, np.float64)
     if points.ndim != 2 or len(points) != size or not np.isfinite(points).all():
         raise InputError(f"The coordinates must be {size:,} rows of finite numbers, one a node.")
-    return points, np.ones(size) if euclidean else 1 / room(points)
+    points = np.ascontiguousarray(points)
+    return points, points, np.ones(size) if euclidean else 1 / room(points)
 
 
 def split_edges(
@@ -112,14 +138,14 @@ def split_edges(
     ancestor and one to a descendant.
     """
     first, second = graph.ends
-    ends = np.column_stack([first, second + len(graph) * graph.is_directed])
+    ends = np.column_stack([first, second + len(graph) * isinstance(graph, Hierarchy)])
     order = generator.permutation(len(ends))
     needed = np.unique(ends[order], return_index=True)[1] // 2
     spare = generator.permutation(np.delete(order, needed))
     wanted = max(1, round(share * len(ends)))
     if not len(spare):
         closure = f"Add {argument('closure', True)}, or leave"
-        remedy = closure if graph.is_directed else "Leave"
+        remedy = closure if isinstance(graph, Hierarchy) else "Leave"
         raise InputError(
             f"Every edge is needed to place some node. {remedy} out {argument('holdout')}."
         )

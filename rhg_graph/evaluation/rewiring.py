@@ -1,6 +1,7 @@
 """Random copies of a graph in which every node keeps its degree (Maslov and Sneppen, 2002)."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +19,7 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> WordGraph:
     """Swap the ends of random pairs of edges, wherever that makes no loop or double edge.
 
     The copy has the graph's components. One that joined or split them would differ from the graph,
-    however random that is.
+    however random that is. Two sides are kept too.
     """
     size, slots = len(graph), 4 << graph.edge_count.bit_length()
     width = size // 64 + 1
@@ -29,7 +30,8 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> WordGraph:
         f"Rewiring {graph.edge_count:,} edges",
         "Use a smaller graph.",
     )
-    edges = np.column_stack(graph.ends).astype(np.int64)
+    sided = graph if isinstance(graph, WordGraph) and graph.sides is not None else None
+    edges = np.column_stack(sided.arcs() if sided else graph.ends).astype(np.int64)
     count, labels = connected_components(graph.adjacency(), directed=False)
     component = labels[graph.source]
     edges, sizes = edges[np.argsort(component, kind="stable")], np.bincount(component)
@@ -38,14 +40,15 @@ def rewired(graph: UndirectedGraph, random: np.random.Generator) -> WordGraph:
     table = np.zeros(slots, np.int64)
     mark_edges(table, width, edges)
     for _ in range(_OFFERS_PER_EDGE):
-        swap_ends(table, width, edges, random.integers(start, stop))
+        swap_ends(table, width, edges, random.integers(start, stop) | bool(sided))
     links = sparse.csr_array((random.permutation(len(edges)) + 1.0, edges.T), shape=(size, size))
     pieces, piece_of = connected_components(links, directed=False)
     if pieces > count:
         # The weights are all different, so they tell which edges a random forest has taken.
         is_spare = ~np.isin(links[edges[:, 0], edges[:, 1]], minimum_spanning_tree(links).data)
         _rejoin(edges, labels[edges[:, 0]], piece_of[edges[:, 0]], is_spare, random)
-    return unweighted([""] * size, *np.sort(edges, axis=1).astype(np.int32).T)
+    copy = unweighted([""] * size, *np.sort(edges, axis=1).astype(np.int32).T)
+    return replace(copy, attributes=sided.attributes) if sided else copy
 
 
 def _rejoin(

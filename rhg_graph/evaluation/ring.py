@@ -1,8 +1,9 @@
 """All pairs of a map's nodes, or a sample of them that is complete where links are likely.
 
 The nodes stand in a ring, in the order of their angles. Every pair is then a node and an offset of
-at most half the ring. Small offsets are all taken. The rest are cut into ever longer runs, and one
-offset drawn from each stands for its run. Sums over pairs are therefore unbiased.
+at most half the ring, either way round if the pairs are ordered. Small offsets are all taken. The
+rest are cut into ever longer runs, and one offset drawn from each stands for its run. Sums over
+pairs are therefore unbiased.
 """
 
 from dataclasses import dataclass
@@ -21,10 +22,13 @@ class Ring:
     place: Integers
     offsets: Integers
     weights: Integers
+    is_ordered: bool
 
     @classmethod
-    def of(cls, points: Points, offsets: int, random: np.random.Generator) -> "Ring":
-        """A ring with at most so many offsets."""
+    def of(
+        cls, points: Points, offsets: int, random: np.random.Generator, *, is_ordered: bool = False
+    ) -> "Ring":
+        """A ring with at most so many offsets each way."""
         bearing, half = points.bearing, len(points) // 2
         angle = bearing if bearing.ndim == 1 else np.arctan2(bearing[:, -1], bearing[:, 0])
         order = np.argsort(angle % (2 * np.pi), stable=True)
@@ -32,19 +36,21 @@ class Ring:
         if offsets < half:
             growing = np.geomspace(1, half + 1 - offsets, offsets + 1).round().astype(np.int64)
             bounds += growing - 1
-        return cls(
-            order, np.argsort(order), random.integers(bounds[:-1], bounds[1:]), np.diff(bounds)
-        )
+        drawn, weights = random.integers(bounds[:-1], bounds[1:]), np.diff(bounds)
+        if is_ordered:
+            back = 2 * drawn < len(points)
+            drawn, weights = np.r_[drawn, len(points) - drawn[back]], np.r_[weights, weights[back]]
+        return cls(order, np.argsort(order), drawn, weights, is_ordered)
 
     @property
     def is_whole(self) -> bool:
-        return len(self.offsets) == len(self.order) // 2
+        return bool((self.weights == 1).all())
 
     def leads(self, first: Integers, second: Integers) -> np.ndarray:
-        """Whether the pair is `first` and an offset. Of a pair and its reverse, just one is."""
+        """Whether the pair is `first` and an offset. Of an unordered one's ends, just one is."""
         size, gap = len(self.order), self.place[second] - self.place[first]
         twice = 2 * (gap % size)
-        return (gap != 0) & ((twice < size) | ((twice == size) & (gap > 0)))
+        return (gap != 0) & (self.is_ordered | (twice < size) | ((twice == size) & (gap > 0)))
 
     def weight(self, first: Integers, second: Integers) -> Integers:
         """How many pairs each of these stands for; 0 if it is not in the sample."""

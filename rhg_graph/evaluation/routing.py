@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from rhg_graph.core.arrays import Floats, Integers
+from rhg_graph.core.graphs import WordGraph
 from rhg_graph.core.points import Points
 from rhg_graph.evaluation._route_kernels import route_pairs, shortest_hops
 from rhg_graph.fitting.links import kernel_rows
@@ -23,40 +24,50 @@ _MOST_WORK = 1_000_000_000
 class Routing:
     """The share of `routes` that arrive, and their mean length over that of a shortest path.
 
-    A route fails when it comes back to a node. With no arrival, the stretch is None.
+    A route fails when it comes back to a node. With no arrival, the stretch is None. Where so few
+    pairs have a directed path that none was drawn, the share is None too.
     """
 
-    greedy_success: float
+    greedy_success: float | None
     stretch: float | None
     routes: int
     routes_sampled: bool
 
 
-def greedy_routing(
-    adjacency: sparse.csr_array, points: Points, random: np.random.Generator
-) -> Routing:
+def greedy_routing(graph: WordGraph, points: Points, random: np.random.Generator) -> Routing:
     """Route between ordered pairs that some path joins: all of them, or a uniform sample."""
-    rows, size = in_half_space(points), len(points)
-    links = kernel_rows(adjacency)
+    matrix, size = graph.links() if graph.is_directed else graph.adjacency(), len(points)
+    rows, links = (
+        (in_half_space(points.leaving), in_half_space(points.arriving)),
+        kernel_rows(matrix),
+    )
+    back = kernel_rows(matrix.T.tocsr()) if graph.is_directed else links
+    starts, targets = (links[0], back[0]), (links[1], back[1])
     budget = _MOST_WORK // _TASKS
 
+    def shortest(pairs: Integers, most: Integers) -> Integers:
+        scratch = np.zeros((3, size), np.int32)
+        shortest_hops(starts, targets, pairs, budget, scratch[0], scratch[1:], most)
+        return most
+
     def route(pairs: Integers) -> tuple[int, int, Floats]:
+        if graph.is_directed:
+            pairs = pairs[shortest(pairs, np.full(len(pairs), size)) > 0]
         hops = np.zeros(len(pairs), np.int64)
-        route_pairs(rows, *links, pairs, budget, np.zeros(size, np.int32), hops)
+        route_pairs(*rows, *links, pairs, budget, np.zeros(size, np.int32), hops)
         arrived = hops > 0
-        shortest, scratch = hops[arrived], np.zeros((3, size), np.int32)
-        shortest_hops(*links, pairs[arrived], budget, scratch[0], scratch[1:], shortest)
-        ratios = hops[arrived][shortest > 0] / shortest[shortest > 0]
+        least = shortest(pairs[arrived], hops[arrived])
+        ratios = hops[arrived][least > 0] / least[least > 0]
         return int(np.count_nonzero(hops)), int(arrived.sum()), ratios
 
-    pairs, total = _joined_pairs(adjacency, random)
+    pairs, total = _joined_pairs(matrix, random)
     parts = np.array_split(pairs, _TASKS)
     tried, arrived, ratios = zip(*thread_map(route, parts), strict=True)
     return Routing(
-        greedy_success=sum(arrived) / sum(tried),
+        greedy_success=sum(arrived) / sum(tried) if sum(tried) else None,
         stretch=float(np.concatenate(ratios).mean()) if sum(arrived) else None,
         routes=sum(tried),
-        routes_sampled=sum(tried) < total,
+        routes_sampled=(len(pairs) if graph.is_directed else sum(tried)) < total,
     )
 
 

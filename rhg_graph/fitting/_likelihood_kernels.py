@@ -2,13 +2,17 @@
 
 With z = (d − R)/2T, a node's energy is Σ z over its neighbours plus Σ log(1 + e^−z) over all other
 nodes. That is the negative log-likelihood of its pairs. An edge that is only partly there has that
-`share` of its z. The second sum is taken over a tree of cells, as by Barnes and Hut (1986).
+`share` of its z. The second sum is taken over a tree of cells, as by Barnes and Hut (1986). An
+edge's weight adds the energy that `weights.py` describes.
 
-A place is a row: e^r, e^−r, then a unit direction. The tree is a list of nodes in preorder. The
-cell of row i is the rows from i to `end[i]`, and i is the one nearest the origin. So hubs are met
-singly, and what is left in a far cell is in the tail of p, where one point can stand for it.
+Where links lead one way, a node has two roles, as their start and as their end. The two share a
+direction, and each has a radius. A role meets only the other role of the other nodes, and one
+without any link is absent. That covers two sides too: each node then has just one role.
 
-These stay in one file, as numba's cache of a caller misses changes to a callee in another.
+A place is a row: e^r, e^−r or 0 if it is absent, then a unit direction. The tree is a list of nodes
+in preorder. The cell of row i is the rows from i to `end[i]`, and i is the one nearest the origin.
+So hubs are met singly, and what is left in a far cell is in the tail of p, where one point can
+stand for it.
 """
 
 import math
@@ -29,6 +33,9 @@ MAX_RADIUS = 36.0
 _LANES = 8
 _STEPS, _LEAPS = 8, 3
 _SETTLING_HEAT = 0.2
+# A weight counts for more than its likelihood, since all of a node's unlinked pairs pull against
+# it. More would shorten strong links further, and cost neighbours.
+_EMPHASIS = 1.5
 
 single: Any = np.float32
 # The kernels allocate nothing. Counting references to shared arrays would make threads contend.
@@ -36,7 +43,11 @@ kernel = compiled(error_model="numpy", fastmath=True, _nrt=False)
 
 
 class Tree(NamedTuple):
-    """`places[0]` is where the nodes were as the tree was built, and `places[1]` where they go."""
+    """What one role sees: the other role's places and cells, and its own links.
+
+    `places[0]` is where the nodes were as the tree was built, and `places[1]` where they go.
+    `bounds` has no columns unless the links have weights.
+    """
 
     places: Floats
     cells: Floats
@@ -46,14 +57,41 @@ class Tree(NamedTuple):
     start: Integers
     target: Integers
     share: Floats
+    bounds: Floats
 
 
 class Law(NamedTuple):
-    """p = 1/(1 + e^(slope·(d − radius))). Cells of less energy than `tolerance` stay closed."""
+    """p = 1/(1 + e^(slope·(d − radius))). Cells of less energy than `tolerance` stay closed.
+
+    The rest is the law of the weights.
+    """
 
     radius: float
     slope: float
-    tolerance: float
+    tolerance: float = 0.05
+    decay: float = 0.0
+    level: float = 0.0
+    scale: float = 1.0
+
+
+class Nodes(NamedTuple):
+    """The prior of each role's radii, which nodes may move, and which of those are leaves."""
+
+    usual: Floats
+    stiffness: float
+    rim: float
+    is_free: np.ndarray
+    is_leaf: np.ndarray
+
+
+class Scratch(NamedTuple):
+    """Each but `distance` has an entry for each role. `listed` is the length of its `sources`."""
+
+    spots: Floats
+    links: Floats
+    sources: Floats
+    listed: Integers
+    distance: Floats
 
 
 @kernel
@@ -131,7 +169,7 @@ def summarise(places: Floats, end: Integers, law: Law, cells: Floats) -> None:
     """Give each cell the point that stands for it: the mean, by each node's mass e^(−slope·r).
 
     With the count that keeps the mass, the tail's sum and its derivative in T are right to first
-    order. A cell's pull is the e^−r of one point with all the mass.
+    order. A cell's pull is the e^−r of one point with all the mass. An empty one's extent is −1.
     """
     size, width = places.shape
     # Until the last loop, GROWN holds the mean radius and PULL the logarithm of the mass.
@@ -139,8 +177,12 @@ def summarise(places: Floats, end: Integers, law: Law, cells: Floats) -> None:
         r = math.log(places[top, GROWN])
         for k in range(AXES, width):
             cells[top, k] = places[top, k]
-        mass, mean, spread, child = 1.0, r, 0.0, top + 1
+        is_present = places[top, SHRUNK] > 0
+        mass, mean, spread, child = 1.0 * is_present, r, 0.0, top + 1
         while child < end[top]:
+            if cells[child, EXTENT] < 0:
+                child = end[child]
+                continue
             added = math.exp(cells[child, PULL] + law.slope * r)
             mass += added
             share, apart = added / mass, 0.0
@@ -151,12 +193,14 @@ def summarise(places: Floats, end: Integers, law: Law, cells: Floats) -> None:
             spread += share * (cells[child, SPREAD] + (1 - share) * apart - spread)
             mean += share * (cells[child, GROWN] - mean)
             child = end[child]
-        extent, child = math.sqrt(_apart(places, top, cells, top, width)), top + 1
+        extent = math.sqrt(_apart(places, top, cells, top, width)) if is_present else -1.0
+        child = top + 1
         while child < end[top]:
-            apart = _apart(cells, child, cells, top, width)
-            extent = max(extent, math.sqrt(apart) + cells[child, EXTENT])
+            if cells[child, EXTENT] >= 0:
+                apart = _apart(cells, child, cells, top, width)
+                extent = max(extent, math.sqrt(apart) + cells[child, EXTENT])
             child = end[child]
-        cells[top, GROWN], cells[top, PULL] = mean, math.log(mass) - law.slope * r
+        cells[top, GROWN], cells[top, PULL] = mean, math.log(mass or 1.0) - law.slope * r
         cells[top, SPREAD], cells[top, EXTENT] = spread, extent
     for top in range(size):
         mean, mass = cells[top, GROWN], cells[top, PULL]
@@ -176,6 +220,11 @@ def _apart(first: Floats, i: int, second: Floats, j: int, width: int) -> float:
 
 
 @kernel
+def _degree(tree: Tree, me: int) -> int:
+    return tree.start[tree.node[me] + 1] - tree.start[tree.node[me]]
+
+
+@kernel
 def _gather(
     tree: Tree, law: Law, me: int, low: int, high: int, spots: Floats, at: int, sources: Floats
 ) -> int:
@@ -186,13 +235,16 @@ def _gather(
     """
     places, cells, end = tree.places, tree.cells, tree.end
     width = places.shape[2]
-    degree = tree.start[tree.node[me] + 1] - tree.start[tree.node[me]]
+    degree = _degree(tree, me)
     # A cell is far if all its mass, at its nearest edge, would have less energy than the tolerance.
     margin = math.log(law.tolerance * math.sqrt(degree)) / law.slope
     limit = 4 * math.exp(law.radius - margin) * spots[at, SHRUNK]
     count = i = 0
     while i < len(end):
         if end[i] > i + 1:
+            if cells[i, EXTENT] < 0:
+                i = end[i]
+                continue
             gap = math.sqrt(_apart(cells, i, spots, at, width)) - cells[i, EXTENT]
             if gap > 0 and gap * gap > limit * cells[i, PULL] and not i <= me < end[i]:
                 sources[GROWN, count], sources[SHRUNK, count] = cells[i, GROWN], cells[i, SHRUNK]
@@ -202,7 +254,7 @@ def _gather(
                 count += 1
                 i = end[i]
                 continue
-        if i != me:
+        if i != me and places[0, i, SHRUNK] > 0:
             _list(places, int(low <= i < high), i, spots, at, sources, count)
             count += 1
         i += 1
@@ -257,8 +309,16 @@ def _distances(
         out[j] = _log(single(1) + s + (np.sqrt(near * (near + single(4))) - near) / single(2))
 
 
+@compiled(error_model="numpy", fastmath=True, _nrt=False, forceinline=True)
+def _softplus(x: float) -> float:
+    """log(1 + e^x)"""
+    small = _exp(-abs(x))
+    t = small / (small + single(2))
+    return max(x, single(0)) + t * (single(2) + t * t * (single(0.664) + t * t * single(0.46)))
+
+
 @kernel
-def _softplus(sources: Floats, count: int, distance: Floats, radius: float, slope: float) -> float:
+def _crowding(sources: Floats, count: int, distance: Floats, radius: float, slope: float) -> float:
     """Σ log(1 + e^(slope·(radius − d))) over the sources."""
     total, offset, rate = single(0), single(radius), single(slope)
     counts = len(sources) + COUNT
@@ -266,26 +326,34 @@ def _softplus(sources: Floats, count: int, distance: Floats, radius: float, slop
     for j in range(count, padded):
         sources[counts, j] = 0
     for j in range(padded):
-        x = rate * (offset - distance[j])
-        small = _exp(-abs(x))
-        t = small / (small + single(2))
-        rest = t * (single(2) + t * t * (single(0.664) + t * t * single(0.46)))
-        total += sources[counts, j] * (max(x, single(0)) + rest)
+        total += sources[counts, j] * _softplus(rate * (offset - distance[j]))
     return total
 
 
 @kernel
-def _energy(
-    law: Law, links: Floats, degree: int, sources: Floats, count: int,
-    spots: Floats, at: int, origin: int, distance: Floats,
-) -> float:  # fmt: skip
+def _misfit(tree: Tree, law: Law, first: int, stop: int, distance: Floats) -> float:
+    """The energy of the weights of the links from `first` to `stop`, whose lengths are given."""
+    lower, upper = tree.bounds[0][first:stop], tree.bounds[1][first:stop]
+    total, decay, level, scale = single(0), single(law.decay), single(law.level), single(law.scale)
+    for j in range(len(lower)):
+        expected = level - decay * distance[j]
+        total += _softplus(scale * lower[j] - expected) + _softplus(expected - scale * upper[j])
+    return _EMPHASIS * total
+
+
+@kernel
+def _energy(tree: Tree, law: Law, me: int, work: Scratch, role: int, at: int, origin: int) -> float:
+    """Of a role at `spots[at]`, whose links and sources were listed from `spots[origin]`."""
+    spots, links, sources = work.spots[role], work.links[role], work.sources[role]
+    first, degree, distance = tree.start[tree.node[me]], _degree(tree, me), work.distance
     _distances(links, degree, spots, at, origin, distance)
     length = 0.0
     for j in range(degree):
         length += links[COUNT, j] * (distance[j] - law.radius)
-    _distances(sources, count, spots, at, origin, distance)
-    crowding = _softplus(sources, count, distance, law.radius, law.slope)
-    return law.slope * length + crowding
+    misfit = _misfit(tree, law, first, first + degree, distance)
+    _distances(sources, work.listed[role], spots, at, origin, distance)
+    crowding = _crowding(sources, work.listed[role], distance, law.radius, law.slope)
+    return law.slope * length + crowding + misfit
 
 
 @kernel
@@ -306,6 +374,11 @@ def _step(spots: Floats, origin: int, to: int, turn: float, rise: float, state: 
     scale = 1 / math.sqrt(norm)
     for k in range(AXES, width):
         spots[to, k] *= scale
+    _lift(spots, origin, to, rise)
+
+
+@kernel
+def _lift(spots: Floats, origin: int, to: int, rise: float) -> None:
     grown = spots[origin, GROWN] * (2 + rise) / (2 - rise)
     spots[to, GROWN] = min(max(grown, 1.0), math.exp(MAX_RADIUS))
     spots[to, SHRUNK] = 1 / spots[to, GROWN]
@@ -323,11 +396,10 @@ HERE, TRIAL, ORIGIN, ANCHOR = cast(list[int], np.arange(4))
 
 @kernel
 def _leap(
-    tree: Tree, law: Law, me: int, low: int, high: int, spots: Floats, state: Integers
+    tree: Tree, law: Law, link: int, low: int, high: int, spots: Floats, state: Integers
 ) -> None:
-    """Set the trial spot within linking range of a random neighbour."""
-    first, stop = tree.start[tree.node[me]], tree.start[tree.node[me] + 1]
-    other = tree.row[tree.target[first + int(_uniform(state) * (stop - first))]]
+    """Set the trial spot within linking range of a neighbour."""
+    other = tree.row[tree.target[link]]
     _copy(tree.places[int(low <= other < high)], other, spots, ANCHOR)
     reach = 2 * math.sqrt(math.exp(law.radius) * spots[HERE, SHRUNK] * spots[ANCHOR, SHRUNK])
     spots[ANCHOR, GROWN] = spots[HERE, GROWN]
@@ -336,79 +408,121 @@ def _leap(
 
 
 @kernel
-def _pull_of_leaves(tree: Tree, law: Law, me: int, distance: Floats) -> float:
+def _follow(spots: Floats, leader: int, rise: float) -> None:
+    """Give the other role's trial spot the direction of the leader's."""
+    _copy(spots[leader], TRIAL, spots[1 - leader], TRIAL)
+    _lift(spots[1 - leader], HERE, TRIAL, rise)
+
+
+@kernel
+def _pull_of_leaves(tree: Tree, law: Law, me: int, nodes: Nodes, distance: Floats) -> float:
     """The energy of the edges from `me` to nodes that have no other. `distance` is by edge."""
     first, total = tree.start[tree.node[me]], 0.0
-    for link in range(first, tree.start[tree.node[me] + 1]):
-        other = tree.target[link]
-        if tree.start[other + 1] - tree.start[other] == 1:
+    for link in range(first, first + _degree(tree, me)):
+        if nodes.is_leaf[tree.target[link]]:
             z = single(law.slope * (distance[link - first] - law.radius))
-            total += tree.share[link] * (max(z, single(0)) + _log(single(1) + _exp(-abs(z))))
+            total += tree.share[link] * _softplus(z)
+            total += _misfit(tree, law, link, link + 1, distance[link - first :])
     return total
 
 
 @kernel
-def _prior(spots: Floats, at: int, usual: float, stiffness: float) -> float:
-    return stiffness * (_log(single(spots[at, GROWN])) - usual) ** 2 / 2
+def _prior(nodes: Nodes, node: int, spots: Floats, role: int, at: int) -> float:
+    r = _log(single(spots[role, at, GROWN]))
+    return nodes.stiffness * (r - nodes.usual[role, node]) ** 2 / 2
 
 
 @kernel
 def sweep(
-    tree: Tree, law: Law, low: int, high: int, heat: float, usual: Floats, stiffness: float,
-    rim: float, state: Integers, spots: Floats, links: Floats, sources: Floats, distance: Floats,
+    trees: tuple[Tree, Tree], law: Law, nodes: Nodes, low: int, high: int, heat: float,
+    state: Integers, work: Scratch,
 ) -> None:  # fmt: skip
-    """Metropolis moves for the rows from `low` to `high`: small steps, then leaps."""
+    """Metropolis moves for the rows from `low` to `high`: small steps, then leaps.
+
+    Without direction there is one role, and the two trees are the same.
+    """
+    spots, links, sources, listed, distance = work
     for me in range(low, high):
-        _copy(tree.places[1], me, spots, HERE)
-        _copy(spots, HERE, spots, ORIGIN)
-        mean = usual[tree.node[me]]
-        degree = _neighbours(tree, me, low, high, spots, ORIGIN, links)
-        count = _gather(tree, law, me, low, high, spots, ORIGIN, sources)
-        now = _energy(law, links, degree, sources, count, spots, HERE, ORIGIN, distance)
-        now += _prior(spots, HERE, mean, stiffness)
+        node = trees[0].node[me]
+        if not nodes.is_free[node]:
+            continue
+        # The node's roles are those from `first` up to `stop`.
+        first = int(_degree(trees[0], me) == 0)
+        stop = 1 + int(len(spots) == 2 and _degree(trees[1], me) > 0)
+        now, degree, shrunk = 0.0, 0, 0.0
+        for role in range(first, stop):
+            tree, own = trees[role], spots[role]
+            _copy(trees[1 - role].places[1], me, own, HERE)
+            _copy(own, HERE, own, ORIGIN)
+            degree += _neighbours(tree, me, low, high, own, ORIGIN, links[role])
+            listed[role] = _gather(tree, law, me, low, high, own, ORIGIN, sources[role])
+            now += _energy(tree, law, me, work, role, HERE, ORIGIN)
+            now += _prior(nodes, node, spots, role, HERE)
+            shrunk = max(shrunk, own[HERE, SHRUNK])
         # Steps stay within the range at which a typical node links, where the list is exact.
-        reach = min(1.0, 2 * math.sqrt(math.exp(law.radius - rim) * spots[HERE, SHRUNK]))
+        reach = min(1.0, 2 * math.sqrt(math.exp(law.radius - nodes.rim) * shrunk))
         for attempt in range(_STEPS):
             size = _exp(single(-3 * _uniform(state))) / math.sqrt(degree)
-            turn = 2 * reach * size if attempt % 3 else 0.0
-            rise = 0.0 if attempt % 3 == 1 else min(1.0, 3 * size) * (2 * _uniform(state) - 1)
-            _step(spots, HERE, TRIAL, turn, rise, state)
-            then = _energy(law, links, degree, sources, count, spots, TRIAL, ORIGIN, distance)
-            then += _prior(spots, TRIAL, mean, stiffness)
+            turn, then = 2 * reach * size if attempt % 3 else 0.0, 0.0
+            for role in range(first, stop):
+                most = min(1.0, 3 * size * math.sqrt(degree / _degree(trees[role], me)))
+                rise = 0.0 if attempt % 3 == 1 else most * (2 * _uniform(state) - 1)
+                if role == first:
+                    _step(spots[role], HERE, TRIAL, turn, rise, state)
+                else:
+                    _follow(spots, first, rise)
+                then += _energy(trees[role], law, me, work, role, TRIAL, ORIGIN)
+                then += _prior(nodes, node, spots, role, TRIAL)
             if then < now - heat * _log(single(_uniform(state))):
-                _copy(spots, TRIAL, spots, HERE)
+                for role in range(first, stop):
+                    _copy(spots[role], TRIAL, spots[role], HERE)
                 now = then
         # Leaves would pin their node. While they have time to follow it, a leap leaves them out.
-        is_free = heat > _SETTLING_HEAT
-        if is_free:
-            _distances(links, degree, spots, HERE, ORIGIN, distance)
-            now -= _pull_of_leaves(tree, law, me, distance)
+        is_early = heat > _SETTLING_HEAT
+        for role in range(first, stop if is_early else first):
+            _distances(links[role], _degree(trees[role], me), spots[role], HERE, ORIGIN, distance)
+            now -= _pull_of_leaves(trees[role], law, me, nodes, distance)
         for _ in range(min(degree, _LEAPS)):
-            _leap(tree, law, me, low, high, spots, state)
-            _neighbours(tree, me, low, high, spots, TRIAL, links)
-            _distances(links, degree, spots, TRIAL, TRIAL, distance)
-            allowed = now - heat * _log(single(_uniform(state)))
-            allowed += _pull_of_leaves(tree, law, me, distance) if is_free else 0.0
-            allowed -= _prior(spots, TRIAL, mean, stiffness)
+            link, leader = int(_uniform(state) * degree), first
+            if link >= _degree(trees[first], me):
+                link, leader = link - _degree(trees[first], me), first + 1
+            link += trees[leader].start[node]
+            _leap(trees[leader], law, link, low, high, spots[leader], state)
+            if stop - first == 2:
+                _follow(spots, leader, 0.0)
+            allowed, least = now - heat * _log(single(_uniform(state))), 0.0
+            for role in range(first, stop):
+                tree, own = trees[role], spots[role]
+                count = _neighbours(tree, me, low, high, own, TRIAL, links[role])
+                _distances(links[role], count, own, TRIAL, TRIAL, distance)
+                allowed += _pull_of_leaves(tree, law, me, nodes, distance) if is_early else 0.0
+                allowed -= _prior(nodes, node, spots, role, TRIAL)
+                least += _crowding(links[role], count, distance, law.radius, -law.slope)
+                least += _misfit(tree, law, tree.start[node], tree.start[node + 1], distance)
             # The edges alone rule out most leaps.
-            if _softplus(links, degree, distance, law.radius, -law.slope) < allowed:
-                count = _gather(tree, law, me, low, high, spots, TRIAL, sources)
-                then = _energy(law, links, degree, sources, count, spots, TRIAL, TRIAL, distance)
-                if then < allowed:
-                    _copy(spots, TRIAL, spots, HERE)
-                    break
-        _copy(spots, HERE, tree.places[1], me)
+            if least >= allowed:
+                continue
+            for role in range(first, stop):
+                tree = trees[role]
+                listed[role] = _gather(tree, law, me, low, high, spots[role], TRIAL, sources[role])
+                allowed -= _energy(tree, law, me, work, role, TRIAL, TRIAL)
+            if allowed > 0:
+                for role in range(first, stop):
+                    _copy(spots[role], TRIAL, spots[role], HERE)
+                break
+        for role in range(first, stop):
+            _copy(spots[role], HERE, trees[1 - role].places[1], me)
 
 
 @kernel
 def tally(
-    tree: Tree, law: Law, low: int, high: int, bins: Floats,
-    spots: Floats, links: Floats, sources: Floats, distance: Floats,
-) -> None:  # fmt: skip
-    """Add the distances of the rows' edges to `bins[0]`, and of all their pairs to `bins[1]`."""
+    tree: Tree, own: Floats, law: Law, low: int, high: int, bins: Floats, work: Scratch
+) -> None:
+    """Add the distances of the rows' links to `bins[0]`, and of all their pairs to `bins[1]`."""
+    spots, sources, distance = work.spots[0], work.sources[0], work.distance
     for me in range(low, high):
-        _copy(tree.places[0], me, spots, HERE)
-        for kind in range(2):
+        _copy(own, me, spots, HERE)
+        for kind in range(2 * (_degree(tree, me) > 0)):
             if kind:
                 count = _gather(tree, law, me, low, low, spots, HERE, sources)
             else:

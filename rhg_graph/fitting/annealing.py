@@ -1,21 +1,21 @@
-"""Metropolis sweeps over the points of a network, and the R and T that suit them.
+"""Metropolis sweeps over the points of a network, and the laws that suit them.
 
 The rows of the tree are cut into spans, the same on any number of threads. Within a sweep, a span
 sees its own nodes where they now are, and all others where they were. So a seed fixes the result.
 """
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.fitting import _likelihood_kernels as kernels
-from rhg_graph.fitting._likelihood_kernels import AXES, GROWN, Law, Tree
+from rhg_graph.fitting._likelihood_kernels import AXES, GROWN, SHRUNK, Law, Nodes, Scratch, Tree
+from rhg_graph.fitting.network import Network
+from rhg_graph.fitting.weights import with_weights_fitted
 from rhg_graph.linalg.threads import spans, thread_map
 
 MIN_TEMPERATURE, MAX_TEMPERATURE = 0.05, 2.0
-_TOLERANCE = 0.05
 # The precision of a Gaussian prior on each radius, about the one that its degree suggests.
 _STIFFNESS = 0.1
 _MOST_SPANS, _LEAST_SPAN = 64, 256
@@ -26,41 +26,47 @@ _PADDING = 24
 
 
 class Annealer:
+    """`r` has a row for each role of the `network`. Only the nodes that are `free` move."""
+
     def __init__(
-        self, adjacency: sparse.csr_array, r: Floats, directions: Floats, radius: float
+        self, network: Network, r: Floats, directions: Floats, law: Law, free: np.ndarray
     ) -> None:
-        self.law = Law(radius, 1.0, _TOLERANCE)
-        start, target = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32)
-        self._links = start, target, adjacency.data.astype(np.float32)
-        self._spans = spans(len(r), max(_LEAST_SPAN, -(-len(r) // _MOST_SPANS)))
-        self._usual = r
-        self._plant(np.column_stack([np.exp(r), np.exp(-r), directions]), np.arange(len(r)))
+        self.law, self._network, self._free = law, network, free
+        self._links = [network.kernel_links(role) for role in range(len(r))]
+        size, degrees = len(directions), network.degrees
+        self._spans = spans(size, max(_LEAST_SPAN, -(-size // _MOST_SPANS)))
+        self._is_present, self._is_leaf = degrees > 0, free & (degrees.sum(axis=0) == 1)
+        self._usual = network.usual_radii(directions.shape[1])
+        r = np.where(self._is_present, np.minimum(r, kernels.MAX_RADIUS), kernels.MAX_RADIUS)
+        radial = np.stack([np.exp(r), np.exp(-r) * self._is_present], axis=-1)
+        self._plant(np.dstack([radial, [directions] * len(r)]), np.arange(size))
 
     @property
     def temperature(self) -> float:
         return 0.5 / self.law.slope
 
     def polar(self) -> tuple[Floats, Floats]:
-        """Each node's radius and unit direction."""
-        places = self._tree.places[0, self._tree.row]
-        return np.log(places[:, GROWN]), places[:, AXES:]
+        """Each role's radii, and each node's unit direction."""
+        places = self._places[:, 0, self._trees[0].row]
+        return np.log(places[..., GROWN]), places[0, :, AXES:]
 
     def sweep(self, heat: float, random: np.random.Generator) -> None:
         """At heat 1 the points are drawn from their posterior, and near 0 they only improve."""
-        tree, law, r = self._tree, self.law, np.log(self._tree.places[0, :, GROWN])
-        usual, rim = self._usual + (r.mean() - self._usual.mean()), float(np.median(r))
+        trees, law, r = self._trees, self.law, self.polar()[0][self._is_present]
+        usual = self._usual + (r.mean() - self._usual[self._is_present].mean())
+        nodes = Nodes(usual, _STIFFNESS, float(np.median(r)), self._free, self._is_leaf)
         # The rows are long so that no two threads write to one line of the cache.
         states = random.integers(2**64, size=(len(self._spans), 16), dtype=np.uint64)
 
         def move(task: tuple[tuple[int, int], Integers]) -> None:
             span, state = task
-            kernels.sweep(tree, law, *span, heat, usual, _STIFFNESS, rim, state, *self._scratch())
+            kernels.sweep(trees, law, nodes, *span, heat, state, self._scratch())
 
         thread_map(move, zip(self._spans, states, strict=True))
-        self._plant(tree.places[1], tree.node)
+        self._plant(self._places[:, 1], trees[0].node)
 
     def refit(self) -> float:
-        """Move R and T towards their best, and return the log-loss for each edge."""
+        """Move the laws towards their best, and return the log-loss for each edge."""
         distance, edges, pairs = self._histogram()
 
         def loss(law: Floats) -> tuple[float, Floats]:
@@ -70,13 +76,15 @@ class Annealer:
             value = (edges * z + pairs * np.logaddexp(0, -z)).sum()
             return value, np.array([-slope * excess.sum(), (excess * (distance - radius)).sum()])
 
-        radius, slope, _ = self.law
+        radius, slope = self.law[:2]
         least = max(slope / _MOST_CHANGE, 0.5 / MAX_TEMPERATURE)
         most = min(slope * _MOST_CHANGE, 0.5 / MIN_TEMPERATURE)
         bounds = (0, 2 * kernels.MAX_RADIUS), (least, most)
         best = minimize(loss, (radius, slope), jac=True, bounds=bounds, method="SLSQP", tol=1e-8)
-        self.law = Law(float(best.x[0]), float(best.x[1]), _TOLERANCE)
-        kernels.summarise(self._tree.places[0], self._tree.end, self.law, self._tree.cells)
+        self.law = self.law._replace(radius=float(best.x[0]), slope=float(best.x[1]))
+        if self._network.bounds is not None:
+            self.law = with_weights_fitted(self.law, *self._network.sample(*self.polar()))
+        self._summarise()
         return float(best.fun)
 
     def _histogram(self) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +92,9 @@ class Annealer:
 
         def count(span: tuple[int, int]) -> Floats:
             bins = np.zeros((2, int(2 * kernels.MAX_RADIUS + 1) * kernels.BINS_PER_UNIT))
-            kernels.tally(self._tree, self.law, *span, bins, *self._scratch())
+            kernels.tally(
+                self._trees[0], self._places[0, 0], self.law, *span, bins, self._scratch()
+            )
             return bins
 
         bins = np.sum(thread_map(count, self._spans), axis=0)
@@ -93,14 +103,27 @@ class Annealer:
         return used / kernels.BINS_PER_UNIT, edges, pairs
 
     def _plant(self, places: Floats, node: Integers) -> None:
-        end, row = np.empty_like(node), np.empty_like(node)
-        kernels.build(places, node, end)
+        """One tree serves both roles. A node stands in it by the one that is nearer the origin."""
+        order, end, row = np.arange(len(node)), np.empty_like(node), np.empty_like(node)
+        inner = places[places[..., SHRUNK].argmax(axis=0), order]
+        kernels.build(inner, order, end)
+        places, node = places[:, order], node[order]
+        places[..., AXES:] = inner[:, AXES:]
         row[node] = np.arange(len(node))
-        cells = np.empty((len(node), places.shape[1] + 4))
-        kernels.summarise(places, end, self.law, cells)
-        self._tree = Tree(np.stack([places, places]), cells, end, node, row, *self._links)
+        self._places = np.ascontiguousarray(np.stack([places, places], axis=1))
+        trees = [
+            Tree(seen, np.empty((len(node), places.shape[2] + 4)), end, node, row, *links)
+            for seen, links in zip(self._places[::-1], self._links, strict=True)
+        ]
+        self._trees = trees[0], trees[-1]
+        self._summarise()
 
-    def _scratch(self) -> tuple[Floats, Floats, Floats, Floats]:
-        _, size, width = self._tree.places.shape
-        links, sources = np.zeros((2, width + 1, size + _PADDING), np.float32)
-        return np.zeros((4, width)), links, sources, np.zeros(size + _PADDING, np.float32)
+    def _summarise(self) -> None:
+        for tree in self._trees[: len(self._links)]:
+            kernels.summarise(tree.places[0], tree.end, self.law, tree.cells)
+
+    def _scratch(self) -> Scratch:
+        roles, _, size, width = self._places.shape
+        links, sources = np.zeros((2, roles, width + 1, size + _PADDING), np.float32)
+        listed, distance = np.zeros(roles, np.int64), np.zeros(size + _PADDING, np.float32)
+        return Scratch(np.zeros((roles, 4, width)), links, sources, listed, distance)

@@ -17,16 +17,19 @@ _EFFORT = 60
 
 
 def angles_by_community(adjacency: sparse.csr_array, random: np.random.Generator) -> Floats:
-    """Evenly spaced angles, in which every community has an arc of its own."""
+    """Evenly spaced angles, in which every community has an arc of its own.
+
+    The entries of `adjacency` are positive, and about 1 on average.
+    """
     size = adjacency.shape[0]
-    edges = sparse.triu(adjacency).tocoo()
+    edges = sparse.triu(adjacency).tocoo().astype(np.float64)
     degrees = np.diff(adjacency.indptr).astype(np.float64)
     # The share of the circle within which an edge's ends would be linked anyway.
     reach = degrees[edges.row] * degrees[edges.col] / adjacency.nnz
     block, centre = np.zeros(size, np.int64), np.array([0.5])
     while len(centre) < size:
         parts = _split(edges, block, random)
-        weights = 1 / (1 + reach * (parts.max() + 1))
+        weights = edges.data / (1 + reach * (parts.max() + 1))
         centre = _ordered(edges, weights, degrees, block, centre, parts, random)
         block = parts
     return 2 * np.pi * centre[block]
@@ -39,9 +42,9 @@ def _split(edges: sparse.coo_array, block: Integers, random: np.random.Generator
     place = np.argsort(nodes)
     owner = block[edges.row]
     inside = (owner == block[edges.col]) & (sizes[owner] >= _SMALLEST_SPLIT)
-    volumes = np.bincount(owner[inside], minlength=len(sizes))
+    volumes = np.bincount(owner[inside], edges.data[inside], len(sizes))
     # Blocks of equal weight, at a resolution of their number, each get their own modularity.
-    weights = volumes.max() / volumes[owner[inside]]
+    weights = edges.data[inside] * (volumes.max() / volumes[owner[inside]])
     ends = place[edges.row[inside]], place[edges.col[inside]]
     within = sparse.csr_array((weights, ends), shape=(size, size))
     within = within + within.T

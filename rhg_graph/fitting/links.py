@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core import limits
-from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.arrays import Integers
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, shares_below
 from rhg_graph.core.names import path_text
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -20,7 +20,9 @@ _SHALLOW = 100
 def links_of(graph: Graph) -> sparse.csr_array:
     """A row for each node, in ascending order: a child's ancestors, or a word's neighbours."""
     if isinstance(graph, WordGraph):
-        links = graph.adjacency(_rank_weights(graph.pmi))
+        # Mid-ranks with a mean of 1, so that one learning rate suits weights in any unit.
+        ranks = np.add(*shares_below(graph.pmi)).astype(np.float32)
+        links = graph.links(ranks) if graph.is_directed else graph.adjacency(ranks)
     else:
         ones = np.ones(graph.edge_count, np.float32)
         links = sparse.csr_array((ones, graph.ends), shape=(len(graph),) * 2)
@@ -31,12 +33,6 @@ def links_of(graph: Graph) -> sparse.csr_array:
 def kernel_rows(links: sparse.csr_array) -> tuple[Integers, Integers]:
     """As the kernels take them: node u links to `target[start[u]:start[u + 1]]`."""
     return links.indptr.astype(np.int64), links.indices.astype(np.int32)
-
-
-def _rank_weights(weights: Floats) -> Floats:
-    """Mid-ranks scaled to a mean of 1, so that one learning rate suits weights in any unit."""
-    _, group, counts = np.unique(weights, return_inverse=True, return_counts=True)
-    return ((2 * np.cumsum(counts) - counts)[group] / len(weights)).astype(np.float32)
 
 
 def deepest_parents(hierarchy: Hierarchy) -> tuple[Integers, Integers]:

@@ -26,7 +26,7 @@ RANKING, STRUCTURE = OBJECTIVES = "ranking", "structure"
 DEFAULT_FIT_DIM = 10
 MAX_EPSILON = 100.0
 
-_TRAINING = ("epochs", "learning_rate", "negatives", "holdout")
+_TRAINING = ("epochs", "learning_rate", "negatives", "holdout", "unweighted")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ FIT_METHODS = {
     "likelihood": FitMethod(
         "fitting.likelihood:by_likelihood",
         "maps a network as an RHG",
-        ("epochs", "holdout"),
+        ("epochs", "holdout", "start", "unweighted"),
         is_model=True,
     ),
     "euclidean": FitMethod(
@@ -81,6 +81,7 @@ class FitOptions(Options):
         choices=UPDATES,
     )
     closure: bool = option(False, "Link each node to all its remote ancestors.")
+    unweighted: bool = option(False, "Ignore the edges' weights.")
     epochs: int | None = option(
         None, "Passes over the graph. Default: up to 1,000.", whole(1, 1_000_000)
     )

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy
+from rhg_graph.core.graphs import Graph, Hierarchy, undirected
 from rhg_graph.errors import InputError
 from rhg_graph.fitting import _training_kernels as kernels
 from rhg_graph.fitting._training_kernels import GROUP, Shaping, visit
@@ -71,6 +71,7 @@ def by_training(
     new_only: bool = False,
 ) -> tuple[Floats, dict[str, Any]]:
     """With `new_only`, the nodes whose rows of `start` are NaN are placed, and no other moves."""
+    graph = graph if isinstance(graph, Hierarchy) else undirected(graph)
     dim = (options.dim or DEFAULT_FIT_DIM) if start is None else start.shape[1]
     limits.check_memory(
         40 * len(graph) * dim,

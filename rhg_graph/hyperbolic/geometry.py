@@ -127,9 +127,7 @@ def in_half_space(points: Points) -> Floats:
 
 def in_tangent_space(points: Points) -> Floats:
     """The logarithms at the origin: each point's direction, as long as its distance from there."""
-    if points.space_dim == 2:
-        return points.r[:, None] * np.column_stack([np.cos(points.theta), np.sin(points.theta)])
-    return points.r[:, None] * points.bearing
+    return points.r[:, None] * points.directions
 
 
 def from_ball(points: Floats) -> Points:

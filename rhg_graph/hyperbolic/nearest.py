@@ -13,12 +13,14 @@ from rhg_graph.linalg.threads import spans, thread_map
 _BLOCK, _TASK = 512, 256
 
 
-def nearest_others(points: Points, count: int) -> tuple[Integers, Floats]:
-    """A row for each point: its `count` nearest, in order, and their distances."""
+def nearest_others(
+    points: Points, count: int, is_answer: np.ndarray | bool = True
+) -> tuple[Integers, Floats]:
+    """A row for each point: its `count` nearest answers, in order, and their distances."""
     columns = np.ascontiguousarray(in_half_space(points).T)
     size = columns.shape[1]
     found, keys = np.zeros((size, count), np.int64), np.full((size, count), np.inf)
-    scale = 1 / columns[-1]
+    scale = np.where(is_answer, 1 / columns[-1], np.inf)
     with progress.stage("Finding neighbours", size) as advance:
 
         def search(span: tuple[int, int]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import shown
-from rhg_graph.core.points import Points
+from rhg_graph.core.points import RADII, Points
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import readings
 from rhg_graph.io.opening import label, unpacked_name
@@ -83,6 +83,8 @@ def _interpreted(table: Table) -> tuple[list[str], Points | Floats]:
         raise InputError(
             f"{place(row)}: a radius may be at most {MAX_SCALED_RADIUS:g}. Correct it."
         )
+    roles = [at for name in RADII for at in _titled(titles, name)[:1]]
+    radii = numbers(roles).clip(0, MAX_SCALED_RADIUS) if len(roles) == len(RADII) else None
     # Mercator can give a hub a negative radius, which lies beyond the origin.
     if angle:
         theta = numbers(angle[:1])[:, 0]
@@ -91,15 +93,16 @@ def _interpreted(table: Table) -> tuple[list[str], Points | Floats]:
                 f"{origin} has angles up to {theta.max():g}, which may be degrees. Give radians, "
                 "within two turns."
             )
-        return names, Points(np.abs(r), theta + np.pi * (r < 0))
+        return names, Points(np.abs(r), theta + np.pi * (r < 0), radii)
     direction = numbers(axes) * np.where(r < 0, -1, 1)[:, None]
     if len(axes) == 2:
-        return names, Points(np.abs(r), np.arctan2(direction[:, 1], direction[:, 0]))
+        return names, Points(np.abs(r), np.arctan2(direction[:, 1], direction[:, 0]), radii)
     length = np.hypot.reduce(direction, axis=1, keepdims=True, initial=0)
     for row in np.flatnonzero(length == 0)[:1]:
         raise InputError(f"{place(row)}: the direction is zero. Correct it, or delete the row.")
     # D-Mercator's directions are as long as its sphere's radius. Unit ones keep their last digit.
-    return names, Points(np.abs(r), direction / np.where(np.abs(length - 1) < 1e-15, 1, length))
+    direction /= np.where(np.abs(length - 1) < 1e-15, 1, length)
+    return names, Points(np.abs(r), direction, radii)
 
 
 def _in_ball(origin: str, rows: Floats) -> Floats:

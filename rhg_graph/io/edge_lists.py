@@ -9,6 +9,7 @@ from typing import IO, Any
 import numpy as np
 
 from rhg_graph.core.names import shown
+from rhg_graph.core.nodes import NamedNodes
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import MISSING, names_of, text_of, whole_ids
@@ -22,13 +23,16 @@ from rhg_graph.io.columns import (
     title_key,
 )
 from rhg_graph.io.delimited import read_delimited
-from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
+from rhg_graph.io.edge_tables import EdgeTable, check_size, counted, sides_by_column, with_sides
 from rhg_graph.io.formats import SEPARATORS, ReadOptions
 from rhg_graph.io.headers import titled
 from rhg_graph.io.opening import joined
 from rhg_graph.io.parent_tables import parent_links, path_column, path_links
 from rhg_graph.io.table_readers import frame_table, whole
 from rhg_graph.io.tables import Reading, Table
+
+_CHANCE_CLASHES = 0.02
+_PREFIXES = tuple(f"{side}:" for side in SIDES)
 
 
 @dataclass(frozen=True)
@@ -86,41 +90,57 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
         if odd and {*map(str.lower, odd)} <= MISSING and len(ends[0]) > 2 + len(odd & {*ends[0]}):
             cause = f"{shown(min(odd))} stands among numbers, so an id is missing"
             raise InputError(f"{table.origin}: {cause}. Fill it in, or delete its rows.")
-    sides = None if purpose.rated else _sides(table, roles, ends, options, purpose.directed)
+    # Rows about stored nodes may spell them as they are stored.
+    is_spelt = purpose.stored and all(x.startswith(_PREFIXES) for end in ends for x in end)
+    sides = None if purpose.rated or is_spelt else _sides(table, roles, ends, options, purpose)
     if sides:
         ends = [[f"{side}:{name}" for name in end] for side, end in zip(sides, ends, strict=True)]
     codes: dict[str, int] = {}
     coded = [np.array([codes.setdefault(x, len(codes)) for x in end], np.int32) for end in ends]
     check_size(table.origin, len(codes), len(table))
-    return EdgeTable(
+    edges = EdgeTable(
         origin=table.origin,
         names=list(codes),
         first=coded[0][first],
         second=coded[1][second],
         numbers=None if roles.number is None else table.numbers(roles.number),
         place=table.place,
-        properties={name: {"side": name.partition(":")[0]} for name in codes if sides},
-        remarks=("two sides, {}: and {}:".format(*sides),) if sides else (),
     )
+    if sides:
+        return with_sides(edges, sides, np.isin(np.arange(len(codes)), coded[1]))
+    if purpose.rated or purpose.directed or options.bipartite is False:
+        return edges
+    one, other = ((table.titles or [])[at] for at in roles[:2])
+    sides = (one, other) if one and other and not are_alike(one, other) else SIDES
+    return sides_by_column(edges, sides, is_expected=bool(purpose.stored))
 
 
 def _sides(
-    table: Table, roles: Roles, ends: list[list[str]], options: ReadOptions, directed: bool
+    table: Table, roles: Roles, ends: list[list[str]], options: ReadOptions, purpose: Purpose
 ) -> tuple[str, str] | None:
     """What goes in front of the names, if the two columns hold different kinds of thing."""
     titles = [(table.titles or [])[at] for at in roles[:2]]
     groups = [(found := re.search(r"_ID\((.*)\)", title)) and found[1] for title in titles]
     if groups[0] != groups[1]:
         return groups[0] or SIDES[0], groups[1] or SIDES[1]
-    is_open = options.bipartite is None and not directed and not are_alike(*titles)
-    are_numbers = is_open and any(all(map(str.isdigit, end)) for end in ends)
-    if are_numbers and (shared := set(ends[0]) & set(ends[1])):
+    is_open = options.bipartite is None and not (
+        purpose.directed or purpose.stored or are_alike(*titles)
+    )
+    shared = set(ends[0]) & set(ends[1]) if is_open else set()
+    # Ids are handed out for each kind of thing, and short codes of two kinds clash now and then.
+    are_numbers = any(all(map(str.isdigit, end)) for end in ends)
+    if shared and (are_numbers or len(shared) < _CHANCE_CLASHES * min(map(len, ends))):
         raise InputError(
             f"{table.origin}: {shown(titles[0])} {min(shared)} and {shown(titles[1])} "
             f"{min(shared)} may be one node or two. {table.start()} For two kinds of thing pass "
             f"{argument('bipartite', True)}, and for one {argument('bipartite', False)}."
         )
     return SIDES if options.bipartite else None
+
+
+def is_prefixed(nodes: NamedNodes) -> bool:
+    """Whether they were read with `bipartite`, as further rows of them then are."""
+    return all(word.startswith(_PREFIXES) for word in nodes.words)
 
 
 def edges_of_rows(data: Any, origin: str, options: ReadOptions, purpose: Purpose) -> EdgeTable:

@@ -10,13 +10,14 @@ from scipy import sparse
 
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import SIDE, Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import path_text, shown
 from rhg_graph.core.nodes import LABEL, description_of, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.cells import names_of, parse_numbers, readings, text_of
 from rhg_graph.io.columns import weight_columns
+from rhg_graph.io.repeats import Merged, merged
 
 Edge = tuple[Any, Any, dict[Any, Any]]
 
@@ -26,7 +27,8 @@ class EdgeTable:
     """Row i holds `names[first[i]]`, `names[second[i]]` and `numbers[i]`; `place(i)` locates it.
 
     `properties` describes some of the names. `directed` is None unless the source says, and
-    `is_hierarchy` that it was exported as one. `remarks` say how it was read.
+    `is_hierarchy` that it was exported as one. `first_side` names the first of any two sides.
+    `remarks` say how it was read.
     """
 
     origin: str
@@ -38,10 +40,33 @@ class EdgeTable:
     properties: Mapping[str, Mapping[Any, Any]] = field(default_factory=dict)
     directed: bool | None = None
     is_hierarchy: bool = False
+    first_side: str | None = None
     remarks: tuple[str, ...] = ()
 
     def remarking(self, *remarks: str) -> "EdgeTable":
         return replace(self, remarks=(*self.remarks, *remarks))
+
+
+def with_sides(table: EdgeTable, sides: tuple[str, str], is_second: np.ndarray) -> EdgeTable:
+    properties = {
+        name: {**table.properties.get(name, {}), SIDE: sides[side]}
+        for name, side in zip(table.names, is_second.tolist(), strict=True)
+    }
+    remark = "two sides, {} and {}".format(*map(shown, sides))
+    return replace(table, properties=properties, first_side=sides[0]).remarking(remark)
+
+
+def sides_by_column(table: EdgeTable, sides: tuple[str, str], *, is_expected: bool) -> EdgeTable:
+    """There are two if no node stands in both columns, unless that is only as in some trees."""
+    size = len(table.names)
+    is_second = np.bincount(table.second, minlength=size) > 0
+    if is_second[table.first].any():
+        return table
+    from scipy.sparse.csgraph import connected_components
+
+    links = sparse.csr_array((np.ones(len(table.first)), (table.first, table.second)), (size, size))
+    has_cycle = links.nnz > size - connected_components(links, directed=False)[0]
+    return with_sides(table, sides, is_second) if has_cycle or is_expected else table
 
 
 def check_size(origin: str, names: int, rows: int) -> None:
@@ -118,73 +143,77 @@ def report(table: EdgeTable) -> None:
     progress.note(f"{table.origin}: {'; '.join(table.remarks)}.")
 
 
-def graph_from_table(table: EdgeTable, *, source: str, directed: bool | None) -> Graph:
+def graph_from_table(
+    table: EdgeTable, *, source: str, directed: bool | None, keep_direction: bool = False
+) -> Graph:
     """Every name is a node, ordered by spelling. One note says how the source was read.
 
-    Loops are dropped, and repeats merged. An undirected edge that is given twice, in either
-    direction, keeps its largest weight. In a hierarchy, weights are ignored.
+    Loops are dropped, and repeats merged. In a hierarchy, weights are ignored.
     """
-    directed = table.is_hierarchy if directed is None else bool(directed)
-    if directed and table.directed is False:
-        raise InputError(
-            f"{table.origin} is undirected, so it does not say who is the child. "
-            f"Give a directed graph, or leave out {argument('directed')}."
-        )
+    is_hierarchy = (table.is_hierarchy and not keep_direction) if directed is None else directed
+    is_directed = _has_direction(table, bool(is_hierarchy), keep_direction)
     order = sorted(range(len(table.names)), key=table.names.__getitem__)
     position = np.argsort(order).astype(np.int32)
     first, second = position[table.first], position[table.second]
-    if not directed:
-        first, second = np.minimum(first, second), np.maximum(first, second)
-    rows = _distinct_edges(table, first, second, None if directed else table.numbers)
+    numbers = np.ones(len(first)) if table.numbers is None else table.numbers
+    edges = merged(first, second, numbers, is_directed=is_directed)
+    if not len(rows := edges.rows):
+        raise InputError(f"{table.origin} has no edge between two different names. Add some.")
     words = [table.names[old] for old in order]
     fields = description_of(table.properties.get(word, {}) for word in words)
     fields["words"] = words
-    settings = {"source": source, "edge_list": True, "directed": directed}
-    loops = int(np.count_nonzero(first == second))
-    remarks = counted(loops, "loop", "dropped")
-    remarks += counted(len(first) - loops - len(rows), "repeated edge", "merged")
-    if table.directed and not directed:
-        remarks.append(f"directions ignored, as {argument('directed')} is not set")
-    if directed:
+    settings = {"source": source, "edge_list": True, "directed": bool(is_hierarchy)}
+    remarks = counted(int(np.count_nonzero(first == second)), "loop", "dropped")
+    sizes = f"{len(words):,} nodes and {len(rows):,} edge{'s' * (len(rows) > 1)}"
+    ends = np.array([first[rows], second[rows]])
+    if is_hierarchy:
         _refuse_cycles(table, rows)
-    remarks.append(f"{len(words):,} nodes and {len(rows):,} edge{'s' * (len(rows) > 1)}")
-    report(table.remarking(*remarks))
-    if directed:
-        return Hierarchy(**fields, child=first[rows], ancestor=second[rows], settings=settings)
-    weights = np.ones(len(rows)) if table.numbers is None else table.numbers[rows]
-    if weights.min() <= 0:
-        warn(
-            f"{table.place(int(rows[weights <= 0].min()))}: a weight of zero or less still "
-            f"makes an edge ({np.sum(weights <= 0):,} in all). Delete the rows that are not edges."
+        report(table.remarking(*remarks, *counted(edges.added, "repeated edge", "merged"), sizes))
+        return Hierarchy(**fields, child=ends[0], ancestor=ends[1], settings=settings)
+    remarks += counted(edges.added, "repeated edge", "added up")
+    remarks += counted(edges.mirrored, "pair", "listed both ways and counted once")
+    if table.directed is not False:
+        remarks.append(
+            "directions kept"
+            if is_directed
+            else f"undirected, as {argument('keep_direction', True)} is not set"
         )
-    settings["weighted"] = table.numbers is not None
-    return WordGraph(
-        **fields, source=first[rows], target=second[rows], pmi=weights, settings=settings
-    )
+    report(table.remarking(*remarks, sizes))
+    _check_weights(table, edges)
+    settings["weighted"] = table.numbers is not None or bool(edges.added)
+    settings |= {"first_side": table.first_side} if table.first_side else {}
+    source_end, target_end = ends if is_directed else np.sort(ends, axis=0)
+    links = {"source": source_end, "target": target_end, "pmi": edges.weights}
+    return WordGraph(**fields, **links, is_directed=is_directed, settings=settings)
 
 
-def _distinct_edges(
-    table: EdgeTable, first: Integers, second: Integers, weights: Floats | None
-) -> Integers:
-    """One row for each edge that is not a loop, sorted by its ends."""
-    rows = np.flatnonzero(first != second)
-    if not len(rows):
-        raise InputError(f"{table.origin} has no edge between two different names. Add some.")
-    keys = first[rows].astype(np.int64) << 32 | second[rows]
-    order = np.argsort(keys, kind="stable")
-    if not (np.diff(keys[order]) == 0).any():
-        return rows[order]
-    if weights is not None:
-        order = np.lexsort((-weights[rows], keys))
-    rows, repeat = rows[order], np.diff(keys[order], prepend=-1) == 0
-    if weights is not None and (clash := repeat[1:] & (np.diff(weights[rows]) != 0)).any():
-        row = int(rows[1:][clash].min())
-        names = shown(table.names[table.first[row]]), shown(table.names[table.second[row]])
-        warn(
-            f"{table.place(row)}: the edge between {names[0]} and {names[1]} is also given with a "
-            f"larger weight. The largest is kept ({clash.sum():,} such rows in all)."
+def _has_direction(table: EdgeTable, is_hierarchy: bool, keep_direction: bool) -> bool:
+    flags = argument("directed", True), argument("keep_direction", True)
+    if is_hierarchy and keep_direction:
+        raise InputError("Give either {}, for a hierarchy, or {}, for a network.".format(*flags))
+    if (is_hierarchy or keep_direction) and table.directed is False:
+        lack = "who is the child" if is_hierarchy else "which way its edges lead"
+        raise InputError(
+            f"{table.origin} is undirected, so it does not say {lack}. "
+            f"Give a directed graph, or leave out {flags[keep_direction]}."
         )
-    return rows[~repeat]
+    return is_hierarchy or keep_direction
+
+
+def _check_weights(table: EdgeTable, edges: Merged) -> None:
+    for row in edges.rows[~np.isfinite(edges.weights)][:1]:
+        raise InputError(f"{table.place(row)}: this pair's weights overflow. Scale them down.")
+    if len(weak := edges.rows[edges.weights <= 0]):
+        warn(
+            f"{table.place(int(weak.min()))}: a weight of zero or less still makes an edge "
+            f"({len(weak):,} in all). Delete the rows that are not edges."
+        )
+    if len(edges.uneven):
+        warn(
+            f"{table.place(int(edges.uneven.min()))}: this pair has another weight the other way "
+            f"({len(edges.uneven):,} in all). Nearly all pairs agree, so the larger is kept. "
+            f"{argument('keep_direction', True)} keeps both."
+        )
 
 
 def _refuse_cycles(table: EdgeTable, rows: Integers) -> None:
@@ -205,5 +234,5 @@ def _refuse_cycles(table: EdgeTable, rows: Integers) -> None:
     cycle = path_text(table.names, [start, *reversed(way_back)])
     raise InputError(
         f"{table.place(row)} closes a cycle, {cycle}, which a hierarchy cannot have. "
-        "Remove one of those edges, or load the graph as undirected."
+        f"Remove one of those edges, or load a network with {argument('keep_direction', True)}."
     )

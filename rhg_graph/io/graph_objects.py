@@ -36,9 +36,9 @@ def table_from_object(
         table = replace(table, is_hierarchy=data.is_directed())
     elif _is_adjacency_frame(data):
         matrix, names = data[data.index].to_numpy(), data.index if words is None else words
-        kind, table = "matrix", _matrix_table(matrix, names, purpose)
+        kind, table = "matrix", _matrix_table(matrix, names)
     elif sparse.issparse(data) or (not options.columns and _is_dense_matrix(data, words)):
-        kind, table = "matrix", _matrix_table(data, words, purpose)
+        kind, table = "matrix", _matrix_table(data, words)
     else:
         kind, table = "rows", edges_of_rows(data, "The edge list", options, purpose)
     if words is not None and kind != "matrix":
@@ -88,7 +88,7 @@ def _is_dense_matrix(data: Any, words: Iterable[Any] | None) -> bool:
     return rows == columns or columns > 3
 
 
-def _matrix_table(data: Any, words: Iterable[Any] | None, purpose: Purpose) -> EdgeTable:
+def _matrix_table(data: Any, words: Iterable[Any] | None) -> EdgeTable:
     try:
         if np.iscomplexobj(data):
             raise TypeError("complex weights")
@@ -105,6 +105,4 @@ def _matrix_table(data: Any, words: Iterable[Any] | None, purpose: Purpose) -> E
         raise InputError(f"The matrix has {size:,} rows, but {len(names):,} words. Give one a row.")
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    if not purpose.directed and not (matrix != matrix.T).nnz:  # Each edge twice is no repeat.
-        matrix = sparse.triu(matrix, format="coo")
     return numbered_table("The matrix", names, matrix.row, matrix.col, matrix.data)

@@ -25,6 +25,7 @@ def graph_from(
     options: ReadOptions,
     *,
     directed: bool | None = None,
+    keep_direction: bool = False,
     words: Iterable[Any] | None = None,
     nodes: Any = None,
     stored: Mapping[str, str | None] | None = None,
@@ -40,9 +41,18 @@ def graph_from(
             table, source = table_from_object(given, words, options, purpose)
         if nodes is not None:
             table = with_nodes(table, nodes, encoding=options.encoding)
-        graph = graph_from_table(table, source=source, directed=directed)
+        graph = graph_from_table(
+            table, source=source, directed=directed, keep_direction=keep_direction
+        )
     graph.settings.update(as_setting(marks_of([given, nodes])))
     return graph
+
+
+def table_from(given: Any, options: ReadOptions, purpose: Purpose) -> EdgeTable:
+    """The rows of a file, a DataFrame or a list, as they stand."""
+    if isinstance(given, str | os.PathLike):
+        return read_edges(os.fspath(given), options, purpose)
+    return table_from_object(given, None, options, purpose)[0]
 
 
 def read_edges(path: str | Path, options: ReadOptions, purpose: Purpose) -> EdgeTable:

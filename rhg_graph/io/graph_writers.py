@@ -39,6 +39,7 @@ class Network:
     source: Integers
     target: Integers
     directed: bool = False
+    is_hierarchy: bool = False
     nodes: Columns
     edges: Columns
 
@@ -52,7 +53,7 @@ class Network:
 
     def edge_table(self) -> dict[str, Any]:
         ids = np.array(self.ids, object)
-        first, second = ("child", "ancestor") if self.directed else ("source", "target")
+        first, second = ("child", "ancestor") if self.is_hierarchy else ("source", "target")
         return {first: ids[self.source], second: ids[self.target], **self.edges}
 
 
@@ -82,7 +83,8 @@ def as_network(
         ids=getattr(graph, "words", range(len(graph))) if ids is None else ids,
         source=ends[0],
         target=ends[1],
-        directed=isinstance(graph, Hierarchy),
+        directed=isinstance(graph, Hierarchy | WordGraph) and graph.is_directed,
+        is_hierarchy=isinstance(graph, Hierarchy),
         nodes=own,
         edges={key: each for key, each in edges.items() if each is not None},
     )
@@ -112,11 +114,11 @@ def _graphml(network: Network) -> Iterator[str]:
                 f'<key id="{element[0]}{at}" for="{owner}" '
                 f'attr.name="{_escaped(title)}" attr.type="{_type_of(column)}"/>\n'
             )
-    if network.directed:
+    if network.is_hierarchy:
         yield f'<key id="g" for="graph" attr.name="{HIERARCHY_MARK}" attr.type="boolean"/>\n'
         yield '<graph edgedefault="directed">\n<data key="g">true</data>\n'
     else:
-        yield '<graph edgedefault="undirected">\n'
+        yield f'<graph edgedefault="{"un" * (not network.directed)}directed">\n'
     yield from _elements("node", 'id="{}"', ids, [np.arange(len(ids))], nodes)
     ends = [network.source, network.target]
     yield from _elements("edge", 'source="{}" target="{}"', ids, ends, edges)

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, without_weights
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
-from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
 from rhg_graph.evaluation.maps import Measures, measures
 from rhg_graph.evaluation.reconstruction import QUICK_WORK, Ranking, reconstruction, split_edges
@@ -73,6 +71,7 @@ class Fit(Map):
         seen, held_out, seed = self.seen, self.held_out, self.settings.get("seed", 0)
         if not (isinstance(seen, WordGraph) and isinstance(held_out, WordGraph) and self.polar):
             return None
+        seen = without_weights(seen) if self.settings.get("unweighted") else seen
         try:
             return score_prediction(seen, held_out, self.polar, self.link_weights, seed=seed)
         except InputError as error:
@@ -103,19 +102,36 @@ class Fit(Map):
 
 def fit_graph(graph: Graph, options: FitOptions, start: ArrayLike | None = None) -> Fit:
     chosen = _with_objective(graph, options.suiting(graph.kind, has_start=start is not None))
-    if chosen.algorithm.is_model and type(graph) is WordGraph and np.diff(graph.pmi).any():
-        other = argument("method", "poincare")
-        progress.note(f"This map ignores the weights. With {other}, heavier edges end shorter.")
     given = None if start is None else _checked_start(start, len(graph), chosen)
-    return _fitted(graph, chosen, given)
+    found = _fitted(
+        graph,
+        chosen,
+        from_ball(given) if given is not None and chosen.algorithm.is_model else given,
+    )
+    if given is None:
+        return found
+    before = reconstruction(found.seen, given, euclidean=found.polar is None, seed=chosen.seed)
+    return replace(found, before=before)
 
 
-def fit_new(graph: Graph, placed: WordVectors, options: FitOptions) -> Fit:
-    """Place the nodes that `placed` lacks, and move no other."""
-    row_of = {word: row for row, word in enumerate(graph.words)}
-    known = np.full((len(graph), placed.matrix.shape[1]), np.nan)
-    known[[row_of[word] for word in placed.words]] = placed.matrix
-    return _fitted(graph, options, known, new_only=True)
+def fit_on(
+    graph: Graph, words: list[str], placed: Points | Floats, options: FitOptions, *, new_only: bool
+) -> Fit:
+    """Carry on from the points of these words. With `new_only`, none of them moves.
+
+    A model takes polar points, and training takes those of the ball.
+    """
+    row_of = {word: row for row, word in enumerate(words)}
+    rows = np.array([row_of.get(word, -1) for word in graph.words])
+    if (rows < 0).all():
+        raise InputError("The start has no node of this graph. Leave it out.")
+    start = placed[rows]
+    (start.r if isinstance(start, Points) else start)[rows < 0] = np.nan
+    if (rows < 0).any() and not (new_only or options.algorithm.is_model):
+        raise InputError(f"The start lacks some nodes. Add {argument('new_only', True)}.")
+    found = _fitted(graph, _with_objective(graph, options), start, new_only=new_only)
+    found.settings.update({"placed": int((rows < 0).sum())} if new_only else {"carried_on": True})
+    return found
 
 
 def fit_at(graph: Graph, points: Points, settings: dict[str, Any]) -> Fit:
@@ -127,30 +143,42 @@ def fit_at(graph: Graph, points: Points, settings: dict[str, Any]) -> Fit:
     return Fit(graph=graph, seen=graph, settings=settings, reconstruction=ranking, **place)
 
 
-def _fitted(graph: Graph, chosen: FitOptions, start: Floats | None, **placing: bool) -> Fit:
+def _fitted(
+    graph: Graph, chosen: FitOptions, start: Points | Floats | None, **placing: bool
+) -> Fit:
     whole = _edges_to_fit(graph, chosen)
     random = np.random.default_rng(chosen.seed)
     [splitting] = random.spawn(1)
     seen, held_out = (
         split_edges(whole, chosen.holdout, splitting) if chosen.holdout else (whole, None)
     )
-    points, used = chosen.algorithm.run(seen, chosen, start, random, **placing)
+    points, used = chosen.algorithm.run(
+        _as_fitted(seen, chosen.unweighted), chosen, start, random, **placing
+    )
     ball = in_ball(points) if isinstance(points, Points) else points
     is_flat = not chosen.algorithm.hyperbolic
     ranked = partial(reconstruction, euclidean=is_flat, seed=chosen.seed)
-    if chosen.algorithm.is_model or placing:
+    if chosen.algorithm.is_model or any(placing.values()):
         ranked = partial(ranked, work=QUICK_WORK)
+    used |= {"unweighted": True} if chosen.unweighted else {}
     return Fit(
         coordinates=ball,
         settings={"method": chosen.method, "dim": ball.shape[1], "closure": chosen.closure} | used,
         reconstruction=ranked(seen, points),
         link_prediction=ranked(held_out, points, whole=whole) if held_out else None,
-        before=None if start is None or placing else ranked(seen, start),
         graph=graph,
         polar=points if isinstance(points, Points) else None if is_flat else from_ball(ball),
         seen=seen,
         held_out=held_out,
     )
+
+
+def _as_fitted(graph: Graph, unweighted: bool) -> Graph:
+    if unweighted and (graph.kind.has_vectors or not graph.kind.weight):
+        raise InputError(
+            f"Only words and networks have weights. Leave out {argument('unweighted')}."
+        )
+    return without_weights(graph) if unweighted else graph
 
 
 def learned_weights(graph: Graph, options: FitOptions) -> Floats:
@@ -162,7 +190,7 @@ def learned_weights(graph: Graph, options: FitOptions) -> Floats:
         )
     if isinstance(graph, Hierarchy):
         return learn_parent_weights(graph, options)
-    return learn_weights(graph, options)
+    return learn_weights(without_weights(graph) if options.unweighted else graph, options)
 
 
 def options_of(settings: Mapping[str, Any]) -> FitOptions:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rhg_graph.core.arrays import Floats
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, undirected, without_weights
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -58,10 +58,10 @@ class Map:
 
     @cached_property
     def links(self) -> Graph:
-        """The edges that the points are to keep, with the closure if that was fitted."""
+        """The edges that the points are to keep: with any closure or weights that were fitted."""
         if isinstance(self.graph, Hierarchy) and self.settings.get("closure"):
             return transitive_closure(self.graph)
-        return self.graph
+        return without_weights(self.graph) if self.settings.get("unweighted") else self.graph
 
     def to_frame(self) -> "pd.DataFrame":
         """A row a node, with its polar coordinates: `r`, and `theta` or a direction's d0, d1, …"""
@@ -117,4 +117,4 @@ def word_graph_of(given: Any) -> WordGraph:
     graph = graph_of(given)
     if isinstance(graph, Hierarchy):
         raise InputError("A hierarchy has no random points and no vectors. Map it with `fit`.")
-    return graph
+    return undirected(graph)

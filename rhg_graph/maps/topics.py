@@ -9,6 +9,7 @@ import numpy as np
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import NeighbourGraph
+from rhg_graph.core.kinds import NETWORK
 from rhg_graph.core.names import clean_name, name_fault, shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
@@ -21,7 +22,8 @@ from rhg_graph.sectors import Topic, find_cuts, name_sectors
 
 def find_topics(found: Map, count: int | None = None, starts: Sequence[float] = ()) -> list[Topic]:
     """`starts` are those of sectors that are known already."""
-    graph, theta = found.graph, angles_of(found.places)
+    graph = found.links if found.graph.kind is NETWORK else found.graph
+    theta = angles_of(found.places)
     if count is not None:
         most = limits.MAX_CLUSTERS if graph.kind.has_vectors else limits.MAX_TOPICS
         count = limits.check_integer(argument("count"), count, 1, most)

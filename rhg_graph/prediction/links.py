@@ -1,4 +1,4 @@
-"""Missing links, by logistic regression on a map's distances and the paths between nodes.
+"""Missing links, by logistic regression on a map's distances and the network's own signals.
 
 A map is fitted to its edges, so they lie closer on it than missing links do, and weights learned
 from them would trust it too much. Instead some edges are hidden, the rest are mapped afresh, and
@@ -6,6 +6,7 @@ the regression learns to tell the hidden edges from the non-edges.
 """
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,9 +21,9 @@ from rhg_graph.evaluation.maps import trial_map
 from rhg_graph.evaluation.reconstruction import split_edges
 from rhg_graph.fitting.options import FitOptions
 from rhg_graph.linalg.regression import logistic_regression
+from rhg_graph.linalg.threads import spans
 from rhg_graph.prediction.link_signals import Pairs, Signals
 
-WEIGHTS = 12
 _HIDDEN_SHARE = 0.1
 # A small network is split several times, to have this many hidden edges to learn from.
 _ENOUGH_HIDDEN, _MOST_SPLITS = 1_500, 5
@@ -30,7 +31,8 @@ _MOST_HIDDEN = 50_000
 _TRAINING_PAIRS = 300_000
 _PENALTY = 1.0
 # Every pair of 10,000 nodes, unless they have so many links that those set the pace.
-_MOST_PAIRS, _MOST_LINKS = 5e7, 1e10
+_MOST_PAIRS, _MOST_LINKS = 6e7, 1e10
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -68,37 +70,64 @@ def learn_weights(graph: WordGraph, options: FitOptions) -> Floats:
         return logistic_regression(features, linked, weights, penalty=_PENALTY)[0]
 
 
-def likely_links(
-    graph: WordGraph, points: Points, weights: Floats, *, node: int | None, top: int
-) -> tuple[Integers, Integers, Floats]:
-    """The ends and probabilities of the `top` unlinked pairs, or of those of one `node`.
+class Predictor:
+    """The chances of a network's missing links. A node without edges is in no pair."""
 
-    A node without edges is in none.
-    """
-    random = np.random.default_rng(0)
-    signals = Signals(graph, points, random)
+    def __init__(self, graph: WordGraph, points: Points) -> None:
+        self._random = np.random.default_rng(0)
+        self._signals = Signals(graph, points, self._random)
 
-    def best(pairs: Pairs) -> Floats:
-        pairs = pairs[(signals.degrees[pairs.first] > 0) & (signals.degrees[pairs.second] > 0)]
-        ends = np.array([pairs.first, pairs.second])
-        ends = np.sort(ends, axis=0) if node is None else ends
-        return _best(np.vstack([ends, _log_odds(signals, pairs, weights)]), top)
+    @property
+    def weight_count(self) -> int:
+        none = np.empty(0, np.int64)
+        return 1 + self._signals.features(self._signals.pairs(none, none)).shape[1]
 
-    if node is not None:
-        others = np.delete(np.arange(len(graph)), node)
-        pairs = signals.pairs(np.full_like(others, node), others)
-        found = best(pairs[pairs.linked == 0])
-    else:
-        if _is_sampled(graph):
-            progress.note(
-                "In a network this large, only pairs that share neighbours or lie at like angles "
-                "are ranked. One node's links are ranked in full."
-            )
-        found = np.empty((3, 0))
-        for block in signals.scan(best, _most_pairs(graph), random, from_every_node=True):
+    def chances(self, weights: Floats, first: Integers, second: Integers) -> Floats:
+        """1 for a pair that is linked, and 0 for one that cannot be."""
+        signals, found = self._signals, np.zeros(len(first))
+        is_turned = ~signals.leaders[first]
+        first, second = np.where(is_turned, [second, first], [first, second])
+        order = np.argsort(first, stable=True)
+        order = order[signals.may_link(first[order], second[order])]
+        for low, high in spans(len(order), _BLOCK):
+            pairs = signals.pairs(first[order[low:high]], second[order[low:high]])
+            odds = np.where(pairs.is_linked, np.inf, _log_odds(signals, pairs, weights))
+            found[order[low:high]] = expit(odds)
+        return found
+
+    def likeliest(
+        self, weights: Floats, node: int | None, is_answer: np.ndarray, top: int
+    ) -> tuple[Integers, Integers, Floats]:
+        """The ends and chances of the `top` unlinked pairs that lead to an answer."""
+        signals, graph = self._signals, self._signals.graph
+        is_answer = is_answer & (signals.degrees > 0)
+
+        def best(pairs: Pairs) -> Floats:
+            ends = np.array([pairs.first, pairs.second])
+            ends = ends if graph.is_one_way else np.sort(ends, axis=0)
+            if not graph.is_directed:
+                ends = np.where(is_answer[ends[1]] & (ends[1] != node), ends, ends[::-1])
+            kept = is_answer[ends[1]] & (signals.degrees[ends[0]] > 0)
+            return _best(np.vstack([ends[:, kept], _log_odds(signals, pairs[kept], weights)]), top)
+
+        if node is not None:
+            [others] = np.nonzero(is_answer & signals.may_link(node, np.arange(len(graph))))
+            ends = np.full_like(others, node), others
+            pairs = signals.pairs(*(ends if signals.leaders[node] else ends[::-1]))
+            blocks: Iterable[Floats] = [best(pairs[~pairs.is_linked])]
+        else:
+            if _is_sampled(signals):
+                which = "join hubs" if graph.is_one_way else "share neighbours"
+                progress.note(
+                    f"In a network this large, only pairs that {which} or lie at like angles are "
+                    "ranked. One node's links are ranked in full."
+                )
+            blocks = signals.scan(best, _most_pairs(graph), self._random, from_every_node=True)
+        found: Floats = np.empty((3, 0))
+        for block in blocks:
             found = _best(np.hstack([found, block]), top)
-    first, second, odds = found
-    return first.astype(np.int64), second.astype(np.int64), expit(odds)
+        first, second, odds = found
+        return first.astype(np.int64), second.astype(np.int64), expit(odds)
 
 
 def score_prediction(
@@ -108,7 +137,7 @@ def score_prediction(
 
     A tie earns half in the AUC, and is one threshold in the average precision, as in scikit-learn.
     """
-    non_edges = len(seen) * (len(seen) - 1) // 2 - seen.edge_count - held_out.edge_count
+    non_edges = _pair_count(seen) - seen.edge_count - held_out.edge_count
     if not non_edges:
         raise InputError("Every pair of nodes is linked, so there is no link to predict.")
     random = np.random.default_rng(seed)
@@ -119,7 +148,7 @@ def score_prediction(
             "combined": _log_odds(signals, pairs, weights),
             "map": -signals.distances(pairs),
             "resource_allocation": signals.resource_allocation(pairs),
-            "degree_product": 1.0 * signals.degrees[pairs.first] * signals.degrees[pairs.second],
+            "degree_product": signals.degree_product(pairs),
         }
 
     hidden = _Hidden(held_out)
@@ -143,19 +172,21 @@ def score_prediction(
         scores={name: _score(levels[name][1], totals[name]) for name in levels},
         links=held_out.edge_count,
         non_edges=non_edges,
-        sampled=_is_sampled(seen),
+        sampled=_is_sampled(signals),
     )
 
 
 class _Hidden:
     def __init__(self, edges: WordGraph) -> None:
-        self._size = len(edges)
-        self._keys = np.sort(edges.source.astype(np.int64) * self._size + edges.target)
+        self._size, self._is_ordered = len(edges), edges.is_one_way
+        first, second = edges.arcs()
+        self._keys = np.sort(first.astype(np.int64) * self._size + second)
         self.ends = np.array(np.divmod(self._keys, self._size))
 
     def removed_from(self, pairs: Pairs) -> Pairs:
         ends = pairs.first, pairs.second
-        keys = np.minimum(*ends) * self._size + np.maximum(*ends)
+        first, second = ends if self._is_ordered else (np.minimum(*ends), np.maximum(*ends))
+        keys = first * self._size + second
         return pairs[self._keys.take(np.searchsorted(self._keys, keys), mode="clip") != keys]
 
 
@@ -199,8 +230,14 @@ def _most_pairs(graph: WordGraph) -> float:
     return min(_MOST_PAIRS, _MOST_LINKS / graph.mean_degree)
 
 
-def _is_sampled(graph: WordGraph) -> bool:
-    return int(_most_pairs(graph) / len(graph)) < len(graph) // 2
+def _is_sampled(signals: Signals) -> bool:
+    return signals.offsets_for(_most_pairs(signals.graph)) < len(signals.graph) // 2
+
+
+def _pair_count(graph: WordGraph) -> int:
+    size, sides = len(graph), graph.sides
+    unordered = size * (size - 1) // 2 if sides is None else int(sides.sum()) * int((~sides).sum())
+    return unordered * (1 + graph.is_directed)
 
 
 def _tally(levels: Floats, values: Floats, weights: Floats) -> np.ndarray:

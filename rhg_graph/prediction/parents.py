@@ -35,6 +35,8 @@ _PENALTY = 1.0
 class Candidates:
     """What speaks for each node as a further parent of a term."""
 
+    weight_count = 1 + len(SIGNALS)
+
     def __init__(self, hierarchy: Hierarchy, points: Points) -> None:
         above = links_of(transitive_closure(hierarchy))
         self._points, self._above, self._below = points, above, above.T.tocsr()
@@ -74,15 +76,32 @@ class Candidates:
         [nodes] = np.nonzero(~(is_related | self._is_isolated))
         return nodes, np.column_stack([columns[name][nodes] for name in SIGNALS])
 
+    def likeliest(
+        self, weights: Floats, term: int | None, is_answer: np.ndarray, top: int
+    ) -> tuple[Integers, Integers, Floats]:
+        assert term is not None
+        nodes, chances = self._chances(weights, term)
+        best = np.argsort(-chances, kind="stable")
+        best = best[is_answer[nodes[best]]][:top]
+        return np.full(len(best), term), nodes[best], chances[best]
 
-def likely_parents(
-    candidates: Candidates, weights: Floats, term: int, top: int
-) -> tuple[Integers, Floats]:
-    """The probabilities suppose that the term lacks one parent, so together they are at most 1."""
-    nodes, features = candidates.of(term)
-    chance = expit(weights[0] + features @ weights[1:])
-    best = np.argsort(-chance, kind="stable")[:top]
-    return nodes[best], chance[best] / max(1, chance.sum())
+    def chances(self, weights: Floats, terms: Integers, parents: Integers) -> Floats:
+        """1 for an ancestor, and 0 for a descendant."""
+        found = np.empty(len(terms))
+        for term in np.unique(terms):
+            row, (nodes, chances) = (
+                (self._above[[term]].toarray()[0] > 0) * 1.0,
+                self._chances(weights, term),
+            )
+            row[nodes] = chances
+            found[terms == term] = row[parents[terms == term]]
+        return found
+
+    def _chances(self, weights: Floats, term: int) -> tuple[Integers, Floats]:
+        """They suppose that the term lacks one parent, so together they are at most 1."""
+        nodes, features = self.of(term)
+        chances = expit(weights[0] + features @ weights[1:])
+        return nodes, chances / max(1, chances.sum())
 
 
 def learn_parent_weights(hierarchy: Hierarchy, options: FitOptions) -> Floats:

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rhg_graph.core.names import shown
+from rhg_graph.core.points import RADII
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
 from rhg_graph.store.catalogue import RELATIONSHIPS, relationship_of
@@ -45,9 +46,11 @@ class Annotation(NamedTuple):
 
 def annotations_of(run: Transaction, graph: str) -> Counter[Annotation]:
     found = run("graphs/find", graph=graph)
-    relationship = relationship_of(found[0]["settings"] if found else {})
+    settings = found[0]["settings"] if found else {}
+    relationship = relationship_of(settings)
     # In a graph of any other kind, these names are free for its user.
     labels, properties = _OF_NEIGHBOURS if relationship == "SIMILAR" else ([], [])
+    properties = [*properties, *(f"fit_{x}" for x in RADII if settings.get("keep_direction"))]
     [(has_links,)] = run("graphs/has_other_links", relationship, graph=graph)
     rows = run(
         "graphs/annotations",

@@ -13,18 +13,21 @@ from rhg_graph.core.limits import MAX_NAME_LENGTH, MAX_SEED, MAX_SPACE_DIM
 from rhg_graph.core.source_marks import SOURCE_MARKS, as_setting, marks_in, sparing, without_marks
 from rhg_graph.core.spelling import argument, step_call
 from rhg_graph.errors import InputError, StoreError, warn
-from rhg_graph.fitting.options import FitOptions
+from rhg_graph.fitting.options import FIT_METHODS, FitOptions
 from rhg_graph.matching.options import CUSTOM, MatchOptions, readout_for
 from rhg_graph.store.connection import Connection, Rows, Transaction
 from rhg_graph.vectors.options import READOUTS, SVD, EmbedOptions
 
-FORMAT = 3
+FORMAT = 4
 RELATIONSHIPS = {WORDS: "BPMI", NETWORK: "BPMI", HIERARCHY: "IS_A"}
 RELATIONSHIPS |= {kind: "SIMILAR" for kind in KINDS.values() if kind.has_vectors}
 SIZES = ("words", "word_edges", "points", "point_edges")
 _STEP_OPTIONS = {"match": MatchOptions, "embed": EmbedOptions, "fit": FitOptions, "topics": None}
 # Enough to make the same kind of result again.
-_REPEATED = ("method", "discs", "guide", "readout", "dim", "power", "closure", "objective", "like")
+_REPEATED = (
+    *("method", "discs", "guide", "readout", "dim", "power", "closure", "objective", "like"),
+    "unweighted",
+)
 
 
 def is_number(value: Any) -> bool:
@@ -54,6 +57,7 @@ _SETTINGS: dict[str, _Rule] = {
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
     **dict.fromkeys(("cypher", "cypher_key", "encoder"), _TEXT),
     "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
+    "load_additions": ("a list of text", lambda v: type(v) is list and {*map(type, v)} <= {str}),
     "passages": ("a whole number of at least 0", lambda v: type(v) is int and v >= 0),
     "topics_starts": ("a list of angles in order", lambda v: are_finite(v) and v == sorted(v)),
     "space_dim": (
@@ -99,6 +103,10 @@ class StoredGraph:
     @property
     def is_hierarchy(self) -> bool:
         return self.kind is HIERARCHY
+
+    @property
+    def keeps_direction(self) -> bool:
+        return self.kind is NETWORK and self.settings.get("keep_direction") is True
 
     @property
     def map_step(self) -> str:
@@ -187,17 +195,10 @@ class StoredGraph:
         used = {k: v for k, v in used.items() if v not in (None, CUSTOM, usual.get(k))}
         return self.command(step, **used, **also)
 
-    @property
-    def can_grow(self) -> bool:
-        """Whether the fit can take in further nodes."""
-        return self.has("fit") and (
-            self.kind.has_vectors or self.settings.get("fit_method") == "poincare"
-        )
-
     def catch_up(self, step: str) -> str:
         """The call that extends a finished step to nodes that were added since."""
         grown = self.settings.get("load_words") != self.settings.get("fit_words")
-        if step == "fit" and grown and self.can_grow:
+        if step == "fit" and grown and can_grow(self.settings):
             return self.command(step, new_only=True)
         return self.rerun(step)
 
@@ -297,6 +298,12 @@ def _kind_by(settings: dict[str, Any]) -> Kind:
     """Graphs from before there were kinds do not record theirs."""
     undirected = WORDS if "tokens" in settings else NETWORK
     return HIERARCHY if settings.get("directed") else undirected
+
+
+def can_grow(settings: dict[str, Any]) -> bool:
+    """Whether a graph's fit can take in further nodes."""
+    method = FIT_METHODS.get(str(settings.get("fit_method")))
+    return "fit_id" in settings and method is not None and "start" in method.takes
 
 
 def relationship_of(settings: dict[str, Any]) -> str:

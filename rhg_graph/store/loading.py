@@ -10,8 +10,9 @@ from uuid import uuid4
 import numpy as np
 
 from rhg_graph.core import progress
-from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph
+from rhg_graph.core.arrays import Integers
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph
+from rhg_graph.core.kinds import HIERARCHY
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.documents.encoders import TermEncoder
 from rhg_graph.errors import StoreError
@@ -50,10 +51,7 @@ def store_graphs(
     replace: bool,
     guard: Guard = Guard.ALL,
 ) -> StoredGraph:
-    weights = {
-        "similarity" if graph.kind.has_vectors else "pmi": graph.pmi,
-        "count": graph.pair_counts,
-    }
+    weights = {_weight_name(graph): graph.pmi, "count": graph.pair_counts}
     layers = [_Layer("Word", _word_rows(graph), RELATIONSHIPS[graph.kind], *graph.ends, weights)]
     if isinstance(encoder := getattr(graph, "encoder", None), TermEncoder):
         nodes, none = _rows(term=encoder.terms, vector=list(encoder.rows)), np.empty(0, np.int32)
@@ -82,12 +80,13 @@ def store_graphs(
 
 
 def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
-    settings = {**graph.settings, "kind": graph.kind.name, "directed": graph.is_directed}
+    settings = {**graph.settings, "kind": graph.kind.name, "directed": graph.kind is HIERARCHY}
     if isinstance(graph, NeighbourGraph):
         own = {"method": graph.settings.get("encoder", "given"), "dim": graph.vectors.shape[1]}
         settings |= {f"embed_{key}": value for key, value in (own | {"id": uuid4().hex}).items()}
-    elif not graph.is_directed:
+    elif graph.kind is not HIERARCHY:
         settings["bpmi_mean_degree"] = graph.mean_degree
+        settings |= {"keep_direction": True} if graph.is_directed else {}
     if settings.get("subsample"):
         settings.setdefault("subsample_seed", settings.get("seed"))
     if disc is not None:
@@ -162,46 +161,54 @@ def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tup
     links = np.setdiff1d(moved[more.child] * len(words) + moved[more.ancestor], before)
     child, ancestor = np.divmod(np.concatenate([before, links]), len(words))
     check_size("The whole hierarchy", len(words), len(child))
-    deepest_parents(Hierarchy(words=words, child=child, ancestor=ancestor))  # Refuses a cycle.
-    if not nodes and not len(links):
-        return 0, 0
-    _add(graph, nodes, words, *np.divmod(links, len(words)), None, len(child))
-    return len(nodes), len(links)
+    whole = Hierarchy(words=words, child=child, ancestor=ancestor)
+    deepest_parents(whole)  # Refuses a cycle.
+    return _add(graph, old, whole, nodes, {})
 
 
-def add_neighbours(
-    graph: StoredGraph, old: NeighbourGraph, whole: NeighbourGraph
+def add_edges(
+    graph: StoredGraph, old: WordGraph, whole: WordGraph, **settings: Any
 ) -> tuple[int, int]:
-    """As `add_to_hierarchy`. In `whole`, what is new follows the `old` nodes and edges."""
-    nodes, new = _word_rows(whole)[len(old) :], slice(old.edge_count, None)
+    """As `add_to_hierarchy`. In `whole`, what is new follows the `old` nodes and edges.
+
+    An old edge takes the weight that it has there.
+    """
     check_size("The whole graph", len(whole), whole.edge_count)
-    if nodes:
-        edges = whole.source[new], whole.target[new], whole.pmi[new]
-        _add(graph, nodes, whole.words, *edges, whole.edge_count)
-    return len(nodes), whole.edge_count - old.edge_count
+    return _add(graph, old, whole, _word_rows(whole)[len(old) :], settings)
 
 
 def _add(
     graph: StoredGraph,
+    old: Graph,
+    whole: Graph,
     nodes: list[dict[str, Any]],
-    words: list[str],
-    source: Integers,
-    target: Integers,
-    similarity: Floats | None,
-    all_edges: int,
-) -> None:
-    with progress.stage("Writing to Neo4j"), graph.writing() as graph:
-        for batch in _node_batches(nodes):
-            graph.run("load/nodes", "Word", nodes=batch)
-        for rows in batched(np.arange(len(source)), NODE_BATCH):
-            first, second = ([words[node] for node in end[rows]] for end in (source, target))
-            weights = None if similarity is None else similarity[rows].tolist()
-            [(made,)] = graph.run(
-                "load/edges_by_word", source=first, target=second, similarity=weights
-            )
-            if made != len(rows):
+    settings: dict[str, Any],
+) -> tuple[int, int]:
+    new, weight = np.arange(old.edge_count, whole.edge_count), _weight_name(whole)
+    changed = (
+        new[:0] if whole.pmi is None else np.flatnonzero(whole.pmi[: old.edge_count] != old.pmi)
+    )
+
+    def write(query: str, edges: Integers, **more: Any) -> None:
+        for rows in batched(edges, NODE_BATCH):
+            source, target = ([whole.words[node] for node in end[rows]] for end in whole.ends)
+            weights = dict.fromkeys(["pmi", "similarity"]) | {
+                weight: None if whole.pmi is None else whole.pmi[rows].tolist()
+            }
+            if graph.run(query, source=source, target=target, **weights, **more)[0][0] != len(rows):
                 raise StoreError("Nodes were deleted while this command ran. Run it again.")
-        graph.run("graphs/refresh_degrees")
-        graph.update(
-            {"load_words": len(words), "load_word_edges": all_edges, "load_id": uuid4().hex}
-        )
+
+    if nodes or len(new) or len(changed):
+        with progress.stage("Writing to Neo4j"), graph.writing() as graph:
+            for batch in _node_batches(nodes):
+                graph.run("load/nodes", "Word", nodes=batch)
+            write("load/edges_by_word", new)
+            write("load/weights", changed, is_directed=whole.is_directed)
+            graph.run("graphs/refresh_degrees")
+            sizes = {"load_words": len(whole), "load_word_edges": whole.edge_count}
+            graph.update(settings | sizes | {"load_id": uuid4().hex})
+    return len(nodes), len(new)
+
+
+def _weight_name(graph: Graph) -> str:
+    return "similarity" if graph.kind.has_vectors else "pmi"

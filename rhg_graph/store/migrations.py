@@ -70,5 +70,5 @@ def _free_names(graph: StoredGraph, names: tuple[str, ...]) -> None:
 
 
 # Each takes the nodes of a graph from the format of its key to the next.
-# Format 3 adds the kinds documents and vectors, and changes no node of any other.
-_MIGRATIONS = {1: _add_polar_coordinates, 2: lambda graph: None}
+# Format 3 adds documents and vectors, and 4 directed networks. They change no earlier node.
+_MIGRATIONS = {1: _add_polar_coordinates, 2: lambda graph: None, 3: lambda graph: None}

@@ -13,11 +13,11 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.names import clean_name, name_fault, shown
-from rhg_graph.core.nodes import LABEL, description_of
+from rhg_graph.core.nodes import LABEL, NamedNodes, description_of
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.columns import LABELS
-from rhg_graph.io.edge_tables import EdgeTable, check_size
+from rhg_graph.io.columns import LABELS, SIDES
+from rhg_graph.io.edge_tables import EdgeTable, check_size, node_names, sides_by_column, with_sides
 from rhg_graph.store.backup_lines import is_name
 from rhg_graph.store.catalogue import are_finite
 from rhg_graph.store.connection import Connection
@@ -49,15 +49,19 @@ def check_token(name: str, value: object, meaning: str) -> None:
         raise InputError(f"Give {argument(name)}, which names {meaning}.")
 
 
-def read_own_graph(connection: Connection, own: OwnGraph) -> EdgeTable:
-    """A row with only one of the two nodes adds just that node."""
+def read_own_graph(
+    connection: Connection, own: OwnGraph, stored: NamedNodes | None = None
+) -> EdgeTable:
+    """A row with only one of the two nodes adds just that node. `stored` nodes keep their words."""
     with _reading(
         connection, own, _ENDS, "MATCH (a)-->(b) RETURN a AS source, b AS target"
     ) as rows:
-        return _copied(rows, own)
+        return _copied(rows, own, stored)
 
 
-def read_own_vectors(connection: Connection, own: OwnGraph) -> dict[str, Any]:
+def read_own_vectors(
+    connection: Connection, own: OwnGraph, stored: NamedNodes | None = None
+) -> dict[str, Any]:
     """The `words`, `vectors`, `labels` and `attributes` of rows with a `node` and its `vector`."""
     nodes, vectors = _Nodes(own.key), list[Any]()
     example = "MATCH (n:Film) RETURN n AS node, n.embedding AS vector"
@@ -75,8 +79,8 @@ def read_own_vectors(connection: Connection, own: OwnGraph) -> dict[str, Any]:
             raise InputError(f"The node {node_text(node.labels, node.element_id)} {fault}")
     if not vectors:
         raise InputError("The query returns no row. Check its labels.")
-    described = description_of(nodes.properties.values())
-    return {"words": nodes.words, "vectors": np.array(vectors), **described}
+    described = description_of(nodes.properties)
+    return {"words": nodes.words(stored), "vectors": np.array(vectors), **described}
 
 
 @contextmanager
@@ -145,7 +149,7 @@ def _kind_of(value: Any) -> str:
     return names.get(type(value), f"a {type(value).__name__.lower()}")
 
 
-def _copied(result: neo4j.Result, own: OwnGraph) -> EdgeTable:
+def _copied(result: neo4j.Result, own: OwnGraph, stored: NamedNodes | None) -> EdgeTable:
     nodes, ends, weights = _Nodes(own.key), array("i"), array("d")
     columns = list(result.keys())
     places, is_weighted = [columns.index(end) for end in _ENDS], "weight" in columns
@@ -155,28 +159,63 @@ def _copied(result: neo4j.Result, own: OwnGraph) -> EdgeTable:
             ends.extend(pair)
             if is_weighted:
                 weights.append(_weight(row["weight"], nodes, pair))
-        check_size(_ORIGIN, len(nodes.words), len(ends) // 2)
+        check_size(_ORIGIN, len(nodes.keys), len(ends) // 2)
     if not ends:
         raise InputError("The query returns no row with two nodes. Check its labels and types.")
     first, second = np.asarray(ends).reshape(-1, 2).T
+    words = nodes.words(stored)
     return EdgeTable(
         origin=_ORIGIN,
-        names=nodes.words,
+        names=words,
         first=first,
         second=second,
         numbers=np.asarray(weights) if is_weighted else None,
-        place=lambda row: f"The query's edge from {shown(nodes.words[first[row]])}",
-        properties=nodes.properties,
+        place=lambda row: f"The query's edge from {shown(words[first[row]])}",
+        properties=dict(zip(words, nodes.properties, strict=True)),
         remarks=(f"nodes known by {shown(own.key)}", "weighted" if is_weighted else "no weights"),
     )
 
 
+def with_own_sides(table: EdgeTable, *, is_expected: bool) -> EdgeTable:
+    """There are two if some label is at just one end of every edge, or else by the columns."""
+    labels = [set(table.properties[name][OWN_LABELS]) for name in table.names]
+    source, target = labels[table.first[0]], labels[table.second[0]]
+    for label in sorted(source ^ target):
+        is_second = np.array([label in own for own in labels]) != (label in source)
+        if (is_second[table.first] != is_second[table.second]).all():
+            sides = ([labels[node] for node in np.flatnonzero(is_second == x)] for x in (0, 1))
+            one, other = (set.intersection(*side) for side in sides)
+            names = min(one - other, default=SIDES[0]), min(other - one, default=SIDES[1])
+            return with_sides(table, names, is_second)
+    return sides_by_column(table, SIDES, is_expected=is_expected)
+
+
 class _Nodes:
+    """No two nodes that share a label share a key."""
+
     def __init__(self, key: str) -> None:
-        self.words: list[str] = []
-        self.properties: dict[str, dict[str, Any]] = {}
+        self.keys: list[str] = []
+        self.properties: list[dict[str, Any]] = []
         self._key = key
         self._numbers: dict[str, int] = {}
+        self._taken: set[tuple[str, str]] = set()
+
+    def words(self, stored: NamedNodes | None) -> list[str]:
+        """The keys or, if nodes of different labels share some, each label and its key."""
+        known: dict[tuple[str, str], str] = {}
+        is_shared = len({*self.keys}) < len(self.keys)
+        if stored is not None:
+            described = (stored.attributes.get(name, ()) for name in (OWN_LABELS, OWN_KEY))
+            for word, labels, key in zip(stored.words, *described, strict=False):
+                key = clean_name(str(key))
+                known |= {(label, key): word for label in (labels if type(labels) is list else ())}
+                is_shared |= labels is not None and word != key
+        used, words = set(stored.words if stored else ()), []
+        for key, own in zip(self.keys, self.properties, strict=True):
+            old = (known[label, key] for label in own[OWN_LABELS] if (label, key) in known)
+            new = ":".join([*own[OWN_LABELS], key]) if is_shared or key in used else key
+            words.append(next(old, new))
+        return node_names(words, _ORIGIN)
 
     def number(self, node: Any) -> int:
         if not isinstance(node, neo4j.graph.Node):
@@ -185,7 +224,7 @@ class _Nodes:
                 f"Return the nodes themselves, and name their key with {argument('key')}."
             )
         if node.element_id not in self._numbers:
-            self._numbers[node.element_id] = len(self.words)
+            self._numbers[node.element_id] = len(self.keys)
             self._add(node)
         return self._numbers[node.element_id]
 
@@ -198,26 +237,30 @@ class _Nodes:
             fault = f"has no {key}. Give it one, leave it out, or use another {argument('key')}."
         elif type(value) not in (str, int, float) or value != value or name_fault(word):
             fault = f"has a {key} that is not a number or a short text. Use another key."
-        elif word in self.properties:
-            fault = f"repeats the {key} {shown(word)}. Use a key that no two nodes share."
+        elif any((label, word) in self._taken for label in node.labels):
+            fault = (
+                f"repeats the {key} {shown(word)}. Use a key that no two nodes of a label share."
+            )
         elif not node.labels:
             fault = "has no label, by which to find it again. Give it one."
         else:
             names = (node.get(title) for title in LABELS if title != self._key)
-            self.words.append(word)
-            self.properties[word] = {
+            self.keys.append(word)
+            self._taken.update((label, word) for label in node.labels)
+            own = {
                 LABEL: next((name for name in names if isinstance(name, str)), None),
                 OWN_LABELS: sorted(node.labels),
                 OWN_KEY: value,
                 OWN_FINGERPRINT: fingerprint(node.element_id, node.items()),
             }
+            self.properties.append(own)
             return
         raise InputError(f"The node {node_text(node.labels, node.element_id)} {fault}")
 
 
 def _weight(value: Any, nodes: _Nodes, pair: list[int]) -> float:
     if not isinstance(value, Real) or isinstance(value, bool) or not np.isfinite(float(value)):
-        ends = " and ".join(shown(nodes.words[end]) for end in pair)
+        ends = " and ".join(shown(nodes.keys[end]) for end in pair)
         found = "null" if value is None else value if type(value) is float else _kind_of(value)
         raise InputError(
             f"The weight between {ends} is {found}, which is not a finite number. "

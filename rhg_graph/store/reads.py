@@ -10,11 +10,11 @@ from typing import Any, Literal
 import numpy as np
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph
+from rhg_graph.core.graphs import Graph, Hierarchy, WordGraph, undirected
 from rhg_graph.core.limits import MAX_SCALED_RADIUS
 from rhg_graph.core.names import Lookup, shown
 from rhg_graph.core.nodes import NamedNodes, description_of
-from rhg_graph.core.points import Assignment, Points, coordinates
+from rhg_graph.core.points import RADII, Assignment, Points, coordinates
 from rhg_graph.core.source_marks import SOURCE_MARKS
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -30,7 +30,7 @@ from rhg_graph.vectors.options import SVD
 
 # The Graph node's `seed` is the disc's, and its `format` the store's.
 _CORPUS_SETTINGS = {field.name for field in fields(CorpusOptions)} - {"seed", "format"}
-_CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed", SOURCE_MARKS}
+_CORPUS_SETTINGS |= {"source", "tokens", "types", "subsample_seed", "first_side", SOURCE_MARKS}
 _PROPERTIES = {"embed": "vector", "fit": "poincare"}
 # Far above the rounding by which a point's two forms differ.
 _SAME_POINT = 1e-12
@@ -100,7 +100,7 @@ def read_nodes(graph: StoredGraph) -> NamedNodes:
 def read_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Graph:
     if graph.is_hierarchy:
         return read_stored_hierarchy(graph)
-    links = read_word_graph(graph, with_pair_counts=with_pair_counts)
+    links = _read_links(graph, with_pair_counts)
     if not graph.kind.has_vectors:
         return links
     check_room(graph)
@@ -109,7 +109,12 @@ def read_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Graph:
 
 
 def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> WordGraph:
+    """Without any direction, as `match` and `embed` take it."""
     graph.require_undirected()
+    return undirected(_read_links(graph, with_pair_counts))
+
+
+def _read_links(graph: StoredGraph, with_pair_counts: bool) -> WordGraph:
     rows = _word_rows(graph, described=True)
     from_text = any(row["count"] is not None for row in rows)
     has_totals = from_text and any(row["total"] is not None for row in rows)
@@ -129,6 +134,7 @@ def read_word_graph(graph: StoredGraph, *, with_pair_counts: bool = False) -> Wo
         source=source,
         target=target,
         pmi=values["pmi"],
+        is_directed=graph.keeps_direction,
         pair_counts=values.get("count"),
         totals=np.array([row["total"] or 0 for row in rows]) if has_totals else None,
         settings={key: graph.setting(key) for key in _CORPUS_SETTINGS if key in graph.settings},
@@ -249,11 +255,16 @@ def _fitted_points(graph: StoredGraph) -> tuple[list[str], Points]:
             f"{shown(ball.words[held[same.argmin()]])}. Using `poincare`."
         )
     points.r[held[same]], points.bearing[held[same]] = exact.r[same], exact.bearing[same]
-    return ball.words, points
+    if exact.radii is None:
+        return ball.words, points
+    radii = np.column_stack([points.r, points.r])
+    radii[held[same]] = exact.radii[same]
+    return ball.words, Points(points.r, points.bearing, radii)
 
 
 def _polar(graph: StoredGraph, rows: Rows, dim: int) -> Points:
-    columns = {key: [row[key] for row in rows] for key in coordinates(dim)}
+    keys = *coordinates(dim), *RADII * graph.keeps_direction
+    columns = {key: [row[key] for row in rows] for key in keys}
     for key, values in columns.items():
         if expected := _unmet(key, values, dim):
             row = next((row for row in rows if _unmet(key, [row[key]], dim)), rows[0])
@@ -295,7 +306,7 @@ def _unmet(key: str, values: list[Any], dim: int, zeta: float = 1.0) -> str | No
         finite = type(values[0]) is not bool and math.isfinite(math.fsum(values))
     except (TypeError, ValueError, OverflowError):
         finite = False
-    if key != "r":
+    if key not in ("r", *RADII):
         return None if finite else "a finite number"
     largest = MAX_SCALED_RADIUS / zeta
     within = finite and min(values) >= 0 and max(values) <= largest
@@ -370,7 +381,7 @@ def _read_edges(
             column.extend(row[key])
     source = np.repeat(_positions(ids, np.array(sources, np.int64)), lengths)
     target = _positions(ids, np.asarray(targets))
-    if not graph.is_hierarchy:
+    if not (graph.is_hierarchy or (graph.keeps_direction and query == "read/bpmi")):
         source, target = np.minimum(source, target), np.maximum(source, target)
     valid = np.flatnonzero((source >= 0) & (target >= 0) & (source != target))
     _, first = np.unique(source[valid].astype(np.int64) * len(ids) + target[valid], True)

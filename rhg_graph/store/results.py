@@ -146,7 +146,11 @@ def _write_fit(graph: StoredGraph, ball: WordVectors, polar: Points | None = Non
 
 def write_polar(graph: StoredGraph, words: list[str], points: Points) -> None:
     absent = "direction" if points.space_dim == 2 else "theta"
-    _write_rows(graph, "results/polar", words, points.columns(), **{absent: None})
+    columns = Points(points.r, points.bearing).columns()
+    _write_rows(graph, "results/polar", words, columns, **{absent: None})
+    if graph.keeps_direction:
+        radii = np.column_stack([points.leaving.r, points.arriving.r])
+        _write_rows(graph, "results/radii", words, {"radii": radii})
 
 
 def _write_rows(

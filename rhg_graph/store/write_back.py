@@ -82,18 +82,19 @@ def find_own_nodes(graph: StoredGraph, described: NamedNodes, words: list[str]) 
 
 def _with_key_and_labels(graph: StoredGraph, described: NamedNodes, asked: set[str]) -> _Candidates:
     keys, label_sets = _by_word(described, OWN_KEY), _by_word(described, OWN_LABELS)
-    wanted: dict[Any, tuple[Any, list[str]]] = {
-        key: (word, label_sets[word])
-        for word, key in keys.items()
-        if word in asked and isinstance(key, str | int | float) and _are_labels(label_sets[word])
-    }
-    every_label = sorted({label for _, labels in wanted.values() for label in labels})
+    wanted: dict[Any, list[str]] = defaultdict(list)
+    for word, key in keys.items():
+        if word in asked and isinstance(key, str | int | float) and _are_labels(label_sets[word]):
+            wanted[key].append(word)
+    every_label = sorted(
+        {x for words in wanted.values() for word in words for x in label_sets[word]}
+    )
     candidates: _Candidates = defaultdict(list)
     rows = graph.connection.stream("own/find", *every_label, key=graph.setting("cypher_key"))
     for node, has, key in rows if wanted else ():
-        word, labels = wanted.get(key if type(key) in (str, int, float) else None, (None, []))
-        if word is not None and set(labels) <= set(has):
-            candidates[word].append({"id": node, "key": key, "labels": labels})
+        for word in wanted.get(key, ()) if type(key) in (str, int, float) else ():
+            if set(label_sets[word]) <= set(has):
+                candidates[word].append({"id": node, "key": key, "labels": label_sets[word]})
     return candidates
 
 
@@ -120,20 +121,31 @@ def _are_labels(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(map(is_name, value))
 
 
-def set_property(own: OwnNodes, name: str, values: Floats, *, replace: bool) -> int:
-    """Returns how many nodes changed."""
-    size = min(NODE_BATCH, max(1, VALUE_BATCH // values.shape[1]))
-    is_due, taken = np.ones(len(values), bool), []
+def set_property(own: OwnNodes, name: str, values: np.ndarray, *, replace: bool) -> int:
+    """Each value is a row of numbers, a text, or None for no value. Returns how many changed."""
+    size = min(NODE_BATCH, max(1, VALUE_BATCH // values[:1].size))
+    is_due, taken = np.array([value is not None for value in values]), []
     with _turn(own.graph.connection) as check_turn:
         for at, row in own.read("own/values", size, property=name):
-            is_due[at] = row["value"] != values[at].tolist()
+            is_due[at] = row["value"] != values[at : at + 1].tolist()[0]
             taken += [at] * int(is_due[at])
         if taken and not replace:
             raise _taken(own, taken, f"another value of {shown(name)}", "property")
         for part in _batches(is_due, size, check_turn):
-            rows = [own.nodes[at] | {"value": values[at].tolist()} for at in part]
+            given = zip(part, values[part].tolist(), strict=True)
+            rows = [own.nodes[at] | {"value": value} for at, value in given]
             _write(own, "own/set", len(rows), rows=rows, property=name)
+            if values.dtype == object:
+                _renew_fingerprints(own, part)
     return int(is_due.sum())
+
+
+def _renew_fingerprints(own: OwnNodes, rows: Integers) -> None:
+    """A text that we wrote must not make the node look like a stranger."""
+    word_of = {own.nodes[at]["id"]: own.words[at] for at in rows}
+    found = own.graph.run("own/properties", ids=list(word_of))
+    prints = [fingerprint(row["id"], row["properties"]) for row in found]
+    own.graph.run("own/fingerprints", words=[word_of[x["id"]] for x in found], fingerprints=prints)
 
 
 def _check_type_is_free(connection: Connection, kind: str) -> None:

@@ -1,0 +1,100 @@
+"""A network, with the nodes and edges that were read for adding to it."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from rhg_graph.core import progress
+from rhg_graph.core.arrays import Integers
+from rhg_graph.core.graphs import SIDE, WordGraph
+from rhg_graph.core.names import shown
+from rhg_graph.errors import InputError
+
+
+def digest_of(graph: WordGraph) -> str:
+    """The same for the same edges and weights, so that no addition counts twice."""
+    ends = np.array(graph.ends, np.int64)
+    return hashlib.sha256(ascii(graph.words).encode() + ends.data + graph.pmi.data).hexdigest()[:16]
+
+
+def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
+    """What is new follows the old nodes and edges.
+
+    The weights of a pair that both have add up, as they would in one file. But if `more` holds all
+    the old edges, or `is_restated`, it says what the weights now are.
+    """
+    position = {word: row for row, word in enumerate(old.words)}
+    [new] = np.nonzero([word not in position for word in more.words])
+    words = old.words + [more.words[node] for node in new]
+    position |= {word: row for row, word in enumerate(words)}
+    moved = np.array([position[word] for word in more.words], np.int32)
+    ends = moved[np.array(more.ends)]
+    ends = ends if old.is_directed else np.sort(ends, axis=0)
+    before, keys = (a.astype(np.int64) * len(words) + b for a, b in (old.ends, ends))
+    _, stored, again = np.intersect1d(before, keys, assume_unique=True, return_indices=True)
+    weights, is_fresh = old.pmi.copy(), ~np.isin(np.arange(len(keys)), again)
+    if is_restated or len(stored) == old.edge_count:
+        weights[stored] = more.pmi[again] if more.settings.get("weighted") else weights[stored]
+    elif len(stored) and (old.is_weighted or more.settings.get("weighted")):
+        weights[stored] += more.pmi[again]
+        progress.note(
+            f"Pairs that were stored already have their weights added up: {len(stored):,}."
+        )
+    source, target = np.concatenate([old.ends, ends[:, is_fresh]], axis=1)
+
+    def joined(own: list[Any] | None, other: list[Any] | None) -> list[Any]:
+        return (own or [None] * len(old)) + [other and other[node] for node in new]
+
+    # A few rows may seem to have two sides by chance.
+    theirs = {x: each for x, each in more.attributes.items() if x != SIDE or x in old.attributes}
+    names = sorted({*old.attributes, *theirs})
+    whole = replace(
+        old,
+        words=words,
+        labels=(old.labels or more.labels) and joined(old.labels, more.labels),
+        attributes={name: joined(old.attributes.get(name), theirs.get(name)) for name in names},
+        source=source,
+        target=target,
+        pmi=np.concatenate([weights, more.pmi[is_fresh]]),
+    )
+    if old.sides is not None and SIDE in old.attributes:
+        _give_sides(whole, old, more, moved)
+    return whole
+
+
+def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Integers) -> None:
+    """A new node lies across from its neighbours or, with no path to an old one, by its column."""
+    assert old.sides is not None
+    size, values = len(whole), whole.attributes[SIDE]
+    names = [values[node] for node in (old.sides.argmin(), old.sides.argmax())]
+    # Row u stands for "u is on the first side", and row size + u for the other. Two rows share a
+    # component if each follows from the other.
+    olds, first = np.arange(len(old)), np.array([whole.source, whole.target + size])
+    links = np.hstack([first, (first + size) % (2 * size)])
+    facts = np.array([olds + size * old.sides, np.full(len(old), 2 * size)])
+    rows, columns = np.hstack([links, facts])
+    matrix = sparse.coo_array((np.ones(len(rows)), (rows, columns)), shape=(2 * size + 1,) * 2)
+    part = connected_components(matrix, directed=False)[1]
+    is_true = (part[:-1] == part[-1]).reshape(2, size)
+    own = more.attributes.get(SIDE) or [None] * len(more)
+    for node, at in enumerate(moved.tolist()):
+        if is_true[:, at].all() or part[at] == part[size + at]:
+            raise InputError(
+                f"{shown(more.words[node])} would lie on both sides, {shown(str(names[0]))} and "
+                f"{shown(str(names[1]))}. Add only edges that join one to the other."
+            )
+        if is_true[:, at].any():
+            values[at] = names[int(is_true[1, at])]
+        elif own[node] in names:
+            values[at] = own[node]
+        elif more.sides is not None:
+            values[at] = names[int(more.sides[node])]
+        else:
+            raise InputError(
+                f"Nothing says whether {shown(more.words[node])} is on the side "
+                f"{shown(str(names[0]))} or {shown(str(names[1]))}. Keep each side to one column."
+            )
