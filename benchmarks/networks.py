@@ -18,8 +18,8 @@ TINY_RUNS = ["network.tsv --seeds 2 --growth 200 400"]
 MOST_TIMES_LOUVAIN, MOST_GROWTH = 4, 15
 
 
-def planted(size: int) -> rg.WordGraph:
-    disc = rg.hyperbolic_graph(size, mean_degree=10, alpha=0.75, temperature=0.5)
+def planted(size: int, mean_degree: int = 10) -> rg.WordGraph:
+    disc = rg.hyperbolic_graph(size, mean_degree=mean_degree, alpha=0.75, temperature=0.5)
     # The generator numbers its points by their places, which must be no hint.
     names = np.random.default_rng(0).permutation(size)
     source, target = np.sort(names[[disc.source, disc.target]], axis=0)

@@ -142,7 +142,8 @@ def _best(gains: Floats, counts: Sequence[int], places: Integers, least: int = 1
         return round(totals[sectors - 1][size], 12), sorted((first + cut) % size for cut in cuts)
 
     # Only the cuts near the first are bent by it, so the others are good places to open the circle.
-    return np.array(max(map(opened_at, opened_at(int(places[0]))[1]))[1])
+    firsts = places.tolist() if len(places) <= _MOST_UNASKED else opened_at(int(places[0]))[1]
+    return np.array(max(map(opened_at, firsts))[1])
 
 
 def name_sectors(graph: Graph, theta: Floats, starts: Sequence[float] | Floats) -> list[Topic]:

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
@@ -25,12 +26,15 @@ def test_uneven_blocks_are_cut_at_their_borders_wherever_zero_falls(turn):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_cuts_have_the_best_modularity_that_networkx_finds(seed):
+@pytest.mark.parametrize("is_text", [True, False])
+def test_the_cuts_have_the_best_modularity_that_networkx_finds(seed, is_text):
     graph = word_graph_of(nx.watts_strogatz_graph(14, 4, 0.3, seed=seed))
+    graph = replace(graph, counts=np.ones(14, int) if is_text else None)
     network, theta = networkx_of(graph), np.arange(14) * 2 * np.pi / 14
     beside = [(node, (node + 1) % 14) for node in network]
     by_chance = sum(network.degree[a] * network.degree[b] for a, b in beside) / 2 / graph.edge_count
     resolution = (1 + sum(network.has_edge(*pair) for pair in beside) / by_chance) / 2
+    resolution = resolution if is_text else 1
 
     def modularity(starts):
         return nx.community.modularity(network, parts(sector_of(theta, starts)), None, resolution)

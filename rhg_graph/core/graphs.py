@@ -126,6 +126,7 @@ class WordGraph(NamedNodes, UndirectedGraph):
 
     @property
     def is_one_way(self) -> bool:
+        """Whether the two ends of an edge differ in kind, by its direction or by their sides."""
         return self.is_directed or self.sides is not None
 
     def arcs(self) -> tuple[Integers, Integers]:
@@ -136,7 +137,11 @@ class WordGraph(NamedNodes, UndirectedGraph):
         return np.where(is_turned, self.ends[::-1], self.ends)  # type: ignore[return-value]
 
     def links(self, weights: Floats | None = None) -> "sparse.csr_array":
-        """A row for each node's links out. Unless it `is_one_way`, that is the `adjacency`."""
+        """A row for each node's links out. Unless it `is_one_way`, that is the `adjacency`.
+
+        Args:
+            weights: An entry for each edge. By default they are float32 ones.
+        """
         from scipy import sparse
 
         if not self.is_one_way:

@@ -21,6 +21,7 @@ from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.opening import read_as, whole_text
 
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|\bgraph\s*\[|(?<!\S)[-+]?(?:\d+[eE][-+]?\d+|NaN|Inf)\b')
+_GML_DIRECTED = re.compile(r'"[^"]*"|#.*|\bdirected\s+(\d)')
 _REAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _PAJEK_CELL = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
 
@@ -29,15 +30,19 @@ def read_gml(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     text = whole_text(raw, name, options.encoding, growth=25)
     with read_as(name, "GML"):
         graph = nx.parse_gml(_GML_TOKEN.sub(_for_networkx, text).split("\n"), label=None)
-    return _keyed_by_label(name, graph.nodes, list(graph.edges(data=True)), graph.is_directed())
+    declared = next((found[1] for found in _GML_DIRECTED.finditer(text) if found[1]), "0")
+    return _keyed_by_label(name, graph.nodes, list(graph.edges(data=True)), declared != "0")
 
 
 def _for_networkx(token: re.Match[str]) -> str:
-    """It reads 5e-05 as 5, trips on a string of several lines, and refuses a repeated edge."""
+    """It reads 5e-05 as 5, trips on a string of several lines, and refuses a repeated edge.
+
+    Unless the graph is directed, it also forgets which way an edge was listed.
+    """
     text = token[0]
     if text[0] in '"#':
         return re.sub(r"\s*\n\s*", " ", text) if text[0] == '"' else ""
-    return "graph [ multigraph 1 " if text[0] == "g" else f"{float(text):.17e}".upper()
+    return "graph [ multigraph 1 directed 1 " if text[0] == "g" else f"{float(text):.17e}".upper()
 
 
 def read_pajek(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
@@ -109,9 +114,14 @@ def read_mtx(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
             hint = "; decimals take a point" * ("," in fault[0])
             raise ValueError(f"{shown(fault[0])} is not an entry of type {field}{hint}")
         matrix = sparse.coo_array(mmread(io.BytesIO(data)), dtype=float)
-    matrix.eliminate_zeros()
     is_mirrored = symmetry != "general" and not has_sides
-    matrix = sparse.tril(matrix, format="coo") if is_mirrored else matrix
+    if is_mirrored and layout == "coordinate":
+        # SciPy puts the mirror images after the entries that the file lists.
+        listed = matrix.data[:entries], (matrix.row[:entries], matrix.col[:entries])
+        matrix = sparse.coo_array(listed, shape=matrix.shape)
+    elif is_mirrored:
+        matrix = sparse.tril(matrix, format="coo")
+    matrix.eliminate_zeros()
     sides = zip(SIDES, (height, width), strict=True) if has_sides else ()
     properties = {f"{s}:{n + 1}": {"side": s} for s, size in sides for n in range(size)}
     names = list(properties) or [str(number + 1) for number in range(height)]

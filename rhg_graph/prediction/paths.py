@@ -25,22 +25,28 @@ class Paths:
         order = np.argsort(fan)
         is_light = fan <= fan[order][np.cumsum(through[order]) <= _MOST_PATHS].max(initial=0)
         self.is_exact = bool(is_light.all())
-        self._out, self._light = _steps(out), _steps(out, is_light[out.indices])
-        self._on, self._back = _steps(_divided(on)), _steps(_divided(last).T.tocsr())
+        back, self._on = _divided(last).T.tocsr(), _steps(_divided(on))
+        self._light = (
+            _steps(out, is_light[out.indices]),
+            self._on,
+            _steps(back, is_light[back.indices]),
+        )
+        self._all = self._light if self.is_exact else (_steps(out), self._on, _steps(back))
 
     def between(self, first: Integers, second: Integers, *, exact: bool = False) -> Floats:
         """Rows for the weight and number of paths of two edges, the weight of those of three, and
         the number of last steps. It is quickest if pairs with the same `first` are together.
         """
         paths, ends = np.empty((4, len(first))), np.array([first, second], np.int64)
-        out = self._out if exact else self._light
-        weigh_paths(out, self._on, self._back, ends[0], ends[1], *self._scratch(), paths)
+        weigh_paths(
+            *(self._all if exact else self._light), ends[0], ends[1], *self._scratch(), paths
+        )
         return paths
 
     def strong(self, nodes: Integers, least: float, room: int) -> Integers:
         """The pairs from `nodes` whose paths of two edges weigh at least so much."""
         pairs = np.empty((2, room), np.int64)
-        return pairs[:, : list_strong(self._light, self._on, nodes, least, *self._scratch(), pairs)]
+        return pairs[:, : list_strong(*self._light[:2], nodes, least, *self._scratch(), pairs)]
 
     def _scratch(self) -> tuple[Floats, Integers]:
         size = len(self._on.start)

@@ -36,15 +36,17 @@ class Ridge:
         links = links[:, core]
         self._links, gram = kernel_rows(links), (links.T @ links).toarray()
         self._table = np.empty((*gram.shape, LAYERS), np.float32)
-        for at, penalty in enumerate(_PENALTIES * edges / links.shape[0]):
-            self._table[..., at] = _shrinking(gram, max(penalty, 1.0))
+        penalties = np.maximum(_PENALTIES * edges / links.shape[0], 1)
+        for at, penalty in enumerate(penalties):
+            self._table[..., at] = _shrinking(gram, penalty)
         norms = np.sqrt(gram.diagonal())
         self._table[..., -1] = (gram / norms / norms[:, None]) ** 3 - np.eye(len(core))
         rows, columns = links.tocoo().coords
         fitted = self._fitted(rows, core[columns], False)
         # What each layer's sum is divided by, for each row of X and for each column.
         self._divisors = np.ones((2, LAYERS, links.shape[0]))
-        self._divisors[0, :-1] -= [np.bincount(rows, x, links.shape[0]) for x in fitted[:-1]]
+        residuals = [np.bincount(rows, 1 - each, links.shape[0]) for each in fitted[:-1]]
+        self._divisors[0, :-1] -= residuals / penalties[:, None]
         self._divisors[1][:-1, core] -= self._table.diagonal()[:-1]
         self._divisors[:, -1] = 0.01
         self._divisors[1, -1, core] = self._table[..., -1].sum(axis=0)

@@ -9,6 +9,7 @@ from rhg_graph.core.points import Points
 from rhg_graph.fitting import _likelihood_kernels as kernels
 from rhg_graph.fitting.annealing import Annealer
 from rhg_graph.fitting.circle import angles_by_community
+from rhg_graph.fitting.network import Network
 from tests.fixtures.graphs import networkx_of, word_graph_of
 from tests.fixtures.hierarchies import balanced
 from tests.fixtures.planted import distance_table, planted
@@ -25,14 +26,13 @@ def exact_energies(graph, points, radius, temperature):
     z = (distance_table(points) - radius) / (2 * temperature)
     losses = np.logaddexp(0, np.where(graph.adjacency().toarray() > 0, z, -z))
     np.fill_diagonal(losses, 0)
+    losses *= np.outer(*[graph.degrees() > 0] * 2)
     return losses.sum(axis=1)
 
 
 def settled(graph, points):
-    directions = points.bearing
-    if points.space_dim == 2:
-        directions = np.column_stack([np.cos(points.theta), np.sin(points.theta)])
-    annealer = Annealer(graph.adjacency(), points.r, directions, float(points.r.max()))
+    law, free = kernels.Law(float(points.r.max()), 1.0), np.ones(len(graph), bool)
+    annealer = Annealer(Network.of(graph), points.r[None], points.directions, law, free)
     return annealer, [annealer.refit() for _ in range(6)][-1]
 
 
@@ -44,13 +44,15 @@ def test_the_sum_over_cells_is_close_to_the_sum_over_all_pairs(space_dim, temper
     assert loss == approx(exact.sum() / 2 / graph.edge_count, rel=0.01)
     assert annealer.temperature == approx(temperature, rel=0.08)
 
-    tree, law, (spots, links, sources, out) = annealer._tree, annealer.law, annealer._scratch()
-    found, listed = np.empty(len(graph)), []
+    tree, law, work = annealer._trees[0], annealer.law, annealer._scratch()
+    found, listed, spots = exact.copy(), [], work.spots[0]
     for row, node in enumerate(tree.node):
-        spots[0] = tree.places[0, row]
-        degree = kernels._neighbours(tree, row, 0, 0, spots, 0, links)
-        listed.append(kernels._gather(tree, law, row, 0, 0, spots, 0, sources))
-        found[node] = kernels._energy(law, links, degree, sources, listed[-1], spots, 0, 0, out)
+        if graph.degrees()[node]:
+            spots[0] = tree.places[0, row]
+            kernels._neighbours(tree, row, 0, 0, spots, 0, work.links[0])
+            work.listed[0] = kernels._gather(tree, law, row, 0, 0, spots, 0, work.sources[0])
+            listed.append(work.listed[0])
+            found[node] = kernels._energy(tree, law, row, work, 0, 0, 0)
     assert np.abs(found - exact).mean() < 0.1
     assert np.all(np.abs(found - exact) < 0.2 + 0.02 * exact)
     assert np.mean(listed) < len(graph) / (5 if space_dim == 2 else 4)
@@ -101,12 +103,6 @@ def test_components_keep_apart_and_isolated_nodes_go_to_the_rim():
     # Chance gives 0.58. For about one seed in five, a single node strays.
     assert (part[nearest] == part)[:-3].mean() > 0.9
     assert (points.r[-3:] == points.r.max()).all()
-
-
-def test_weights_are_ignored():
-    club = nx.karate_club_graph()
-    plain, weighted = word_graph_of(club), word_graph_of(club, weights=[0.1, 7, -2])
-    assert mapped(plain).to_frame().equals(mapped(weighted).to_frame())
 
 
 @pytest.mark.parametrize("dim", [2, 5])

@@ -42,8 +42,6 @@ def test_names_stay_as_written_and_every_node_is_kept(save):
 
 
 def test_doubtful_weights_are_warned_of(save):
-    with pytest.warns(RhgWarning, match="line 1: the edge between 'a' and 'b'"):
-        assert edges(rg.from_edges(save("a b 1", "b a 3"))) == [("a", "b", 3)]
     with pytest.warns(RhgWarning, match="line 2: a weight of zero or less"):
         assert rg.from_edges(save("a b 1", "b c 0")).edge_count == 2
 
@@ -56,8 +54,8 @@ def test_loops_alone_are_no_graph(save):
 @pytest.mark.filterwarnings("ignore::rhg_graph.errors.RhgWarning")
 @given(st.lists(st.tuples(*[st.integers(1, 12)] * 3), max_size=30), st.randoms())
 def test_agrees_with_networkx_in_any_row_order(save, rows, random):
-    lines = [f"{a} {b} {weight}" for a, b, weight in sorted([(1, 2, 1), *rows], key=lambda r: r[2])]
-    expected = nx.read_weighted_edgelist(save(*lines))  # the last, so largest, weight stays
+    lines = [f"{min(a, b)} {max(a, b)} {weight}" for a, b, weight in [(1, 2, 1), *rows]]
+    expected = nx.read_weighted_edgelist(save(*lines), create_using=nx.MultiGraph)
     expected.remove_edges_from(list(nx.selfloop_edges(expected)))
     graph = rg.from_edges(save(*lines))
     assert set(graph.words) == set(expected)
@@ -91,5 +89,6 @@ def test_one_line_says_how_the_file_was_read(save):
     assert note.endswith(
         "my edges.txt: read as a table; split at semicolons; a header on line 2; columns 'from' "
         "and 'to', with numbers from 'weight'; 1 title line skipped; 1 comment skipped; "
-        "1 loop dropped; 1 repeated edge merged; 3 nodes and 1 edge."
+        "1 loop dropped; 1 pair listed both ways and counted once; "
+        "undirected, as keep_direction=True is not set; 3 nodes and 1 edge."
     )

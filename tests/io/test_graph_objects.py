@@ -6,7 +6,7 @@ from scipy import sparse
 
 from rhg_graph.api.graphs import from_edges
 from rhg_graph.core.graphs import Hierarchy
-from rhg_graph.errors import InputError, RhgWarning
+from rhg_graph.errors import InputError
 from rhg_graph.io.graph_objects import to_networkx
 from rhg_graph.io.graph_writers import as_network
 
@@ -16,7 +16,9 @@ CLUB = nx.karate_club_graph()
 ROWS = list(CLUB.edges(data="weight"))
 FORMS = {
     "networkx": CLUB,
-    "multigraph": nx.MultiGraph(2 * list(CLUB.edges(data=True))),
+    "multigraph": nx.MultiGraph(
+        2 * [(a, b, {"weight": w / 2}) for a, b, w in CLUB.edges(data="weight")]
+    ),
     "sparse": nx.to_scipy_sparse_array(CLUB),
     "triangle": sparse.tril(sparse.csr_matrix(nx.to_numpy_array(CLUB))),
     "dense": nx.to_numpy_array(CLUB),
@@ -58,9 +60,10 @@ def test_directed_input_is_a_hierarchy_unless_told_otherwise():
     assert from_edges(nx.cycle_graph(3, nx.DiGraph), directed=False).edge_count == 3
 
 
-def test_an_asymmetric_matrix_is_warned_of():
-    with pytest.warns(RhgWarning, match="The largest is kept"):
-        assert from_edges(sparse.csr_array([[0, 1], [2, 0]])).pmi.tolist() == [2]
+def test_an_asymmetric_matrix_adds_its_two_ways_or_keeps_them():
+    matrix = sparse.csr_array([[0, 1], [2, 0]])
+    assert from_edges(matrix).pmi.tolist() == [3]
+    assert from_edges(matrix, keep_direction=True).pmi.tolist() == [1, 2]
 
 
 @pytest.mark.parametrize(

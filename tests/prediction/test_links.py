@@ -8,14 +8,20 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rhg_graph.evaluation.reconstruction import split_edges
 from rhg_graph.linalg.regression import logistic_regression
-from rhg_graph.prediction import link_signals, links
+from rhg_graph.prediction import links, paths
 from rhg_graph.prediction.link_signals import Signals
-from rhg_graph.prediction.links import WEIGHTS, likely_links, score_prediction
+from rhg_graph.prediction.links import Predictor, score_prediction
+from rhg_graph.prediction.ridge import Ridge
 from tests.fixtures.graphs import networkx_of
-from tests.fixtures.planted import distance_table, planted
+from tests.fixtures.planted import distance_table, one_way, planted
 
 RANDOM = np.random.default_rng(0)
-SOME_WEIGHTS = np.r_[-4, RANDOM.uniform(0, 0.5, WEIGHTS - 1)]
+_WEIGHTS = np.r_[-4, RANDOM.uniform(0, 0.1, 99)]
+SOME_WEIGHTS = _WEIGHTS[: Predictor(*planted(150)).weight_count]
+
+
+def likely_links(graph, points, weights, *, node, top):
+    return Predictor(graph, points).likeliest(weights, node, np.ones(len(graph), bool), top)
 
 
 def split(size):
@@ -47,13 +53,13 @@ def test_paths_agree_with_matrix_products():
     _, pairs = unlinked(graph, points)
     links = graph.adjacency().toarray().astype(float)
     walk = links / np.maximum(graph.degrees(), 1)
-    assert pairs.shared == approx((links @ links)[pairs.first, pairs.second])
-    assert pairs.three == approx((walk @ walk @ links)[pairs.first, pairs.second])
+    assert pairs.paths[1] == approx((links @ links)[pairs.first, pairs.second])
+    assert pairs.paths[2] == approx((walk @ walk @ links)[pairs.first, pairs.second])
 
 
 @pytest.mark.parametrize("most_paths", [1e9, 5e3], ids=["every path", "hubs skipped"])
 def test_scores_agree_with_networkx_and_scikit_learn(monkeypatch, most_paths):
-    monkeypatch.setattr(link_signals, "_MOST_PATHS", most_paths)
+    monkeypatch.setattr(paths, "_MOST_PATHS", most_paths)
     seen, held_out, points = split(150)
     signals, pairs = unlinked(seen, points)
     network, ends = networkx_of(seen), np.column_stack([pairs.first, pairs.second]).tolist()
@@ -112,4 +118,41 @@ def test_a_sample_from_some_nodes_stands_for_every_non_edge():
     two = (walk.sum() - walk.diagonal().sum() - (walk * graph.adjacency()).sum()) / 2
     assert len({node for pairs in blocks for node in pairs.first}) < 2000
     assert sum(pairs.weight.sum() for pairs in blocks) == approx(3000 * 2999 / 2, rel=0.1)
-    assert sum(pairs.weight @ pairs.two for pairs in blocks) == approx(two, rel=0.1)
+    assert sum(pairs.weight @ pairs.paths[0] for pairs in blocks) == approx(two, rel=0.1)
+
+
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_the_ridge_scores_are_those_of_ease(is_turned):
+    links = one_way(150, is_directed=False)[0].links()
+    links = links.T.tocsr() if is_turned else links
+    dense = links.toarray().astype(float)
+    first, second = np.nonzero((dense == 0) & np.outer(dense.any(axis=1), dense.any(axis=0)))
+
+    def ease(matrix):
+        inverse = np.linalg.inv(matrix.T @ matrix + 2 * links.nnz / 150 * np.eye(150))
+        return matrix @ (np.eye(150) - inverse / inverse.diagonal())
+
+    found = np.array(Ridge(links, True).features(first, second))
+    for expected in (ease(dense), ease(dense.T).T):
+        assert np.abs(found - expected[first, second]).max(axis=1).min() < 1e-4
+
+
+@pytest.mark.parametrize("is_directed", [True, False], ids=["directed", "two-sided"])
+def test_one_way_pairs_are_all_scored_once_or_fairly_sampled(monkeypatch, is_directed):
+    graph, points = one_way(300, is_directed=is_directed)
+    seen, held_out = split_edges(graph, 0.1, np.random.default_rng(0))
+    predictor = Predictor(seen, points)
+    weights = _WEIGHTS[: predictor.weight_count]
+    allowed = ~np.eye(300, dtype=bool) if is_directed else np.outer(~graph.sides, graph.sides)
+    first, second = np.nonzero(allowed & (seen.links().toarray() == 0))
+    chances = predictor.chances(weights, first, second)
+    expected = average_precision_score(held_out.links()[first, second], chances)
+    exact = score_prediction(seen, held_out, points, weights, seed=0)
+    assert exact.non_edges + exact.links == len(first)
+    assert exact.scores["combined"].average_precision == approx(expected, rel=1e-3)
+    *ends, best = predictor.likeliest(weights, None, np.ones(300, bool), 10)
+    assert best == approx(np.sort(chances)[:-11:-1]) and allowed[tuple(ends)].all()
+    monkeypatch.setattr(links, "_MOST_PAIRS", 9_000)
+    rough = score_prediction(seen, held_out, points, weights, seed=0)
+    assert rough.sampled
+    assert vars(rough.scores["map"]) == approx(vars(exact.scores["map"]), rel=0.03)

@@ -1,0 +1,115 @@
+"""Weighted, two-sided and directed networks through Neo4j, and their growth."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rhg_graph as rg
+from tests.fixtures.planted import one_way
+
+pytestmark = pytest.mark.filterwarnings("ignore:The temperature reached")
+SEEN = "MATCH (u:Fan)-[e:SAW]-(f:Show) RETURN u AS source, f AS target, e.stars AS weight"
+
+
+def edges_of(database, name):
+    return {(a, b): w for a, b, w in rg.to_networkx(database.word_graph(name)).edges(data="pmi")}
+
+
+@pytest.fixture
+def database(connection):
+    with rg.Database() as opened:
+        yield opened
+
+
+def test_a_directed_network_grows_and_keeps_its_points(cli, name, tmp_path, database):
+    graph, _ = one_way(120, is_directed=True)
+    rows = pd.DataFrame({"source": graph.source, "target": graph.target, "weight": 1.0})
+    rows.loc[::3, "weight"] = 5.0
+    is_new = rows[["source", "target"]].max(axis=1) >= 110
+    rows[~is_new].to_csv(old := tmp_path / "old.csv", index=False)
+    pd.concat([rows[is_new], rows[~is_new][:1]]).to_csv(more := tmp_path / "more.csv", index=False)
+    cli("load", old, "--edges", "--keep-direction", "--no-disc", "--name", name)
+    cli("fit", name)
+    cli("topics", name)
+    before = database.map(name).to_frame().set_index("word")
+    assert {"r_out", "r_in"} < set(before)
+    assert "--new-only" in cli("load", more, "--name", name, "--add").out
+    assert cli.json("load", more, "--name", name, "--add")["added_edges"] == 0
+    rows.loc[rows[~is_new].index[0], "weight"] *= 2
+    assert edges_of(database, name) == {(str(a), str(b)): w for a, b, w in rows.itertuples(False)}
+    assert cli.json("fit", name, "--new-only")["placed"] > 0
+    after = database.map(name).to_frame().set_index("word")
+    assert after.loc[before.index].equals(before) and len(after) > len(before)
+    cli("export", name, "--what", "topics", "--output", topics := tmp_path / "topics.csv")
+    assert pd.read_csv(topics).topic.notna().all()
+    cli("export", name, "--what", "polar", "--output", polar := tmp_path / "polar.csv")
+    [ours], [given] = cli.json("evaluate", name), cli.json("evaluate", name, "--coordinates", polar)
+    assert given == pytest.approx(ours)
+
+    assert cli.json("fit", name).get("carried_on")
+    for flags in (["--fresh"], ["--holdout", 0.1], ["--seed", 5], ["--unweighted"]):
+        assert not cli.json("fit", name, "--epochs", 2, *flags).get("carried_on")
+
+
+def test_your_own_pairs_are_scored_as_they_were_loaded(cli, name, tmp_path):
+    graph, _ = one_way(120, is_directed=False)
+    films, users = graph.arcs()
+    rows = pd.DataFrame({"user": np.unique(users, return_inverse=True)[1], "film": films // 3})
+    rows.to_csv(seen := tmp_path / "seen.csv", index=False)
+    cli("load", seen, "--edges", "--bipartite", "--no-disc", "--name", name)
+    cli("fit", name)
+    [best] = cli.json("predict", name, "--top", 1)
+    user, film = best["source"].removeprefix("left:"), best["target"].removeprefix("right:")
+    linked = ",".join(map(str, rows.iloc[0]))
+    (pairs := tmp_path / "pairs.csv").write_text(f"user,film\n{user},{film}\n{linked}\n0,999\n")
+    found = cli.json("predict", name, "--pairs", pairs)
+    assert [row["probability"] for row in found] == [pytest.approx(best["probability"]), 1, None]
+    pairs.write_text(f"source,target\nright:{film},left:{user}\nleft:0,left:1\n")
+    found = cli.json("predict", name, "--pairs", pairs)
+    assert [row["probability"] for row in found] == [pytest.approx(best["probability"]), 0]
+    for step in ("fit", "embed"):
+        cli(step, name)
+        near = cli.json("similar", name, best["source"], "--where", "side=right", "--top", 15)
+        assert [row["word"][:6] for row in near] == ["right:"] * 15
+    assert "'left', 'right'" in cli.error("predict", name, "--where", "side=film")
+    assert "no attribute 'kind'" in cli.error("similar", name, "left:0", "--where", "kind=x")
+    pairs.write_text("source,target\nleft:0,left:1\n")
+    assert "both sides" in cli.error("load", pairs, "--name", name, "--add")
+
+
+def test_own_nodes_need_keys_only_within_a_label(cli, name, cypher, database):
+    def watch(fans):
+        cypher(
+            """UNWIND $fans AS i UNWIND range(0, 3) AS k MERGE (u:Fan {id: i})
+               MERGE (f:Show {id: 6 * (i % 2) + (i + k) % 6})
+               MERGE (u)-[:SAW {stars: 1 + k}]->(f)""",
+            fans=list(fans),
+        )
+
+    try:
+        watch(range(20))
+        copy = "load", "--cypher", SEEN, "--key", "id", "--name", name
+        assert cli.json(*copy, "--no-disc")["words"] == 32
+        cli("fit", name)
+        before = edges_of(database, name)
+        watch([20, 21])
+        added = cli.json(*copy, "--add")
+        assert (added["added_words"], added["added_edges"]) == (2, 8)
+        assert before.items() < edges_of(database, name).items()
+        cli("fit", name, "--new-only")
+        cli("topics", name, "--count", 2)
+        assert {row["target"][:5] for row in cli.json("predict", name)} == {"Show:"}
+        like = "--neighbours", 3, "--relationship", "ALIKE", "--where", "labels=Show"
+        assert cli.json("write-back", name, *like)["written"] == 34
+        [row] = cypher(
+            "MATCH ()-[:ALIKE]->(n) RETURN count(*) AS all, count(n:Show OR null) AS shows"
+        )
+        assert (row["all"], row["shows"]) == (102, 102)
+        topics = "write-back", name, "--what", "topics", "--property", "taste"
+        assert [cli.json(*topics)["written"] for _ in range(2)] == [34, 0]
+        rows = cypher("MATCH (u:Fan) RETURN DISTINCT u.id % 2 AS half, u.taste AS taste")
+        assert len(rows) == len({row["taste"] for row in rows}) == 2
+        cypher("MATCH (f:Show {id: 0}) CREATE (:Fan {id: 3})-[:SAW {stars: 1}]->(f)")
+        assert "repeats the 'id'" in cli.error(*copy, "--replace")
+    finally:
+        cypher("MATCH (n:Fan|Show) DETACH DELETE n")
