@@ -35,7 +35,7 @@ _STEPS, _LEAPS = 8, 3
 _SETTLING_HEAT = 0.2
 # A weight counts for more than its likelihood, since all of a node's unlinked pairs pull against
 # it. More would shorten strong links further, and cost neighbours.
-_EMPHASIS = 1.5
+_EMPHASIS = 1.75
 
 single: Any = np.float32
 # The kernels allocate nothing. Counting references to shared arrays would make threads contend.

@@ -164,7 +164,7 @@ def _format_by_keys(text: str) -> str | None:
     paths, is_closed = dict[str, None](), False
     try:
         # Python writes NaN, which is not JSON.
-        for path, event, _ in ijson.parse(re.sub("NaN|Infinity", "0", text).encode()):
+        for path, event, _ in ijson.parse(re.sub("NaN|Infinity", "0", text).encode(), buf_size=256):
             if len(path) > 1000:  # Deep nesting would take quadratic memory.
                 break
             paths[path], is_closed = None, not path and event.startswith("end")
