@@ -14,7 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import NDArray
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph
+from rhg_graph.core.graphs import SIDE, Graph
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import ATTRIBUTE_PREFIX, properties_of
 from rhg_graph.core.spelling import argument
@@ -88,12 +88,23 @@ def sector_colours(topics: Sequence[Topic]) -> Floats:
     return angle_colours(np.arange(count) * step * 2 * np.pi / max(count, 1))
 
 
+def side_name(graph: Graph) -> str | None:
+    """The attribute that tells a network's two sides apart, if it has two."""
+    for name in () if graph.sides is None else (SIDE, "bipartite"):
+        values = np.array([*map(str, graph.attributes.get(name, ()))])
+        if len(set(values)) == 2 and (values[graph.ends[0]] != values[graph.ends[1]]).all():
+            return name
+    return None
+
+
 def by_attribute(graph: Graph, name: str) -> Colouring:
     """Numbers get a scale, unless they are whole and few enough to be the codes of classes."""
     own = {key.removeprefix(ATTRIBUTE_PREFIX): row for key, row in properties_of(graph).items()}
     measures = {"degree": graph.degrees(), "count": graph.counts}
     columns = own | {k: v.tolist() for k, v in measures.items() if v is not None and k not in own}
     key = name if name in columns else name.removeprefix(ATTRIBUTE_PREFIX)
+    if key == SIDE and key not in columns:
+        key = side_name(graph) or key
     if key not in columns:
         raise _unknown(graph, name, list(columns))
     texts = list(map(_text, columns[key]))

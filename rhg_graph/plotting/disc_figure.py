@@ -92,7 +92,7 @@ class _Picture:
         self.colouring = disc.colouring(view.colour)
         self.colours = self.colouring.colours
         self.starts, self.ends, self.lines_caption = disc.lines_drawn(view, _MAX_LINES)
-        legend = [view.colour or "", *(entry.text for entry in self.colouring.entries)]
+        legend = [self.colouring.attribute or "", *(entry.text for entry in self.colouring.entries)]
         legend += [topic.name for topic in disc.topics]
         style.use_fonts_for([disc.title, *legend, *disc.names], embedded=embedded)
         matplotlib.rcParams["text.parse_math"] = False  # a user's `$` starts no formula
@@ -130,7 +130,7 @@ class _Picture:
     def draw_words(self) -> None:
         count = len(self.dots)
         order, opacity = np.arange(count), 0.62
-        if self.view.colour is not None:
+        if self.colouring.attribute is not None:
             # Grey goes underneath, and the dots must be solid enough to match the legend.
             order, opacity = np.lexsort((self.disc.prominence, ~self.colouring.faint)), 0.85
         self.axes.scatter(
@@ -232,7 +232,7 @@ class _Picture:
                     text.remove()
 
     def add_legend(self) -> None:
-        if self.view.colour is None:
+        if self.colouring.attribute is None:
             return
         right = draw_legend(self.axes, self.colouring, _SIDE / 2 + _MARGIN) + _MARGIN
         self.figure.set_figwidth((_SIDE / 2 + right) / 72)
@@ -244,6 +244,8 @@ class _Picture:
         title.set_fontweight("bold")
         title.set_fontsize(17 * min(1, 170 / size_of(title)[0]))
         key = f"{_KEYS[self.view.projection]}\nRings are {self.disc.ring_step:g} apart in r."
+        if self.disc.radii is not None:
+            key += "\nr is the lesser of r out and r in."
         if self.is_overview:
             key = (
                 "An overview, with a sector for each topic.\nNear means alike; no distance is true."

@@ -8,25 +8,29 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, undirected
-from rhg_graph.core.kinds import HIERARCHY, WORDS
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph, undirected
+from rhg_graph.core.kinds import HIERARCHY, NETWORK, WORDS
 from rhg_graph.core.points import Points
 from rhg_graph.fitting.forests import spanning_forest
 from rhg_graph.fitting.links import direct_links, is_shallow, links_of, transitive_closure
 from rhg_graph.neighbours.overview import overview
-from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
+from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector, side_name
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.sectors import Topic
 
 # So many of a graph's hubs are named before anything else.
 HUBS = 24
+# With more than this share of its pairs joined, a weighted network's shape is in its weights, and
+# only so many lines are drawn for each node.
+_DENSE, _LINES_EACH = 0.25, 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DiscMap:
     """Word i of `graph` lies at (`r[i]`, `theta[i]`), in the plane of curvature −`zeta`².
 
-    If the words are in a `ball` of more dimensions, those places are only its projection.
+    If the words are in a `ball` of more dimensions, those places are only its projection. In a
+    directed network, `radii` may hold each node's r for its links out, and for those in.
     """
 
     title: str
@@ -36,6 +40,7 @@ class DiscMap:
     theta: Floats
     zeta: float = 1.0
     ball: Points | None = None
+    radii: Floats | None = None
     topics: Sequence[Topic] = ()
 
     @property
@@ -52,7 +57,18 @@ class DiscMap:
     def is_hierarchy(self) -> bool:
         return self.graph.kind is HIERARCHY
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether its links lead only one way. A hierarchy's are walked both ways."""
+        return self.graph.is_directed and not self.is_hierarchy
+
+    @cached_property
+    def pairs(self) -> WordGraph:
+        """The graph with one edge for each pair that is joined, whichever way."""
+        return undirected(self.graph)
+
     def colouring(self, attribute: str | None) -> Colouring:
+        attribute = side_name(self.graph) if attribute is None else attribute
         if attribute is not None:
             return by_attribute(self.graph, attribute)
         if not self.topics:
@@ -122,24 +138,37 @@ class DiscMap:
     def lines(self) -> tuple[Integers, Integers]:
         """The edges that are worth drawing: in a hierarchy, those that no two others imply."""
         if not self.is_hierarchy:
-            return self.graph.ends
+            return self.pairs.ends
         return direct_links(links_of(self.graph)).nonzero()
 
     def lines_drawn(self, view: "View", limit: int) -> tuple[Integers, Integers, str]:
         """Their ends, and a caption. A hierarchy's are drawn unasked.
 
-        The order is random but repeats, so that no colour is always on top or left out.
+        The order is random but repeats, so that no colour is always on top or left out. Of a
+        weighted network, every node's strongest edge comes first, then its second, and so on.
         """
         start, end = self.lines
+        size, is_weighted = len(self.graph), self.graph.kind is NETWORK and self.pairs.is_weighted
+        if is_weighted and len(start) > _DENSE * size * (size - 1) / 2:
+            limit = min(limit, _LINES_EACH * size)
         count = min(limit, len(start)) if view.edges or self.is_hierarchy else 0
         kept = np.random.default_rng(0).choice(len(start), count, replace=False)
         edges = self.graph.kind.edges(len(start)).replace(" ", " direct ", self.is_hierarchy)
+        edges = (
+            f"{len(start):,} joined pair{'s' * (len(start) != 1)}" if self.is_directed else edges
+        )
         caption = f"{count:,} of {edges} drawn" if 0 < count < len(start) else edges * view.edges
+        if is_weighted and 0 < count < len(start):
+            kept, caption = (
+                _strongest_first(self.pairs)[:count],
+                f"{caption}, each node's strongest",
+            )
         return start[kept], end[kept], caption
 
     def neighbours(self, word: int, limit: int | None) -> tuple[Integers, Floats]:
         """The strongest neighbours, with their weights. Ties go by degree and key, as in `show`.
 
+        A neighbour that is joined both ways comes once, with the sum of the two weights.
         In a hierarchy, parents (weight 1) come before children (−1), and larger branches first.
         """
         links, weights = self._links
@@ -161,7 +190,7 @@ class DiscMap:
             weights = np.array([1.0, -1.0])
             forward, backward = np.full(len(source), 1), np.full(len(source), 2)
         else:
-            weights = undirected(self.graph).pmi
+            weights = self.pairs.pmi
             forward = backward = np.arange(1, len(source) + 1, dtype=np.int32)
         shape = (len(self.graph),) * 2
         outgoing = sparse.csr_array((forward, (source, target)), shape=shape)
@@ -176,7 +205,7 @@ class DiscMap:
     @property
     def points(self) -> Points:
         """Where the words really are."""
-        return Points(self.r, self.theta) if self.ball is None else self.ball
+        return Points(self.r, self.theta, self.radii) if self.ball is None else self.ball
 
     @property
     def ring_step(self) -> float:
@@ -192,7 +221,17 @@ class View(PlotOptions):
     highlighted: tuple[int, ...] = ()
 
 
+def _strongest_first(graph: WordGraph) -> Integers:
+    """The edges, by the better of their ranks among those of their two ends, and then by weight."""
+    ends = np.concatenate(graph.ends)
+    order = np.lexsort((-np.tile(graph.pmi, 2), ends))
+    ranks = np.empty(len(ends), np.int64)
+    ranks[order] = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
+    return np.lexsort((-graph.pmi, ranks.reshape(2, -1).min(axis=0)))
+
+
 def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:
+    radii = points.radii
     description = f"{graph.kind.nodes(len(graph))} {how}"
     if wholes := getattr(graph, "documents", None):
         description = f"{graph.kind.nodes(len(set(wholes)))} in {len(graph):,} passages, {how}"
@@ -202,7 +241,7 @@ def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1
     if points.space_dim > 2:
         description += f", a projection from {points.space_dim:,} dimensions to 2"
         points, ball = _projected(points), points
-    return DiscMap(title, description, graph, points.r, points.theta, zeta, ball)
+    return DiscMap(title, description, graph, points.r, points.theta, zeta, ball, radii)
 
 
 def _projected(points: Points) -> Points:

@@ -14,6 +14,7 @@ import jinja2
 import numpy as np
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from rhg_graph.core.arrays import Integers
 from rhg_graph.hyperbolic.geometry import distances
@@ -78,6 +79,7 @@ def _data(disc: DiscMap, view: View, colouring: Colouring, **lines: Integers) ->
     sources, targets = disc.graph.ends if can_route else np.empty((2, 0), int)
     ball = disc.ball if can_route else None
     nodes = {"order": disc.order, "neighbours": np.concatenate(others), **lines}
+    degrees = disc.pairs.degrees() if disc.is_directed else disc.degrees
     node_type = "Uint16" if len(disc.words) <= 2**16 else "Uint32"
     return {
         "words": disc.words,
@@ -91,6 +93,7 @@ def _data(disc: DiscMap, view: View, colouring: Colouring, **lines: Integers) ->
         "mostShown": view.neighbours,
         "highlighted": view.highlighted,
         "canRoute": can_route,
+        "isDirected": disc.is_directed,
         "colours": list(map(to_hex, colouring.palette)),
         "firstGrey": colouring.first_grey,
         "attribute": colouring.attribute,
@@ -103,11 +106,29 @@ def _data(disc: DiscMap, view: View, colouring: Colouring, **lines: Integers) ->
             "Uint16", shades=colouring.shades, topicOf=disc.topic_of if disc.topics else []
         )
         | _packed(node_type, sources=sources, targets=targets, **nodes)
-        | _packed("Uint32", degrees=disc.degrees, starts=np.cumsum([0, *map(len, others)]))
+        | _packed("Uint32", degrees=degrees, starts=np.cumsum([0, *map(len, others)]))
         | _packed("Float32", prominence=disc.prominence, weights=np.concatenate(weights), x=x, y=y)
         | _packed("Float64", r=disc.r, theta=disc.theta, ballRadii=[] if ball is None else ball.r)
-        | _packed("Float64", directions=[] if ball is None else ball.bearing),
+        | _packed("Float64", directions=[] if ball is None else ball.bearing)
+        | (_directions(disc, others) if disc.is_directed else {}),
     }
+
+
+def _directions(disc: DiscMap, others: Sequence[Integers]) -> dict[str, tuple[str, str]]:
+    """Each node's radii and links, out and in, and their weights for those listed: NaN if none."""
+    graph, size = disc.graph, len(others)
+    assert graph.pmi is not None
+    own, listed = np.repeat(np.arange(size), list(map(len, others))), np.concatenate(others)
+    # Counted from 1, as a sparse matrix would lose a weight of 0.
+    edges = sparse.csr_array((np.arange(1, graph.edge_count + 1), graph.ends), shape=(size, size))
+    ways = [edges[own, listed], edges[listed, own]] if len(own) else np.empty((2, 0), int)
+    weights = np.append(np.nan, graph.pmi)
+    leaving, arriving = (np.bincount(end, minlength=size) for end in graph.ends)
+    return (
+        _packed("Float32", weightsOut=weights[ways[0]], weightsIn=weights[ways[1]])
+        | _packed("Uint32", linksOut=leaving, linksIn=arriving)
+        | _packed("Float64", rOut=disc.points.leaving.r, rIn=disc.points.arriving.r)
+    )
 
 
 def _overview(disc: DiscMap, view: View) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class PlotOptions(Options):
     labels: int = option(240, "Name at most this many other nodes.", whole(0, 2_000))
     neighbours: int = option(12, "Strongest neighbours shown for a node.", whole(0, 100))
     colour: str | None = option(
-        None, "Colour the nodes by this attribute, with a legend. Default: by angle.", _name
+        None, "Colour the nodes by this attribute, with a legend. Default: by side or angle.", _name
     )
     edges: bool = option(False, "Draw the edges, as geodesics.", switch)
     text: bool | None = option(

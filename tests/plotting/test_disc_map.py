@@ -3,6 +3,8 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
+import rhg_graph as rg
+from rhg_graph.plotting.disc_map import View
 from tests.fixtures.graphs import word_graph_of
 from tests.fixtures.maps import animal_map, random_map
 
@@ -36,3 +38,23 @@ def test_a_parent_comes_before_the_children():
     disc = animal_map()
     others, _ = disc.neighbours(disc.words.index("mammal"), 12)
     assert [disc.words[other] for other in others] == ["animal", "dog", "cat"]
+
+
+def test_two_sides_are_told_apart_unless_another_colour_is_asked_for():
+    women = nx.davis_southern_women_graph()
+    disc = replace(random_map(len(women)), graph=rg.from_edges(women))
+    for asked in (None, "side"):
+        shades = disc.colouring(asked).shades.tolist()
+        assert shades == [women.nodes[word]["bipartite"] for word in disc.words]
+    assert disc.colouring("degree").attribute == "degree"
+
+
+def test_a_complete_weighted_network_shows_every_nodes_strongest_edges():
+    complete = nx.complete_graph(40)
+    # The second group's own edges are far weaker than the first's.
+    weights = [(100 if b < 20 else 2 if a >= 20 else 0) + 1 / (a + b) for a, b in complete.edges]
+    disc = replace(random_map(40), graph=word_graph_of(complete, weights=weights))
+    start, end, caption = disc.lines_drawn(View(edges=True), 30_000)
+    assert caption == "200 of 780 edges drawn, each node's strongest"
+    drawn = nx.Graph(zip(start.tolist(), end.tolist(), strict=True))
+    assert sorted(map(sorted, nx.connected_components(drawn))) == [[*range(20)], [*range(20, 40)]]

@@ -7,11 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 import rhg_graph as rg
+from rhg_graph.evaluation.routing import greedy_routing
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.plotting.disc_map import View, disc_map
 from rhg_graph.plotting.disc_page import write_page
 from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
-from tests.fixtures.routes import routed_network
+from tests.fixtures.routes import directed_network, routed_network
 
 _EXPOSE_MODULES = """async () => {
   const { imports } = JSON.parse(document.querySelector("[type=importmap]").textContent);
@@ -299,10 +300,49 @@ def test_maps_in_a_notebook_work_apart_and_leave_it_alone(reader, page):
     assert [frame.locator("img").count() for frame in page.frames] == [0, 0, 0]
 
 
-@pytest.mark.parametrize("dim", [2, 3])
-def test_routes_arrive_and_fail_as_they_should(reader, page, dim):
-    network = routed_network(dim)
-    reader.open(disc_map("net", rg.from_edges(network.graph), network.points, "hand"))
+def map_of(network):
+    graph = rg.from_edges(network.graph, keep_direction=network.graph.is_directed())
+    return disc_map("net", graph, network.points, "hand")
+
+
+def test_a_directed_card_lists_a_neighbour_once_with_its_links_out_and_in(reader, page):
+    network = directed_network(2)
+    graph = network.graph
+    word = next(
+        w
+        for w in graph
+        if {*graph.succ[w]} & {*graph.pred[w]} and graph.pred[w].keys() - graph.succ[w].keys()
+    )
+    reader.open(map_of(network), f"#word={word}", edges=True)
+    assert reader.read("data.lineStarts.length") == graph.to_undirected().size()
+    weights = {(a, b): str(weight) for a, b, weight in graph.edges(data="weight")}
+    around = sorted({*nx.all_neighbors(graph, word)})
+    cells = page.locator("#neighbours td").all_text_contents()
+    assert sorted(np.reshape(cells, (-1, 3)).tolist()) == [
+        [x, weights.get((word, x), "–"), weights.get((x, word), "–")] for x in around
+    ]
+    assert page.locator("#card th").all_text_contents() == [
+        f"{len(around)} neighbours",
+        "out",
+        "in",
+    ]
+    assert f"out · {graph.in_degree[word]} in" in page.text_content("#facts")
+
+
+def test_directed_routes_succeed_as_often_as_the_score_says(reader):
+    disc = reader.open(map_of(directed_network(2)))
+    arrived = reader.read("""data.words.flatMap((_, a) => data.words.map((_, b) => findRoute(a, b)))
+      .filter(({ shortest }) => shortest?.length > 1).map(({ arrived }) => arrived)""")
+    score = greedy_routing(disc.graph, disc.points, np.random.default_rng(0))
+    assert (len(arrived), np.mean(arrived)) == (score.routes, score.greedy_success)
+
+
+@pytest.mark.parametrize(
+    ("make", "dim"), [(routed_network, 2), (routed_network, 3), (directed_network, 3)]
+)
+def test_routes_arrive_and_fail_as_they_should(reader, page, make, dim):
+    network = make(dim)
+    reader.open(map_of(network))
     outcomes = set()
     for start, end in network.pairs:
         hops, arrived, shortest = network.route(start, end)

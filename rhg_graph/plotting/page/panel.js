@@ -14,6 +14,8 @@ const tip = element("tip");
 const grouped = (count) => count.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${grouped(count)} ${count === 1 ? one : many}`;
 
+const hasTwoRadii = data.rOut?.some((r, word) => r !== data.rIn[word]);
+
 function facts(word) {
   const place = data.ball
     ? `r ${data.ball.r[word].toFixed(3)} in the ball`
@@ -25,7 +27,10 @@ function facts(word) {
     topics.of(word) && `topic: ${topics.of(word).name}`,
     ...fieldsOf(word),
     !data.overview && place,
-    !data.overview && `degree ${grouped(data.degrees[word])}${count}`,
+    hasTwoRadii && `r out ${data.rOut[word].toFixed(3)} · r in ${data.rIn[word].toFixed(3)}`,
+    data.isDirected
+      ? `${counted(data.linksOut[word], "link")} out · ${grouped(data.linksIn[word])} in`
+      : !data.overview && `degree ${grouped(data.degrees[word])}${count}`,
   ].filter(Boolean);
 }
 
@@ -69,6 +74,9 @@ function tally(word, weights) {
 
 const isUnweighted = !data.counts && data.weights.every((weight) => weight === 1);
 
+// A directed network's card has a column for the link out to a neighbour, and one for the link in.
+const linkText = (weight) => (Number.isNaN(weight) ? "–" : isUnweighted ? "yes" : weightText(weight));
+
 export function showCard(word) {
   const hadFocus = element("side").contains(document.activeElement);
   element("card").hidden = word === undefined;
@@ -84,9 +92,11 @@ export function showCard(word) {
   element("facts").replaceChildren(...facts(word).map((fact) => make("span", {}, fact)));
   element("text").textContent = data.overview?.texts?.[word] ?? "";
   element("tally").textContent = tally(word, weights);
-  element("weight").textContent = title;
+  element("weight").textContent = data.isDirected ? "out" : title;
   const rows = Array.from(listed(word), (other, rank) => {
-    const length = data.ball?.distances[data.starts[word] + rank] ?? trueDistance(word, other);
+    const at = data.starts[word] + rank;
+    if (data.isDirected) return [other, linkText(data.weightsOut[at]), linkText(data.weightsIn[at])];
+    const length = data.ball?.distances[at] ?? trueDistance(word, other);
     return [other, strength(rank, other), length.toFixed(2)];
   });
   fillTable("neighbours", rows);
@@ -100,7 +110,7 @@ export function showRoute(route) {
   const [last, taken] = [names[hops.at(-1)], counted(hops.length - 1, "hop")];
   const cause =
     backTo === undefined
-      ? `${last} has no neighbours.`
+      ? `${last} has no ${data.isDirected ? "link out that leads any further" : "neighbours"}.`
       : `The neighbour of ${last} nearest to ${names[target]} is ${names[backTo]}, already visited.`;
   element("start").textContent = names[start];
   element("target").textContent = names[target];
@@ -108,7 +118,7 @@ export function showRoute(route) {
   element("outcome").classList.toggle("failed", !arrived);
   element("shortest").textContent = shortest
     ? `The shortest path has ${counted(shortest.length - 1, "hop")}${better.length ? " (dashed)" : ""}.`
-    : "No path joins them.";
+    : `No path ${data.isDirected ? "leads that way" : "joins them"}.`;
   element("cause").textContent = arrived ? "" : cause;
   fillTable("hops", hops.map((word, hop) => [word, hop, trueDistance(word, target).toFixed(2)]));
 }

@@ -4,20 +4,24 @@ import { data, wordCount } from "./data.js";
 
 let adjacency = null;
 
-function linkedTo(word) {
+// Where a word's links lead to, or where they come from. Only a directed network's differ.
+function linked(word, way) {
   if (!adjacency) {
-    adjacency = data.words.map(() => []);
+    const to = data.words.map(() => []);
+    adjacency = { to, from: data.isDirected ? data.words.map(() => []) : to };
     data.sources.forEach((source, edge) => {
-      adjacency[source].push(data.targets[edge]);
-      adjacency[data.targets[edge]].push(source);
+      adjacency.to[source].push(data.targets[edge]);
+      adjacency.from[data.targets[edge]].push(source);
     });
   }
-  return adjacency[word];
+  return adjacency[way][word];
 }
 
 // In a ball it is not the distance between the projected places. With unit directions u and v,
 //   sinh²(d/2) = sinh²((r₁ − r₂)/2) + sinh r₁ · sinh r₂ · ‖u − v‖²/4.
+// In a directed network, r₁ is a's radius for links out, and r₂ is b's for links in.
 export function trueDistance(a, b) {
+  if (a === b) return 0;
   const dim = data.directions.length / wordCount;
   let halfSine = Math.sin((data.theta[a] - data.theta[b]) / 2);
   if (dim) {
@@ -27,18 +31,20 @@ export function trueDistance(a, b) {
     }
     halfSine = Math.sqrt(square) / 2;
   }
-  const [r, s] = [a, b].map((word) => (dim ? data.ballRadii : data.r)[word] * data.zeta);
+  const radii = dim ? data.ballRadii : data.r;
+  const [r, s] = [(data.rOut ?? radii)[a] * data.zeta, (data.rIn ?? radii)[b] * data.zeta];
   const across = Math.sqrt(Math.sinh(r)) * Math.sqrt(Math.sinh(s)) * halfSine;
   return (2 / data.zeta) * Math.asinh(Math.hypot(Math.sinh((r - s) / 2), across));
 }
 
-// Each hop goes to the neighbour nearest the target. The route fails where that neighbour has been
-// visited, and `backTo` then names it.
+// Each hop goes to the neighbour nearest the target, of those that a link leaves. The route fails
+// where there is none, or where it has been visited, and `backTo` then names it.
 function greedyRoute(start, target) {
   const [hops, visited] = [[start], new Set([start])];
   while (hops.at(-1) !== target) {
     let [best, least] = [undefined, Infinity];
-    for (const other of linkedTo(hops.at(-1))) {
+    for (const other of linked(hops.at(-1), "to")) {
+      if (other !== target && !linked(other, "to").length) continue;
       const left = other === target ? -1 : trueDistance(other, target);
       if (left < least || (left === least && other < best)) [best, least] = [other, left];
     }
@@ -55,7 +61,7 @@ function shortestPath(start, target) {
   const queue = [target];
   onward[target] = target;
   for (let head = 0; head < queue.length && onward[start] < 0; head++) {
-    for (const other of linkedTo(queue[head])) {
+    for (const other of linked(queue[head], "from")) {
       if (onward[other] >= 0) continue;
       onward[other] = queue[head];
       queue.push(other);
