@@ -8,7 +8,8 @@ WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest tha
 // `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
 // the names of the coordinates. Earlier releases did not record the order, and preferred a match.
 OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
-WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step,
+     coalesce(g.keep_direction, false) AS one_way
 WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
   WHEN g IS NULL THEN 'No such graph is stored.'
   WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL

@@ -7,7 +7,8 @@ WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest tha
 // `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
 // the names of the coordinates. Earlier releases did not record the order, and preferred a match.
 OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
-WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step,
+     coalesce(g.keep_direction, false) AS one_way
 WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
   WHEN g IS NULL THEN 'No such graph is stored.'
   WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
@@ -40,8 +41,11 @@ CALL (*) {
     // <distance>
     // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
     // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
-    WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
-    WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+    // A directed network's fit has r₁ for the links out of `u`, and r₂ for those into `v`.
+    WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta,
+         CASE WHEN step = 'fit' AND g.keep_direction AND u <> v
+              THEN [coalesce(u.fit_r_out, u.fit_r), coalesce(v.fit_r_in, v.fit_r)] ELSE [u[p + 'r'], v[p + 'r']] END AS radii
+    WITH *, [r IN [(radii[0] - radii[1]) / 2] + radii | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
          coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
                   reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
                          sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
@@ -54,14 +58,21 @@ CALL (*) {
   WITH *, CASE step WHEN 'match' THEN g.radius
           ELSE coalesce(g.fit_radius, nearest[..COUNT { (a)-[:BPMI|IS_A|SIMILAR]-() }][-1]) END AS radius
   // </radius>
-  MATCH (a)-[edge:BPMI|IS_A|SIMILAR]-(v:Rhg:Word)
-  WITH *, a AS u
+  // <link>
+  // Each `edge` of `a`, to or from `neighbour`. A directed network's has a `direction`, and leads from `u` to `v`.
+  MATCH (a)-[edge:BPMI|IS_A|SIMILAR]-(neighbour:Rhg:Word)
+  WITH *, CASE WHEN NOT one_way THEN null WHEN startNode(edge) = a THEN 'out' ELSE 'in' END AS direction
+  WITH *, CASE direction WHEN 'in' THEN neighbour ELSE a END AS u, CASE direction WHEN 'in' THEN a ELSE neighbour END AS v
+  // </link>
   // <adjacency>
   // <distance>
   // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
   // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
-  WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
-  WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+  // A directed network's fit has r₁ for the links out of `u`, and r₂ for those into `v`.
+  WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta,
+       CASE WHEN step = 'fit' AND g.keep_direction AND u <> v
+            THEN [coalesce(u.fit_r_out, u.fit_r), coalesce(v.fit_r_in, v.fit_r)] ELSE [u[p + 'r'], v[p + 'r']] END AS radii
+  WITH *, [r IN [(radii[0] - radii[1]) / 2] + radii | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
        coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
                 reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
                        sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
@@ -72,11 +83,11 @@ CALL (*) {
   WITH *, CASE step WHEN 'match' THEN by_points IS NOT NULL ELSE distance <= radius END AS adjacent
   // </adjacency>
   WHERE NOT adjacent
-  WITH * ORDER BY coalesce(edge.pmi, edge.similarity) DESC, v.word
+  WITH * ORDER BY coalesce(edge.pmi, edge.similarity) DESC, neighbour.word, direction DESC
   LIMIT 5  // $top
-  WITH *, [n IN [a, v] WHERE step = 'match' | [assigned = (n)-[:ASSIGNED_TO]->() | assigned]] AS points
-  RETURN collect({neighbour: v.word, pmi: coalesce(edge.pmi, edge.similarity), angle: 2 * atan2(sqrt(angular), sqrt(abs(1 - angular))),
-                  drawn: [a, v, edge, points]}) AS rows
+  WITH *, [n IN [u, v] WHERE step = 'match' | [assigned = (n)-[:ASSIGNED_TO]->() | assigned]] AS points
+  RETURN collect({neighbour: neighbour.word, direction: direction, pmi: coalesce(edge.pmi, edge.similarity), angle: 2 * atan2(sqrt(angular), sqrt(abs(1 - angular))),
+                  drawn: [u, v, edge, points]}) AS rows
 }
 // <rows>
 // The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.
@@ -87,5 +98,5 @@ UNWIND rows
 RETURN coalesce(g.name + ': ' + row.why, row.why, g.name) AS graph,  // Browser only
 // </rows>
        word,  // Browser only
-       row.neighbour AS neighbour, row.pmi AS pmi, row.angle AS angle
+       row.neighbour AS neighbour, row.pmi AS pmi, row.angle AS angle, row.direction AS direction
        , row.drawing AS drawing  // Browser only

@@ -7,7 +7,8 @@ WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest tha
 // `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
 // the names of the coordinates. Earlier releases did not record the order, and preferred a match.
 OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
-WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step,
+     coalesce(g.keep_direction, false) AS one_way
 WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
   WHEN g IS NULL THEN 'No such graph is stored.'
   WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
@@ -31,10 +32,17 @@ WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' 
 // </node>
 CALL (*) {
   WITH * WHERE why IS NULL
-  MATCH (a)-[edge]-(v:Rhg:Word)
-  WITH * ORDER BY edge:IS_A AND startNode(edge) = v, coalesce(edge.pmi, edge.similarity) DESC, v.degree DESC, v.word
+  // <link>
+  // Each `edge` of `a`, to or from `neighbour`. A directed network's has a `direction`, and leads from `u` to `v`.
+  MATCH (a)-[edge:BPMI|IS_A|SIMILAR]-(neighbour:Rhg:Word)
+  WITH *, CASE WHEN NOT one_way THEN null WHEN startNode(edge) = a THEN 'out' ELSE 'in' END AS direction
+  WITH *, CASE direction WHEN 'in' THEN neighbour ELSE a END AS u, CASE direction WHEN 'in' THEN a ELSE neighbour END AS v
+  // </link>
+  WITH * ORDER BY edge:IS_A AND startNode(edge) = v, coalesce(edge.pmi, edge.similarity) DESC, neighbour.degree DESC,
+                  neighbour.word, direction DESC
   LIMIT 12  // $top
-  RETURN collect({neighbour: v.word, pmi: coalesce(edge.pmi, edge.similarity), count: edge.count, drawn: [a, edge, v]}) AS rows
+  RETURN collect({neighbour: neighbour.word, direction: direction, pmi: coalesce(edge.pmi, edge.similarity),
+                  count: edge.count, drawn: [u, edge, v]}) AS rows
 }
 // <rows>
 // The table spells out every node that is drawn, vectors and all, so the drawing has a last row of its own.
@@ -45,5 +53,5 @@ UNWIND rows
 RETURN coalesce(g.name + ': ' + row.why, row.why, g.name) AS graph,  // Browser only
 // </rows>
        word,  // Browser only
-       row.neighbour AS neighbour, row.pmi AS pmi, row.count AS count
+       row.neighbour AS neighbour, row.pmi AS pmi, row.count AS count, row.direction AS direction
        , row.drawing AS drawing  // Browser only

@@ -1,5 +1,5 @@
 // Path: the shortest paths between two nodes, the strongest first.
-// A path is as strong as its weakest edge.
+// A path is as strong as its weakest edge. In a directed network it follows links out.
 // Most words are two steps apart. Raise min_pmi for a longer chain of closer associations.
 WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest that suits)
      '' AS word,  // $word ('' picks one)
@@ -10,7 +10,8 @@ WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest tha
 // `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
 // the names of the coordinates. Earlier releases did not record the order, and preferred a match.
 OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
-WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step,
+     coalesce(g.keep_direction, false) AS one_way
 WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
   WHEN g IS NULL THEN 'No such graph is stored.'
   WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
@@ -33,12 +34,13 @@ OPTIONAL MATCH (a:Rhg:Word {graph: g.name, word: word})
 WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' END) AS why
 // </node>
 // <other>
-// `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
+// `z` is the other node: by default one that lies beyond the greatest neighbour of `a`. It follows
+// a directed network's links out, if there are any.
 WITH *, coalesce(head(COLLECT {
-  MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
-  WITH n ORDER BY n.degree DESC, n.word LIMIT 1
-  MATCH (n)-[:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
-  RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
+  MATCH (a)-[near:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
+  WITH n ORDER BY one_way AND endNode(near) = a, n.degree DESC, n.word LIMIT 1
+  MATCH (n)-[far:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
+  RETURN m.word ORDER BY one_way AND startNode(far[0]) = m AND far <> [], EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
 }), other) AS other
 OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
 WITH *, coalesce(why, CASE WHEN z IS NULL THEN 'It has no node "' + other + '".' END) AS why
@@ -47,8 +49,17 @@ CALL (*) {
   WITH * WHERE why IS NULL
   AND a <> z
   // Testing the edges inside the search keeps it breadth first.
-  MATCH path = allShortestPaths((a)-[edges:BPMI|IS_A|SIMILAR*]-(z))
-  WHERE all(edge IN edges WHERE coalesce(edge.pmi, edge.similarity, min_pmi) >= min_pmi)
+  CALL (a, z, one_way, min_pmi) {
+    UNWIND [x IN [a] WHERE one_way] AS start
+    MATCH path = allShortestPaths((start)-[edges:BPMI*]->(z))
+    WHERE all(edge IN edges WHERE coalesce(edge.pmi, min_pmi) >= min_pmi)
+    RETURN path
+    UNION ALL
+    UNWIND [x IN [a] WHERE NOT one_way] AS start
+    MATCH path = allShortestPaths((start)-[edges:BPMI|IS_A|SIMILAR*]-(z))
+    WHERE all(edge IN edges WHERE coalesce(edge.pmi, edge.similarity, min_pmi) >= min_pmi)
+    RETURN path
+  }
   // A lattice has astronomically many.
   WITH path LIMIT 10000
   UNWIND relationships(path) AS link

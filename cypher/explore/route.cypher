@@ -1,5 +1,6 @@
 // Route: the greedy route between two nodes on the map.
 // Each hop goes to the neighbour nearest the end. The route fails if that one has been visited.
+// In a directed network it follows links out, and passes over nodes that have none.
 // `distance` is what is left to go, and `shortest` counts the hops of a shortest path.
 WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest that suits)
      '' AS word,  // $word ('' picks one)
@@ -10,7 +11,8 @@ WITH '' AS graph,  // $graph ('' is the one last browsed, or else the latest tha
 // `g` is the graph. Its map is that of `step`, whichever of match and fit ran last, and `p` starts
 // the names of the coordinates. Earlier releases did not record the order, and preferred a match.
 OPTIONAL MATCH (g:Rhg:Graph) WHERE graph IN ['', g.name]
-WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step
+WITH *, [s IN [g.map_step, 'match', 'fit'] WHERE s IN ['match', 'fit'] AND g[s + '_id'] IS NOT NULL][0] AS step,
+     coalesce(g.keep_direction, false) AS one_way
 WITH *, CASE step WHEN 'fit' THEN 'fit_' ELSE '' END AS p, CASE
   WHEN g IS NULL THEN 'No such graph is stored.'
   WHEN NOT needs IN ['map', 'points'] THEN CASE WHEN g[needs + '_id'] IS NULL
@@ -33,12 +35,13 @@ OPTIONAL MATCH (a:Rhg:Word {graph: g.name, word: word})
 WITH *, coalesce(why, CASE WHEN a IS NULL THEN 'It has no node "' + word + '".' END) AS why
 // </node>
 // <other>
-// `z` is the other node: by default one that lies beyond the greatest neighbour of `a`.
+// `z` is the other node: by default one that lies beyond the greatest neighbour of `a`. It follows
+// a directed network's links out, if there are any.
 WITH *, coalesce(head(COLLECT {
-  MATCH (a)-[:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
-  WITH n ORDER BY n.degree DESC, n.word LIMIT 1
-  MATCH (n)-[:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
-  RETURN m.word ORDER BY EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
+  MATCH (a)-[near:BPMI|IS_A|SIMILAR]-(n:Rhg:Word) WHERE other = ''
+  WITH n ORDER BY one_way AND endNode(near) = a, n.degree DESC, n.word LIMIT 1
+  MATCH (n)-[far:BPMI|IS_A|SIMILAR*0..1]-(m:Rhg:Word) WHERE m <> a
+  RETURN m.word ORDER BY one_way AND startNode(far[0]) = m AND far <> [], EXISTS { (m)--(a) }, m.degree DESC, m.word LIMIT 1
 }), other) AS other
 OPTIONAL MATCH (z:Rhg:Word {graph: g.name, word: other})
 WITH *, coalesce(why, CASE WHEN z IS NULL THEN 'It has no node "' + other + '".' END) AS why
@@ -50,11 +53,16 @@ CALL (*) {
       WITH coalesce(walk[-1].node, a) AS here, z AS v
       MATCH move = (here)-[:BPMI|IS_A|SIMILAR*0..1]-(u:Rhg:Word)
       WHERE CASE turn WHEN 0 THEN length(move) = 0 ELSE u <> here END
+        AND (NOT one_way OR turn = 0
+             OR (startNode(relationships(move)[0]) = here AND (u = z OR EXISTS { (u)-[:BPMI]->() })))
       // <distance>
       // From `u` to `v`: sinh²(ζd/2) = sinh²(ζ(r₁−r₂)/2) + sinh ζr₁ · sinh ζr₂ · sin²(Δθ/2), in which
       // nothing cancels. In a ball, sin(Δθ/2) is half the distance between the two directions.
-      WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta
-      WITH *, [r IN [(u[p + 'r'] - v[p + 'r']) / 2, u[p + 'r'], v[p + 'r']] | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
+      // A directed network's fit has r₁ for the links out of `u`, and r₂ for those into `v`.
+      WITH *, CASE step WHEN 'fit' THEN 1.0 ELSE g.zeta END AS zeta,
+           CASE WHEN step = 'fit' AND g.keep_direction AND u <> v
+                THEN [coalesce(u.fit_r_out, u.fit_r), coalesce(v.fit_r_in, v.fit_r)] ELSE [u[p + 'r'], v[p + 'r']] END AS radii
+      WITH *, [r IN [(radii[0] - radii[1]) / 2] + radii | (exp(zeta * r) - exp(-zeta * r)) / 2] AS sinhs,
            coalesce(sin((u[p + 'theta'] - v[p + 'theta']) / 2) ^ 2,
                     reduce(sum = 0.0, k IN range(0, size(u[p + 'direction']) - 1) |
                            sum + (u[p + 'direction'][k] - v[p + 'direction'][k]) ^ 2 / 4)) AS angular
@@ -67,9 +75,11 @@ CALL (*) {
     } END) AS walk
   WITH [x IN walk WHERE NOT x.visited] AS hops,
        CASE WHEN walk[-1].node = z THEN 'arrived'
-            WHEN walk[-1].visited OR size(walk) = 1 THEN 'failed'
+            WHEN walk[-1].visited OR size(walk) <= max_hops THEN 'failed'
             ELSE 'stopped at max_hops' END AS outcome,
-       CASE WHEN a = z THEN 0 ELSE head(COLLECT {
+       CASE WHEN a = z THEN 0 WHEN one_way THEN head(COLLECT {
+         MATCH path = shortestPath((a)-[:BPMI*]->(z)) RETURN length(path)
+       }) ELSE head(COLLECT {
          MATCH path = shortestPath((a)-[:BPMI|IS_A|SIMILAR*]-(z)) RETURN length(path)
        }) END AS shortest
   UNWIND range(0, size(hops) - 1) AS hop
