@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from rhg_graph.core import limits
+from rhg_graph.core import limits, progress
 from rhg_graph.io.writing import check_extension
 from rhg_graph.store import statistics
 from rhg_graph.store.catalogue import StoredGraph, sparing_sources
@@ -24,4 +24,8 @@ def stats_stored(
             draw_statistics(measured, graph.kind, model, plot)
         return measured
     graph.warn_if_edited("load")
+    if graph.keeps_direction:
+        progress.note(
+            "These figures ignore direction: a pair that is joined both ways is one edge."
+        )
     return statistics.measure(graph, exact=exact, seed=limits.check_seed(seed))

@@ -20,7 +20,7 @@ from rhg_graph.cli.options import (
     connect,
     stored,
 )
-from rhg_graph.cli.output import print_json, print_line, print_rows, print_table
+from rhg_graph.cli.output import print_json, print_line, print_rows, print_table, traits_of
 from rhg_graph.core.kinds import KINDS, NETWORK
 from rhg_graph.errors import InputError
 
@@ -38,7 +38,7 @@ def list_graphs(output: Output) -> None:
         print_rows(graphs, output)
     elif graphs:
         sizes = "words", "word_edges", "points", "point_edges"
-        rows = [[g["name"], g.get("kind"), _steps(g), *(g[key] for key in sizes)] for g in graphs]
+        rows = [[g["name"], _kind(g), _steps(g), *(g[key] for key in sizes)] for g in graphs]
         headings = ["name", "kind", "steps", "nodes", "edges", "points", "point edges"]
         print_table(headings, rows, text_columns=3)
     else:
@@ -171,6 +171,10 @@ def _report(sentence: str, result: dict[str, Any], as_json: bool) -> None:
 
 def _nodes(graph: dict[str, Any]) -> str:
     return KINDS.get(str(graph["kind"]), NETWORK).nodes(graph["words"])
+
+
+def _kind(graph: dict[str, Any]) -> str | None:
+    return ", ".join([graph["kind"], *traits_of(graph)]) if "kind" in graph else None
 
 
 def _steps(graph: dict[str, Any]) -> str:

@@ -16,7 +16,7 @@ from rhg_graph.cli.options import (
     Replace,
     connect,
 )
-from rhg_graph.cli.output import print_json, print_line
+from rhg_graph.cli.output import print_json, print_line, traits_of
 from rhg_graph.core.kinds import KINDS, Kind
 from rhg_graph.core.spelling import step_call
 
@@ -88,6 +88,8 @@ def load(
 def print_load(graph: dict[str, Any], kind: Kind) -> None:
     sizes = f"{kind.nodes(graph['words'])}, {kind.edges(graph['word_edges'])}"
     print_line(f"Loaded {graph['name']!r}: {sizes}.")
+    if traits := traits_of(graph):
+        print_line(f"  Network: {', '.join(traits)}.")
     if "tokens" in graph:
         print_line(
             f"  Text: {graph['tokens']:,} tokens of {graph['types']:,} types; "

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from rhg_graph.cli.terminal import printable
-from rhg_graph.core.kinds import Kind
+from rhg_graph.core.kinds import NETWORK, Kind
 
 Format = Literal["table", "json", "csv"]
 Row = Mapping[str, Any]
@@ -42,6 +42,12 @@ def print_table(
 def titles_of(kind: Kind) -> dict[str, str]:
     """What people call the columns, whose keys in JSON and CSV are the same for every kind."""
     return {"word": kind.node, "pmi": (kind.weight or "").lower()}
+
+
+def traits_of(graph: Row) -> list[str]:
+    """How a stored network differs from a plain one, by the settings of its load."""
+    names = {"keep_direction": "directed", "weighted": "weighted", "first_side": "two sides"}
+    return [name for key, name in names.items() if graph.get(key) and graph["kind"] == NETWORK.name]
 
 
 def print_rows(

@@ -63,7 +63,9 @@ def analogy(
 
 
 def _brief(value: object) -> str:
-    """A direction is shown to as many digits as the other figures."""
+    """A direction is shown to as many digits as the other figures. A whole number may be a year."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list) and all(isinstance(each, float) for each in value):
         return f"[{', '.join(map(cell, value))}]"
     return cell(value)
@@ -84,11 +86,12 @@ def show(name: Name, word: Word, *, top: Top = 10, output: Output) -> None:
         print_json(found)
         return
     columns = ["word", "relation"] if found["directed"] else ["word", "pmi", "count"]
+    columns[1:1] = ["direction"] * ("links_out" in found)
     columns[1:1] = ["label"] * any("label" in row for row in found["neighbours"])
     if output == "csv":
         print_rows(found["neighbours"], output, columns)
         return
-    titles = titles_of(graph.kind)
+    titles = titles_of(graph.kind) | {"links_out": "links out", "links_in": "links in"}
     for key, value in found.items():
         if key in ("attributes", "point", "polar") and value:
             value = ", ".join(f"{part} {_brief(figure)}" for part, figure in value.items())

@@ -413,7 +413,7 @@ def words_towards(graph: StoredGraph, direction: Floats, count: int) -> list[str
 
 
 def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
-    [found] = graph.run("read/word", word=word, top=top)
+    [found] = graph.run("read/word", word=word, top=top, is_directed=graph.keeps_direction)
     [measured] = graph.run("stats/one_node", id=found["id"])
     _warn_of_edits(graph, word, found)
     described = description_of([dict(found["description"])])
@@ -425,6 +425,7 @@ def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
         "directed": graph.is_hierarchy,
         "count": found["count"],
         "degree": measured["degree"],
+        **{key: found[key] for key in ("links_out", "links_in") * graph.keeps_direction},
         "clustering": measured["clustering"],
         "point": found["point"]
         and {k: found["point"][k] for k in ("index", *coordinates(graph.space_dim), "degree")},
@@ -440,7 +441,8 @@ def read_word(graph: StoredGraph, word: str, *, top: int) -> dict[str, Any]:
 def _shown_polar(graph: StoredGraph, polar: dict[str, Any]) -> dict[str, Any] | None:
     if polar["r"] is None or graph.setting("format") < 2:
         return None
-    return {key: polar[key] for key in ("r", "theta", "direction") if polar[key] is not None}
+    keys = "r", "theta", "direction", *RADII * graph.keeps_direction
+    return {key: polar[key] for key in keys if polar[key] is not None}
 
 
 def _warn_of_edits(graph: StoredGraph, word: str, found: Any) -> None:

@@ -20,7 +20,7 @@ from rhg_graph.api.exploring import resolve
 from rhg_graph.errors import InputError
 from rhg_graph.store import scratch
 from rhg_graph.store.user_queries import Exploration, explorations, prepare
-from tests.fixtures.routes import routed_network
+from tests.fixtures.routes import directed_network, routed_network
 from tests.store.saved_queries import FAVOURITES, with_parts
 
 
@@ -42,13 +42,16 @@ def stored(cypher, finished):
     return SimpleNamespace(words=words, points=points, radius=row["radius"])
 
 
-@pytest.fixture(scope="module", params=[2, 3])
+@pytest.fixture(
+    scope="module", params=[(routed_network, 2), (routed_network, 3), (directed_network, 2)]
+)
 def mapped(request, cli, connection, cypher, tmp_path_factory):
     """A network with points so far out that the law of cosines, as usually written, fails."""
-    network = routed_network(request.param, first=("king", "moon"))
+    make, dim = request.param
+    network = make(dim, first=("king", "moon"))
     name, path = f"mapped-{uuid4().hex[:8]}", tmp_path_factory.mktemp("mapped") / "net.graphml"
     nx.write_graphml(network.graph, path)
-    cli("load", path, "--name", name)
+    cli("load", path, "--name", name, *["--keep-direction"] * network.graph.is_directed())
     for word, row in zip(network.graph, range(len(network.points)), strict=True):
         place = {
             key: value[row].tolist() for key, value in network.points.columns("fit_{}").items()
@@ -86,7 +89,7 @@ def test_graphs(cypher, finished):
 
 def test_neighbours(explore, stored):
     found = explore("neighbours", word="Cat", top=5)
-    assert list(found.columns) == ["neighbour", "pmi", "count"]
+    assert list(found.columns) == ["neighbour", "pmi", "count", "direction"]
     assert list(found.neighbour) == strongest(stored, "cat")[:5]
 
 
@@ -180,14 +183,65 @@ def test_route(explore, mapped):
 
 
 def test_likely_links(explore, mapped):
-    strangers = set(nx.non_neighbors(mapped.graph, "king"))
+    strangers = set(nx.non_neighbors(mapped.graph, "king")) - set(nx.isolates(mapped.graph))
     expected = sorted(strangers, key=lambda other: mapped.distance("king", other))[:7]
     lengths = np.array([mapped.distance("king", other) for other in expected])
     found = explore("likely_links", mapped.name, top=7)
     assert list(found.other) == expected
     assert list(found.probability) == approx(expit((9 - lengths) / 0.8), rel=1e-5)
-    shared = [len(nx.common_neighbors(mapped.graph, "king", other)) for other in expected]
+    shared = [len(nx.common_neighbors(nx.Graph(mapped.graph), "king", x)) for x in expected]
     assert list(found.shared_neighbours) == shared
+
+
+def test_paths_and_edges_keep_any_direction(cli, explore, mapped):
+    graph = mapped.graph
+    if not graph.is_directed():
+        assert set(explore("neighbours", mapped.name).direction) == {None}
+        return
+    for start, end in mapped.pairs:
+        paths = nx.all_shortest_paths(graph, start, end) if nx.has_path(graph, start, end) else []
+        found = explore("path", mapped.name, word=start, other=end, top=1000)
+        assert sorted(found.get("words", [])) == sorted(paths)
+    word = max(graph, key=graph.degree)
+    links = [(w, b, "out") for _, b, w in graph.out_edges(word, "weight")]
+    links += [(w, a, "in") for a, _, w in graph.in_edges(word, "weight")]
+    links.sort(reverse=True)
+    found = explore("neighbours", mapped.name, word=word, top=100)
+    assert list(zip(found.pmi, found.neighbour, found.direction, strict=True)) == links
+    kept = explore("kept_edges", mapped.name, word=word, top=100)
+    lengths = [mapped.distance(*(word, x)[:: 1 if way == "out" else -1]) for _, x, way in links]
+    assert list(kept.distance) == approx([length for length in lengths if length <= 9], abs=1e-6)
+
+    shown = cli.json("show", mapped.name, word, "--top", 100)
+    assert [(x["pmi"], x["word"], x["direction"]) for x in shown["neighbours"]] == links
+    assert (shown["links_out"], shown["links_in"]) == (
+        graph.out_degree[word],
+        graph.in_degree[word],
+    )
+    radii = mapped.points.radii[list(graph).index(word)].tolist()
+    assert [shown["polar"]["r_out"], shown["polar"]["r_in"]] == radii
+    measured, plain = cli.json("stats", mapped.name, "--exact")["bpmi"], nx.Graph(graph)
+    assert (measured["edges"], measured["transitivity"]) == approx(
+        (plain.size(), nx.transitivity(plain))
+    )
+    assert "ignore direction" in cli("stats", mapped.name).err
+    assert "network, directed, weighted" in cli("list").out
+
+
+def test_likely_links_cross_two_sides_only_if_every_edge_does(cli, cypher, explore, name, tmp_path):
+    women = nx.davis_southern_women_graph()
+    women.graph.clear()
+    nx.set_node_attributes(women, 1950, "year")
+    nx.write_graphml(women, tmp_path / "women.graphml")
+    cli("load", tmp_path / "women.graphml", "--name", name, "--no-disc")
+    assert "year 1950" in cli("show", name, "E1").out
+    cypher("MATCH (w:Rhg:Word {graph: $g}) SET w.fit_r = 1.0, w.fit_theta = 0.0", g=name)
+    cypher("MATCH (g:Rhg:Graph {name: $g}) SET g.fit_id = 'planted'", g=name)
+    strangers = set(nx.non_neighbors(women, "E1"))
+    found = explore("likely_links", name, word="E1", top=100)
+    assert set(found.other) == {x for x in strangers if women.nodes[x]["bipartite"] == 0}
+    cypher("MATCH (w:Rhg:Word {graph: $g, word: 'E2'}) SET w.attr_bipartite = 0", g=name)
+    assert set(explore("likely_links", name, word="E1", top=100).other) == strangers
 
 
 def test_nearest_vectors(explore, stored):
