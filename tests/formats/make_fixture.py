@@ -23,6 +23,7 @@ the king and the queen rule the café
 a dog and a cat and a mouse
 a queen and a king in a café
 """
+FLIGHTS = "a\tb\t5\nb\ta\t2\nb\tc\t1\nc\ta\t3\nc\td\t4\ne\ta\t1\n"
 OWN_NODES = """
 UNWIND range(1, 15) AS id CREATE (n:FormatFixture {id: id, name: 'term ' + id})
 WITH collect(n) AS nodes UNWIND nodes[1..] AS child
@@ -55,9 +56,10 @@ def build(cli, folder):
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
     kinds = "text edges tree ball map own topics like widespread copy latest documents vectors"
+    kinds += " directed sides"
     names = [f"format{FORMAT}-{kind}" for kind in kinds.split()]
     text, edges, tree, ball, network, own, topics, like, widespread, copy, *later = names
-    latest, documents, vectors = later
+    latest, documents, vectors, directed, sides = later
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
     cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
     cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
@@ -114,6 +116,12 @@ def build(cli, folder):
     )
     cli("topics", documents, "--count", 1, "--rename", "1=All")
     cli("run", folder / "rows.npy", "--neighbours", 2, "--name", vectors)
+    (folder / "flights.tsv").write_text(FLIGHTS)
+    (folder / "more.tsv").write_text("e\tf\t2\n")
+    for name, flag in (directed, "--keep-direction"), (sides, "--bipartite"):
+        cli("load", folder / "flights.tsv", "--edges", flag, "--name", name, "--no-disc")
+        cli("load", folder / "more.tsv", "--name", name, "--add")
+        cli("fit", name)
     return names
 
 

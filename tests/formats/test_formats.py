@@ -1,13 +1,15 @@
 import json
 
+import networkx as nx
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
 from rhg_graph import Database
+from rhg_graph.api.maps import read_map
 from rhg_graph.store import scratch
-from rhg_graph.store.catalogue import FORMAT
-from tests.formats.make_fixture import build, dump
+from rhg_graph.store.catalogue import FORMAT, require_graph
+from tests.formats.make_fixture import FLIGHTS, build, dump
 from tests.formats.released import FOLDER, planted
 
 
@@ -50,6 +52,30 @@ def test_released_documents_keep_their_names_and_find_a_new_text(cli, connection
         [nearest, *_] = cli.json("similar", "format3-documents", "--text", "queen of the castle")
         assert int(nearest["word"]) % 6 == 2
         assert cli.json("similar", "format3-vectors", "1")[0]["word"] in {*"3579", "11"}
+
+
+def test_released_direction_and_sides_outlive_a_backup(cli, connection, cypher, name, tmp_path):
+    def held(graph):
+        found = read_map(require_graph(connection, graph), "fit")
+        return found.graph, found.to_frame().set_index("word")
+
+    with planted(4, connection, cypher) as nodes:
+        for kind in ("directed", "sides"):
+            cli("backup", f"format4-{kind}", "--output", tmp_path / f"{kind}.rhg")
+    cli("restore", tmp_path / "directed.rhg", "--name", name)
+    graph, table = held(name)
+    flights = nx.parse_edgelist(FLIGHTS.splitlines(), data=[("w", float)], create_using=nx.DiGraph)
+    links = {
+        (graph.words[a], graph.words[b], w) for a, b, w in zip(*graph.ends, graph.pmi, strict=True)
+    }
+    assert graph.is_directed
+    assert links == {*flights.edges(data="w"), ("e", "f", 2)}
+    for key in ("r_out", "r_in"):
+        assert table[key].to_dict() == stored(nodes, "format4-directed", f"fit_{key}")
+    cli("restore", tmp_path / "sides.rhg", "--name", name, "--replace")
+    graph, table = held(name)
+    assert (graph.is_directed, len(graph), graph.sides.sum()) == (False, 9, 5)
+    assert table.r.to_dict() == stored(nodes, "format4-sides", "fit_r")
 
 
 def test_a_released_backup_restores(cli, loaded, released):
