@@ -152,7 +152,7 @@ class DiscMap:
         if is_weighted and len(start) > _DENSE * size * (size - 1) / 2:
             limit = min(limit, _LINES_EACH * size)
         count = min(limit, len(start)) if view.edges or self.is_hierarchy else 0
-        kept = np.random.default_rng(0).choice(len(start), count, replace=False)
+        kept: Integers = np.random.default_rng(0).choice(len(start), count, replace=False)
         edges = self.graph.kind.edges(len(start)).replace(" ", " direct ", self.is_hierarchy)
         edges = (
             f"{len(start):,} joined pair{'s' * (len(start) != 1)}" if self.is_directed else edges
@@ -231,7 +231,8 @@ def _strongest_first(graph: WordGraph) -> Integers:
 
 
 def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:
-    radii = points.radii
+    # Only some methods tell a node's two radii apart.
+    radii = points.radii if (points.leaving.r != points.arriving.r).any() else None
     description = f"{graph.kind.nodes(len(graph))} {how}"
     if wholes := getattr(graph, "documents", None):
         description = f"{graph.kind.nodes(len(set(wholes)))} in {len(graph):,} passages, {how}"
