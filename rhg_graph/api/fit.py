@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
-from rhg_graph.core.graphs import Graph, NeighbourGraph
+from rhg_graph.core.graphs import Graph, NeighbourGraph, digest_of
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError
-from rhg_graph.fitting.options import FitOptions
+from rhg_graph.fitting.options import FIT_METHODS, FitOptions
 from rhg_graph.hyperbolic.geometry import in_ball
 from rhg_graph.maps.fit import Fit, fit_at, fit_graph, fit_on, options_of
 from rhg_graph.maps.map import Map, graph_of
@@ -87,7 +87,7 @@ def fit_stored(
             _, points, zeta = read_points(graph, "match")
             start = in_ball(points, zeta=zeta)
         sizes, source = graph.warn_if_edited("load"), read_graph(graph)
-        old = None if fresh or from_match else _map_to_carry_on(graph, options)
+        old = None if fresh or from_match else _map_to_carry_on(graph, source, options)
     if old:
         progress.note(f"Starting from the stored map. {argument('fresh', True)} starts anew.")
         result = fit_on(source, *old, options.suiting(graph.kind), new_only=False)
@@ -98,12 +98,17 @@ def fit_stored(
     return result
 
 
-def _map_to_carry_on(graph: StoredGraph, asked: FitOptions) -> tuple[list[str], Points] | None:
+def _map_to_carry_on(
+    graph: StoredGraph, source: Graph, asked: FitOptions
+) -> tuple[list[str], Points] | None:
     """The stored points, unless another kind of map is asked for, or an edit has spoilt them.
 
-    They have seen every edge, so they are no start for a fit that holds some out.
+    They have seen every edge, so they are no start for a fit that holds some out. If they are this
+    seed's map of these very edges, a fresh fit gives them again, as a seed promises.
     """
     asked, stored = asked.suiting(graph.kind), graph.settings_of("fit")
+    if stored.get("seed") == asked.seed and stored.get("digest") == digest_of(source):
+        return None
     same = {"method": asked.method, "dim": asked.dim or 2, "unweighted": asked.unweighted or None}
     same |= {"seed": asked.seed} if "seed" in asked.changed() else {}
     if (
@@ -124,7 +129,13 @@ def _placed(graph: StoredGraph) -> tuple[list[str], Points]:
 def store_fit(graph: StoredGraph, result: Fit, sizes: dict[str, int]) -> None:
     """Flat points are only for comparison, and are not stored."""
     if result.polar is not None:
-        learned = {"link_weights": result.link_weights.tolist()} if result.prediction else {}
+        learned: dict[str, Any] = (
+            {"link_weights": result.link_weights.tolist()} if result.prediction else {}
+        )
+        is_fresh = (
+            FIT_METHODS[result.settings["method"]].is_model and "carried_on" not in result.settings
+        )
+        learned |= {"digest": digest_of(result.seen)} if is_fresh else {}
         ball, settings = WordVectors(result.words, result.coordinates), result.settings | sizes
         with progress.stage("Writing the coordinates"):
             store_vectors(graph, "fit", ball, settings | learned, polar=result.polar)

@@ -16,6 +16,7 @@ from rhg_graph.core.graphs import (
     NeighbourGraph,
     WordGraph,
     check_kind,
+    digest_of,
     undirected,
 )
 from rhg_graph.core.kinds import DOCUMENTS, HIERARCHY, NETWORK, WORDS
@@ -29,7 +30,7 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
-from rhg_graph.io.additions import digest_of, grown
+from rhg_graph.io.additions import grown
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.edge_lists import is_prefixed
 from rhg_graph.io.edge_tables import graph_from_table

@@ -112,17 +112,25 @@ class WordGraph(NamedNodes, UndirectedGraph):
         return bool((self.pmi != self.pmi[:1]).any())
 
     @cached_property
-    def sides(self) -> np.ndarray | None:
-        """Whether each node is on the second of two sides; or None, if there are not two.
-
-        There are if the attribute `side` has two values, and every edge joins one to the other.
-        The first is the setting `first_side`, or else the earlier in spelling.
-        """
+    def side_name(self) -> str | None:
+        """The attribute, `side` or `bipartite`, whose two values every edge joins; or None."""
         for name in _SIDE_ATTRIBUTES if self.kind is NETWORK else ():
             values, sides = np.unique([*map(str, self.attributes.get(name, ()))], False, True)
             if len(values) == 2 and (sides[self.source] != sides[self.target]).all():
-                return sides != (values[1] == self.settings.get("first_side"))
+                return name
         return None
+
+    @cached_property
+    def sides(self) -> np.ndarray | None:
+        """Whether each node is on the second of two sides; or None, if there are not two.
+
+        The first is the setting `first_side`, or else the earlier in spelling.
+        """
+        if self.side_name is None:
+            return None
+        values = [*map(str, self.attributes[self.side_name])]
+        first = self.settings.get("first_side")
+        return np.array(values) != (first if first in values else min(values))
 
     @property
     def is_one_way(self) -> bool:
@@ -197,13 +205,10 @@ class NeighbourGraph(WordGraph):
 
         source, target = self.originals[np.array(self.ends)]
         kept = source != target
-        ends = np.concatenate([source[kept], target[kept]])
-        order = np.lexsort((-np.tile(self.pmi[kept], 2), ends))
-        ranks = np.empty(len(ends), np.int64)
-        ranks[order] = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
-        is_mutual = (ranks < self.settings["neighbours"]).reshape(2, -1).all(axis=0)
+        ends = np.array([source[kept], target[kept]])
+        is_mutual = (ranks_at_ends(ends, self.pmi[kept]) < self.settings["neighbours"]).all(axis=0)
         shares = np.where(is_mutual, 1, 0.5).astype(np.float32)
-        links = sparse.csr_array((shares, ends.reshape(2, -1)), shape=(len(self),) * 2)
+        links = sparse.csr_array((shares, tuple(ends)), shape=(len(self),) * 2)
         return (links + links.T).minimum(1)
 
 
@@ -220,7 +225,7 @@ class Hierarchy(NamedNodes, _Edges):
 
     kind = HIERARCHY
     is_directed = True
-    counts = totals = pmi = pair_counts = sides = None
+    counts = totals = pmi = pair_counts = sides = side_name = None
 
     @property
     def ends(self) -> tuple[Integers, Integers]:
@@ -266,6 +271,13 @@ def undirected(graph: Graph) -> WordGraph:
     return replace(graph, source=low[first], target=high[first], pmi=weights, is_directed=False)
 
 
+def digest_of(graph: Graph) -> str:
+    """The same for the same nodes, edges and weights."""
+    arrays = np.array(graph.ends, np.int64), np.array(() if graph.pmi is None else graph.pmi, float)
+    content = ascii(graph.words).encode() + b"".join(each.tobytes() for each in arrays)
+    return blake2b(content, digest_size=8).hexdigest()
+
+
 def without_weights(graph: AnyGraph) -> AnyGraph:
     if isinstance(graph, WordGraph) and not graph.kind.has_vectors:
         return cast(AnyGraph, replace(graph, pmi=np.ones(graph.edge_count)))
@@ -285,6 +297,14 @@ def trusted_weights(graph: WordGraph) -> Floats:
         # PMI overrates pairs seen once or twice (Pantel and Lin 2002).
         weights *= graph.pair_counts / (graph.pair_counts + 1)
     return (weights / weights.max()).astype(np.float32)
+
+
+def ranks_at_ends(ends: Any, weights: Floats) -> Integers:
+    """Two rows: how many edges at each of an edge's ends are heavier."""
+    nodes = np.concatenate(ends)
+    order, ranks = np.lexsort((-np.tile(weights, 2), nodes)), np.empty(len(nodes), np.int64)
+    ranks[order] = np.arange(len(nodes)) - np.searchsorted(nodes[order], nodes[order])
+    return ranks.reshape(2, -1)
 
 
 def shares_below(weights: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """A network, with the nodes and edges that were read for adding to it."""
 
-import hashlib
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +12,6 @@ from rhg_graph.core.arrays import Integers
 from rhg_graph.core.graphs import SIDE, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.errors import InputError
-
-
-def digest_of(graph: WordGraph) -> str:
-    """The same for the same edges and weights, so that no addition counts twice."""
-    ends = np.array(graph.ends, np.int64)
-    return hashlib.sha256(ascii(graph.words).encode() + ends.data + graph.pmi.data).hexdigest()[:16]
 
 
 def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
@@ -61,15 +54,15 @@ def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
         target=target,
         pmi=np.concatenate([weights, more.pmi[is_fresh]]),
     )
-    if old.sides is not None and SIDE in old.attributes:
+    if old.side_name:
         _give_sides(whole, old, more, moved)
     return whole
 
 
 def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Integers) -> None:
     """A new node lies across from its neighbours or, with no path to an old one, by its column."""
-    assert old.sides is not None
-    size, values = len(whole), whole.attributes[SIDE]
+    assert old.sides is not None and old.side_name
+    size, values = len(whole), whole.attributes[old.side_name]
     names = [values[node] for node in (old.sides.argmin(), old.sides.argmax())]
     # Row u stands for "u is on the first side", and row size + u for the other. Two rows share a
     # component if each follows from the other.
@@ -80,7 +73,7 @@ def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Intege
     matrix = sparse.coo_array((np.ones(len(rows)), (rows, columns)), shape=(2 * size + 1,) * 2)
     part = connected_components(matrix, directed=False)[1]
     is_true = (part[:-1] == part[-1]).reshape(2, size)
-    own = more.attributes.get(SIDE) or [None] * len(more)
+    own = more.attributes.get(old.side_name) or [None] * len(more)
     for node, at in enumerate(moved.tolist()):
         if is_true[:, at].all() or part[at] == part[size + at]:
             raise InputError(

@@ -88,15 +88,6 @@ def sector_colours(topics: Sequence[Topic]) -> Floats:
     return angle_colours(np.arange(count) * step * 2 * np.pi / max(count, 1))
 
 
-def side_name(graph: Graph) -> str | None:
-    """The attribute that tells a network's two sides apart, if it has two."""
-    for name in () if graph.sides is None else (SIDE, "bipartite"):
-        values = np.array([*map(str, graph.attributes.get(name, ()))])
-        if len(set(values)) == 2 and (values[graph.ends[0]] != values[graph.ends[1]]).all():
-            return name
-    return None
-
-
 def by_attribute(graph: Graph, name: str) -> Colouring:
     """Numbers get a scale, unless they are whole and few enough to be the codes of classes."""
     own = {key.removeprefix(ATTRIBUTE_PREFIX): row for key, row in properties_of(graph).items()}
@@ -104,7 +95,7 @@ def by_attribute(graph: Graph, name: str) -> Colouring:
     columns = own | {k: v.tolist() for k, v in measures.items() if v is not None and k not in own}
     key = name if name in columns else name.removeprefix(ATTRIBUTE_PREFIX)
     if key == SIDE and key not in columns:
-        key = side_name(graph) or key
+        key = graph.side_name or key
     if key not in columns:
         raise _unknown(graph, name, list(columns))
     texts = list(map(_text, columns[key]))

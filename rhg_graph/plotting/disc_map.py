@@ -8,13 +8,20 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph, undirected
+from rhg_graph.core.graphs import (
+    Graph,
+    Hierarchy,
+    NeighbourGraph,
+    WordGraph,
+    ranks_at_ends,
+    undirected,
+)
 from rhg_graph.core.kinds import HIERARCHY, NETWORK, WORDS
 from rhg_graph.core.points import Points
 from rhg_graph.fitting.forests import spanning_forest
 from rhg_graph.fitting.links import direct_links, is_shallow, links_of, transitive_closure
 from rhg_graph.neighbours.overview import overview
-from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector, side_name
+from rhg_graph.plotting.colouring import Colouring, by_angle, by_attribute, by_sector
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.sectors import Topic
 
@@ -68,7 +75,7 @@ class DiscMap:
         return undirected(self.graph)
 
     def colouring(self, attribute: str | None) -> Colouring:
-        attribute = side_name(self.graph) if attribute is None else attribute
+        attribute = self.graph.side_name if attribute is None else attribute
         if attribute is not None:
             return by_attribute(self.graph, attribute)
         if not self.topics:
@@ -223,11 +230,7 @@ class View(PlotOptions):
 
 def _strongest_first(graph: WordGraph) -> Integers:
     """The edges, by the better of their ranks among those of their two ends, and then by weight."""
-    ends = np.concatenate(graph.ends)
-    order = np.lexsort((-np.tile(graph.pmi, 2), ends))
-    ranks = np.empty(len(ends), np.int64)
-    ranks[order] = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
-    return np.lexsort((-graph.pmi, ranks.reshape(2, -1).min(axis=0)))
+    return np.lexsort((-graph.pmi, ranks_at_ends(graph.ends, graph.pmi).min(axis=0)))
 
 
 def disc_map(title: str, graph: Graph, points: Points, how: str, zeta: float = 1.0) -> DiscMap:

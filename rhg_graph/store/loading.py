@@ -86,6 +86,8 @@ def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         settings |= {f"embed_{key}": value for key, value in (own | {"id": uuid4().hex}).items()}
     elif graph.kind is not HIERARCHY:
         settings["bpmi_mean_degree"] = graph.mean_degree
+        if graph.sides is not None and graph.side_name:
+            settings["first_side"] = str(graph.attributes[graph.side_name][graph.sides.argmin()])
         settings |= {"keep_direction": True} if graph.is_directed else {}
     if settings.get("subsample"):
         settings.setdefault("subsample_seed", settings.get("seed"))

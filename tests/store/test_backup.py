@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from rhg_graph.store import backup_file
+from rhg_graph.store.catalogue import FORMAT
 from tests.formats.make_fixture import dump
 from tests.formats.released import FOLDER
 
@@ -58,7 +59,9 @@ def test_restore_under_another_name(cli, finished, saved, name):
         (lambda data: b"word\tword\n", "not written by"),
         (lambda data: gzip.compress(gzip.decompress(data) + b"{}\n"), "damaged"),
         (
-            lambda data: gzip.compress(gzip.decompress(data).replace(b'"format":3', b'"format":9')),
+            lambda data: gzip.compress(
+                gzip.decompress(data).replace(b'"format":%d' % FORMAT, b'"format":9')
+            ),
             "format 9",
         ),
     ],

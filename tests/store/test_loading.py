@@ -5,6 +5,7 @@ import pytest
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.store import loading
+from rhg_graph.store.catalogue import FORMAT
 
 
 def test_words_and_edges_are_stored_once_each(cli, name, cypher, topic_corpus, monkeypatch):
@@ -42,7 +43,7 @@ def test_near_edges_equal_brute_force(loaded, cypher):
     assert {frozenset(row["ends"]): row["x"] for row in stored} == pytest.approx(expected)
     assert graph["rhg_mean_degree"] == pytest.approx(2 * len(stored) / 60)
     assert graph["rhg_mean_degree"] == pytest.approx(graph["bpmi_mean_degree"], rel=0.01)
-    assert (graph["format"], graph["alpha"], graph["zeta"], graph["seed"]) == (3, 1, 1, 0)
+    assert (graph["format"], graph["alpha"], graph["zeta"], graph["seed"]) == (FORMAT, 1, 1, 0)
 
 
 def test_edge_list_names_stay_text(cli, name, cypher, tmp_path):

@@ -45,12 +45,15 @@ def test_the_manuals_distance_is_that_of_the_links(cli, club, people, cypher):
     cli("fit", club, "--method", "likelihood")
     assert "on 34 nodes" in cli("write-back", club, "--what", "polar", "--property", "place").out
     cli("write-back", club, "--neighbours", 5, "--relationship", "NEAREST")
-    [query] = re.findall(
+    *_, query = re.findall(
         r"```cypher\n(.*?)```", PAGES["docs/how-to/own-graph.md"].read_text(), re.S
     )
     [links] = [node["links"] for node in people() if node["own"]["id"] == 1]
     expected = [(to, approx(own["distance"])) for kind, to, own in links if kind == "NEAREST"]
-    assert [tuple(row.values()) for row in cypher(query.replace("Demo", "Person"))] == expected
+    assert [
+        tuple(row.values())
+        for row in cypher(query.replace("DemoFilm", "Person").replace("b.title", "b.id"))
+    ] == expected
 
 
 def test_the_copy_is_the_graph_and_dropping_it_leaves_the_original(cli, name, people):
