@@ -28,7 +28,7 @@ _PAIRS = re.compile(
 )
 _RATING = r"rating|score|sim(ilarity)?|relatedness|humanmean|simlex999|avgscore|strength"
 _SURE_WEIGHTS = "weights?", "pmi", _RATING
-_WEAK_WEIGHT = r"w|wt|n|mean|value|count|freq(uency)?|\w*(weight|score|rating|similarity)\w*"
+_WEAK_WEIGHT = r"w|wt|n|mean|value|amount|count|freq(uency)?|\w*(weight|score|rating|similarity)\w*"
 _ASIDE = re.compile(r"index|(unix)?time(stamp)?|ts|date(time)?|year|distance")
 # A year, perhaps with its month and day, or seconds or milliseconds since 1970.
 _TIME = r"(19|20)\d\d([01]\d[0-3]\d)?|\d{9,19}(\.\d+)?|\d\.\d+e\+(0[89]|1\d)"
