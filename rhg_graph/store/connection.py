@@ -112,7 +112,10 @@ class Connection(AbstractContextManager["Connection"]):
         with self.translating():
             query, driver = cypher(name, *tokens), self._sound_driver()
             return driver.execute_query(
-                query, parameters, database_=self.database, bookmark_manager_=self._bookmarks
+                query,
+                _briefly_logged(parameters),
+                database_=self.database,
+                bookmark_manager_=self._bookmarks,
             ).records
 
     def stream(self, name: str, /, *tokens: str, **parameters: Any) -> Iterator[neo4j.Record]:
@@ -146,7 +149,19 @@ class Connection(AbstractContextManager["Connection"]):
     def transaction(self) -> Iterator[Transaction]:
         """Run several queries, and commit them together or not at all."""
         with self.session() as session, session.begin_transaction() as transaction:
-            yield lambda *query, **parameters: list(transaction.run(cypher(*query), parameters))
+            yield lambda *query, **parameters: list(
+                transaction.run(cypher(*query), _briefly_logged(parameters))
+            )
+
+
+class _Column(list[Any]):
+    def __repr__(self) -> str:
+        return f"<{len(self)} values>"
+
+
+def _briefly_logged(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Even with its log off, the driver spells out each value, which costs more than sending."""
+    return {key: _Column(x) if type(x) is list else x for key, x in parameters.items()}
 
 
 @cache
