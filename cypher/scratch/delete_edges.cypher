@@ -1,6 +1,5 @@
+// Neo4j reuses ids, so each edge must prove that it still belongs here.
 UNWIND $ids AS id
-MATCH (n:Rhg) WHERE id(n) = id AND n.graph = $scratch
-MATCH (n)-[edge:BPMI|IS_A|SIMILAR|NEAR]->()
-WITH edge LIMIT $limit
+MATCH ()-[edge]->() WHERE id(edge) = id
+WITH edge, startNode(edge) AS n WHERE n:Rhg AND n.graph = $scratch
 DELETE edge
-RETURN count(*) AS deleted

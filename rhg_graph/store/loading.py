@@ -1,6 +1,6 @@
 """Bulk writes of nodes and edges: a new graph under a scratch name, or more of a stored one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -10,7 +10,7 @@ from uuid import uuid4
 import numpy as np
 
 from rhg_graph.core import progress
-from rhg_graph.core.arrays import Integers
+from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph
 from rhg_graph.core.kinds import HIERARCHY
 from rhg_graph.core.nodes import properties_of
@@ -20,14 +20,11 @@ from rhg_graph.fitting.links import deepest_parents
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.io.edge_tables import check_size
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, VALUE_BATCH, batched, side_by_side
+from rhg_graph.store.batches import NODE_BATCH, VALUE_BATCH, Job, batched, share_out
 from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.scratch import building
-
-# Edges go out in square tiles of the adjacency matrix. A batch then touches few nodes, and
-# Neo4j pays for each node that a transaction touches.
-_TILE = 256
+from rhg_graph.store.tiles import BLOCKS, edge_jobs, writer_count
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,7 @@ class _Layer:
     source: Integers
     target: Integers
     edge_properties: dict[str, Any]
+    angles: Floats | None = None
 
 
 def store_graphs(
@@ -50,17 +48,21 @@ def store_graphs(
     *,
     replace: bool,
     guard: Guard = Guard.ALL,
+    meanwhile: Callable[[StoredGraph], None] = lambda _: None,
 ) -> StoredGraph:
+    """`meanwhile` runs during the writing, given the graph to be. If it fails, so does the load."""
     weights = {_weight_name(graph): graph.pmi, "count": graph.pair_counts}
     layers = [_Layer("Word", _word_rows(graph), RELATIONSHIPS[graph.kind], *graph.ends, weights)]
     if isinstance(encoder := getattr(graph, "encoder", None), TermEncoder):
         nodes, none = _rows(term=encoder.terms, vector=list(encoder.rows)), np.empty(0, np.int32)
         layers.append(_Layer("Term", nodes, "", none, none, {}))
     if disc is not None:
-        nodes = _rows(
-            index=np.arange(len(disc)), degree=disc.degrees(), **points_of(disc).columns()
-        )
-        layers.append(_Layer("Point", nodes, "NEAR", *disc.ends, {"distance": disc.distances()}))
+        points = points_of(disc)
+        nodes = _rows(index=np.arange(len(disc)), degree=disc.degrees(), **points.columns())
+        # In a ball, the angle in the plane of the first two axes.
+        angles = np.arctan2(points.directions[:, 1], points.directions[:, 0])
+        distances = {"distance": disc.distances()}
+        layers.append(_Layer("Point", nodes, "NEAR", *disc.ends, distances, angles))
     settings = {k: v for k, v in load_settings(graph, disc).items() if v is not None} | {
         "name": name,
         "format": FORMAT,
@@ -71,12 +73,16 @@ def store_graphs(
         "load_points": len(disc) if disc else 0,
         "load_point_edges": disc.edge_count if disc else 0,
     }
-    with (
-        building(connection, settings, replace=replace, guard=guard) as scratch,
-        progress.stage("Writing to Neo4j", sum(len(layer.source) for layer in layers)) as advance,
-    ):
-        side_by_side(*(_write_layer(connection, scratch, layer, advance) for layer in layers))
-    return StoredGraph(connection, settings)
+    stored = StoredGraph(connection, settings)
+    with building(connection, settings, replace=replace, guard=guard) as scratch:
+        share_out(
+            (job for layer in layers for job in _layer_jobs(connection, scratch, layer)),
+            writer_count(connection),
+            "Writing to Neo4j",
+            sum(len(layer.nodes) + len(layer.source) for layer in layers),
+            partial(meanwhile, stored),
+        )
+    return stored
 
 
 def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
@@ -124,15 +130,17 @@ def _node_batches(nodes: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]
         yield [node | {"vector": node["vector"].tolist()} for node in batch] if dim else batch
 
 
-def _write_layer(
-    connection: Connection, scratch: str, layer: _Layer, advance: progress.Advance
-) -> Iterator[None]:
-    run, created = partial(connection.run, graph=scratch), []
-    for nodes in _node_batches(layer.nodes):
-        created += [row["id"] for row in run("load/nodes", layer.label, nodes=nodes)]
-        yield
-    ids = np.array(created)
-    for batch in batched(_tile_order(layer.source, layer.target, len(ids)), EDGE_BATCH):
+def _layer_jobs(connection: Connection, scratch: str, layer: _Layer) -> Iterator[Job]:
+    run, ids = partial(connection.run, graph=scratch), np.empty(len(layer.nodes), np.int64)
+
+    def write_nodes() -> Iterator[float]:
+        done = 0
+        for nodes in _node_batches(layer.nodes):
+            [(ids[done : done + len(nodes)],)] = run("load/nodes", layer.label, nodes=nodes)
+            done += len(nodes)
+            yield len(nodes)
+
+    def write_edges(batch: Integers) -> None:
         touched, ends = np.unique([layer.source[batch], layer.target[batch]], return_inverse=True)
         source, target = ends.reshape(2, -1).tolist()
         columns = {"ids": ids[touched].tolist(), "source": source, "target": target}
@@ -141,15 +149,9 @@ def _write_layer(
             columns[key] = None if values is None else values[batch].tolist()
         if run("load/edges", layer.relationship, **columns)[0]["created"] != len(batch):
             raise StoreError("Nodes were deleted while they were being loaded. Load again.")
-        advance(len(batch))
-        yield
 
-
-def _tile_order(source: Integers, target: Integers, size: int) -> Integers:
-    # Sparser graphs take larger tiles, so that a tile still holds about a batch.
-    side = max(_TILE, int(size * np.sqrt(EDGE_BATCH / (2 * len(source) + 1))))
-    tiles = (source // side).astype(np.int64) * (size // side + 1) + target // side
-    return np.argsort(tiles, kind="stable")
+    yield Job({(layer.label, block) for block in BLOCKS}, write_nodes())
+    yield from edge_jobs(layer.label, layer.source, layer.target, layer.angles, write_edges)
 
 
 def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tuple[int, int]:

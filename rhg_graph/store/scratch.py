@@ -15,7 +15,10 @@ from threading import Event, Thread
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
+
 from rhg_graph.core import progress
+from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, StoreError
 from rhg_graph.store.annotations import (
@@ -25,10 +28,19 @@ from rhg_graph.store.annotations import (
     check_annotations,
     warn_of_loss,
 )
-from rhg_graph.store.batches import EDGE_BATCH, NODE_BATCH, batched, side_by_side, slices_by_weight
+from rhg_graph.store.batches import (
+    NODE_BATCH,
+    VALUE_BATCH,
+    Job,
+    batched,
+    share_out,
+    side_by_side,
+    slices_by_weight,
+)
 from rhg_graph.store.catalogue import check_format, find_graph
 from rhg_graph.store.connection import Connection, Rows, Transaction, cypher
 from rhg_graph.store.driver_errors import ConflictError
+from rhg_graph.store.tiles import edge_jobs, writer_count
 from rhg_graph.store.vector_index import drop_index
 
 # Graph names hold no control characters.
@@ -212,24 +224,47 @@ def _sweep(owner: _Owner) -> None:
 
 
 def _delete(connection: Connection, scratch: str, title: str) -> None:
+    """Edges go in the tiles that they came in, so a batch has few chains to mend."""
     members = connection.run("scratch/members", scratch=scratch)
-
-    def delete_edges(nodes: Rows) -> Iterator[None]:
-        for part in slices_by_weight([node["edges"] for node in nodes], EDGE_BATCH):
-            ids = [node["id"] for node in nodes[part]]
-            deleted = 2 * EDGE_BATCH
-            while deleted == 2 * EDGE_BATCH:
-                deleted = connection.run(
-                    "scratch/delete_edges", scratch=scratch, ids=ids, limit=2 * EDGE_BATCH
-                )[0]["deleted"]
-                advance(deleted)
-                yield
-
-    with progress.stage(title, sum(node["edges"] for node in members)) as advance:
+    layers = {
+        label: [node for node in members if node["is_point"] == (label == "Point")]
+        for label in ("Word", "Point")
+    }
+    edges, jobs = sum(node["edges"] for node in members), list[Job]()
+    with progress.stage("Finding the edges to delete", edges) as advance:
         side_by_side(
-            delete_edges([node for node in members if node["is_point"]]),
-            delete_edges([node for node in members if not node["is_point"]]),
+            *(_plan(connection, scratch, *layer, jobs, advance) for layer in layers.items())
         )
+    share_out(jobs, writer_count(connection), title, edges)
+    with progress.stage("Deleting its nodes", len(members)) as advance:
         for ids in batched([node["id"] for node in members], NODE_BATCH):
             connection.run("scratch/delete_nodes", scratch=scratch, ids=ids)
+            advance(len(ids))
     connection.run("scratch/unmark", scratch=scratch)
+
+
+def _plan(
+    connection: Connection,
+    scratch: str,
+    label: str,
+    nodes: Rows,
+    jobs: list[Job],
+    advance: progress.Advance,
+) -> Iterator[None]:
+    """Add the `jobs` that delete the edges which leave these nodes."""
+    found = [np.empty((3, 0), np.int64)]
+    for part in slices_by_weight([node["edges"] for node in nodes], VALUE_BATCH / 3):
+        [row] = connection.run("scratch/edges", ids=[node["id"] for node in nodes[part]])
+        found.append(np.array(row, np.int64))
+        advance(found[-1].shape[1])
+        yield
+    edges, *ends = np.hstack(found)
+    # A user's edge may lead to some other node. It is then tiled as if to one of these.
+    ids = np.array([node["id"] for node in nodes])
+    source, target = (np.searchsorted(ids[:-1], end) for end in ends)
+    angles = np.array([node["angle"] for node in nodes]) if label == "Point" else None
+
+    def delete(batch: Integers) -> None:
+        connection.run("scratch/delete_edges", scratch=scratch, ids=edges[batch].tolist())
+
+    jobs += edge_jobs(label, source, target, angles, delete)

@@ -91,10 +91,8 @@ def test_two_loads_of_one_name_leave_one_whole_graph(
     cli, cypher, connection, name, topic_corpus, monkeypatch, replace
 ):
     words = word_graph(topic_corpus, min_count=1)
-    both_written, side_by_side = Barrier(2, timeout=60), loading.side_by_side
-    monkeypatch.setattr(
-        loading, "side_by_side", lambda *jobs: (side_by_side(*jobs), both_written.wait())
-    )
+    both_written, share_out = Barrier(2, timeout=60), loading.share_out
+    monkeypatch.setattr(loading, "share_out", lambda *work: (share_out(*work), both_written.wait()))
 
     def load(seed):
         disc = hyperbolic_graph(60, mean_degree=10 + seed, seed=seed)
@@ -114,9 +112,9 @@ def test_two_loads_of_one_name_leave_one_whole_graph(
 
 
 def test_a_sweep_spares_a_load_in_progress(cli, connection, name, topic_corpus, monkeypatch):
-    side_by_side = loading.side_by_side
+    share_out = loading.share_out
     monkeypatch.setattr(
-        loading, "side_by_side", lambda *jobs: (side_by_side(*jobs), scratch.drop(connection, "x"))
+        loading, "share_out", lambda *work: (share_out(*work), scratch.drop(connection, "x"))
     )
     assert cli.json("load", topic_corpus, "--name", name, "--min-count", 1)["words"] == 60
 

@@ -4,12 +4,12 @@ import pytest
 
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.hyperbolic.geometry import distance
-from rhg_graph.store import loading
+from rhg_graph.store import loading, tiles
 from rhg_graph.store.catalogue import FORMAT
 
 
 def test_words_and_edges_are_stored_once_each(cli, name, cypher, topic_corpus, monkeypatch):
-    monkeypatch.setattr(loading, "EDGE_BATCH", 37)
+    monkeypatch.setattr(tiles, "EDGE_BATCH", 17)
     monkeypatch.setattr(loading, "NODE_BATCH", 7)
     cli("load", topic_corpus, "--name", name, "--min-count", 1)
     expected = word_graph(topic_corpus, min_count=1)
@@ -25,6 +25,26 @@ def test_words_and_edges_are_stored_once_each(cli, name, cypher, topic_corpus, m
         (expected.words[a], expected.words[b], pmi, count)
         for a, b, pmi, count in zip(*columns, strict=True)
     )
+
+
+def test_a_drop_in_tiles_spares_what_the_graph_is_joined_to(
+    cli, name, cypher, loaded, topic_corpus, monkeypatch
+):
+    monkeypatch.setattr(tiles, "EDGE_BATCH", 17)
+    monkeypatch.setattr(tiles, "thread_count", lambda: 4)
+    other, before = f"{name} too", cli.json("stats", loaded, "--exact")
+    cli("load", topic_corpus, "--name", other, "--min-count", 1)
+    assert cli.json("stats", other, "--exact") == before
+    cypher(
+        "MATCH (p:Point {graph: $other, index: 0}), (w:Word {graph: $g, word: 'cat'}) "
+        "SET p.theta = 'spoilt' CREATE (p)-[:NEAR]->(w), (p)-[:NEAR]->(:Mine)-[:NEAR]->(:Mine)",
+        other=other,
+        g=loaded,
+    )
+    cli("drop", other, "--yes", "--discard-annotations")
+    mine = cypher("MATCH (a:Mine)-->(b:Mine) DETACH DELETE a, b RETURN count(*) AS pairs")
+    assert mine == [{"pairs": 1}]
+    assert cli.json("stats", loaded, "--exact") == before
 
 
 def test_near_edges_equal_brute_force(loaded, cypher):
