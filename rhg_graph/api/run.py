@@ -1,10 +1,10 @@
-"""`run`: every step in turn, in memory, with each result stored as it becomes ready."""
+"""`run`: every step in turn, in memory. Each result is shown at once, and stored afterwards."""
 
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from rhg_graph.api.load import check_sources, holds_text, read_sources, with_dis
 from rhg_graph.api.match import store_matching, with_other_map
 from rhg_graph.api.options import MAP, PICTURES, LoadOptions, names_of, with_preset
 from rhg_graph.api.stats import stats_stored
+from rhg_graph.core import progress
 from rhg_graph.core.folders import words_file
 from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph
 from rhg_graph.core.kinds import Kind
@@ -26,7 +27,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.sources import Source, as_sources
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, RhgError
 from rhg_graph.evaluation.benchmarks import Benchmarks
 from rhg_graph.evaluation.pair_sets import resolve_pairs
 from rhg_graph.fitting.options import FitOptions
@@ -43,8 +44,7 @@ from rhg_graph.maps.topics import find_topics
 from rhg_graph.matching.options import MATCHERS, MatchOptions
 from rhg_graph.plotting.options import PlotOptions
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.catalogue import SIZES, StoredGraph, stored_marks
-from rhg_graph.store.connection import Connection
+from rhg_graph.store.catalogue import SIZES, StoredGraph, find_graph, stored_marks
 from rhg_graph.store.loading import load_settings, store_graphs
 from rhg_graph.store.reads import StoredDisc
 from rhg_graph.store.results import store_topics
@@ -55,7 +55,10 @@ if TYPE_CHECKING:
     from rhg_graph.api.database import Database
 
 Steps = Iterator[tuple[str, Any]]
+Show = Callable[[str, Any], None]
 
+_STEPS = "load", "stats", "match", "fit", "topics", "embed", "plot", "export", "evaluate"
+_STORED_AS = {"match": "map", "fit": "map", "topics": "topics", "embed": "vectors"}
 # `run` has one `method`, which is the matcher's.
 _EMBED_NAMES = {
     "embed_method" if f.name == "method" else f.name: f.name for f in fields(EmbedOptions)
@@ -90,8 +93,7 @@ def run(
     """
     pipeline = Pipeline(source, options, name=name, preset=preset, output=output)
     pipeline.wants_vectors |= not pipeline.draws
-    for _ in pipeline.steps(database, replace, discard_annotations):
-        pass
+    pipeline.carry_out(database, replace, discard_annotations)
     is_of_map = pipeline.draws or (pipeline.kind.has_vectors and output is None)
     return pipeline.map if is_of_map else to_keyed_vectors(pipeline.vectors)
 
@@ -105,6 +107,7 @@ class Pipeline:
     kind: Kind
     map: Matching | Fit | None
     vectors: WordVectors
+    _has_topics = False
 
     def __init__(
         self,
@@ -147,52 +150,121 @@ class Pipeline:
         pairs = pairs if is_text and not self._is_map else pairs or None
         self._sets = None if pairs is None else resolve_pairs(pairs, encoding=self.loading.encoding)
 
-    def steps(
-        self, database: "Database | None", replace: bool, discard: bool, exact: bool = False
-    ) -> Iterator[tuple[str, Any, float]]:
-        """Yield each step's name and result, and the seconds since the last, as it finishes."""
-        start, connection = time.perf_counter(), database.connection if database else None
-        for step, result in self._steps(connection, replace, Guard.ALL.unless(discard), exact):
-            yield step, result, time.perf_counter() - start
+    def carry_out(
+        self,
+        database: "Database | None",
+        replace: bool,
+        discard: bool,
+        exact: bool = False,
+        show: Show = lambda step, result: None,
+    ) -> dict[str, Any]:
+        """Each step's result, and the `seconds` spent waiting for each. `show` gets them early."""
+        results: dict[str, Any] = {}
+        seconds: dict[str, float] = {}
+        start = time.perf_counter()
+
+        def finish(step: str, result: Any = None) -> None:
+            """A step is finished once more when it has been stored."""
+            nonlocal start
+            seconds[step] = seconds.get(step, 0) + time.perf_counter() - start
+            if step not in results:
+                show(step, result)
+            if result is not None:
+                results[step] = result
             start = time.perf_counter()
 
-    def _steps(
-        self, connection: Connection | None, replacing: bool, guard: Guard, exact: bool
-    ) -> Steps:
-        """Nothing is read back, and the nodes are placed while Neo4j writes and measures."""
-        stored: StoredGraph | None = None
+        connection, guard = database.connection if database else None, Guard.ALL.unless(discard)
         if connection:
-            check_free(connection, self.name, replace=replacing, guard=guard)
+            check_free(connection, self.name, replace=replace, guard=guard)
             self._check_output(stored_marks(connection))
         self.matching = with_other_map(self.matching, connection)
         graph, disc, is_fitted = self._read(is_stored=bool(connection))
-        computing = _in_background(self._compute, graph, disc, is_fitted)
-        if connection:
-            stored = store_graphs(
-                connection, self.name, graph, disc, replace=replacing, guard=guard
+        stored: StoredGraph | None = None
+
+        def compute(being_stored: StoredGraph | None = None) -> None:
+            nonlocal stored
+            stored = being_stored
+            finish("load", self._described(graph, disc))
+            for step, result in chain(self._computed(graph, disc, is_fitted), self._outputs()):
+                finish(step, result)
+
+        if connection is None:
+            compute()
+        else:
+            try:
+                leave: dict[str, Any] = {"replace": replace, "guard": guard}
+                loaded = store_graphs(
+                    connection, self.name, graph, disc, meanwhile=compute, **leave
+                )
+                for step, result in self._stored(loaded, is_fitted, exact):
+                    finish(step, result)
+            except BaseException:
+                if stored:
+                    progress.note(self._what_was_kept(stored, results))
+                raise
+        done = [step for step in _STEPS if step in results]
+        return {x: results[x] for x in done} | {"seconds": {x: seconds[x] for x in done}}
+
+    def _computed(self, graph: Graph, disc: HyperbolicGraph | None, is_fitted: bool) -> Steps:
+        seed = self.loading.seed
+        if is_fitted:
+            has_own = isinstance(graph, NeighbourGraph)
+            is_free = has_own or (self.wants_vectors and not self.draws)
+            dim = self.embedding.dim or (None if is_free else 2)
+            fit = fit_graph(graph, FitOptions(dim=dim, seed=seed))
+            rows = (
+                graph.vectors if isinstance(graph, NeighbourGraph) else in_tangent_space(fit.places)
             )
-        yield "load", stored.describe() if stored else self._described(graph, disc)
-        if stored and (self._sets or exact):
-            yield "stats", stats_stored(stored, exact=exact, seed=self.loading.seed)
-        self.map, self.vectors = computing.result()
-        sizes = {key: stored.settings[f"load_{key}"] for key in SIZES} if stored else {}
-        if found := self.map:
-            if stored:
-                _store_map(stored, found, sizes)
-                stored = stored.reopened()
+            self.vectors = WordVectors(graph.words, rows)
+            yield from self._mapped(fit, is_fitted)
+            return
+        # Both steps factorise the further discs.
+        with reusing():
+            words = word_graph_of(graph)
+            found = match_words(words, disc, self.matching, seed=seed) if disc else None
+            self.vectors = vectors_of(found or graph, self.embedding, seed=seed)
+        yield from self._mapped(found, is_fitted)
+        yield "embed", embed_summary(self.name, self.embedding, self.vectors.matrix)
+
+    def _mapped(self, found: Matching | Fit | None, is_fitted: bool) -> Steps:
+        self.map = found
+        if found:
             yield found.step, {"name": self.name, **found.summary()}
             if (self._is_map or is_fitted) and found.places.space_dim == 2:
                 like = self.matching.like
                 topics = find_topics(found, starts=like.starts if like else ())
-                self.map = replace(found, topics=topics)
-                if stored:
-                    store_topics(stored, found.step, topics)
+                self.map, self._has_topics = replace(found, topics=topics), True
                 yield "topics", [topic.as_row() for topic in topics]
+
+    def _stored(self, stored: StoredGraph, is_fitted: bool, exact: bool) -> Steps:
+        """Nothing is read back, but the statistics are measured in Neo4j."""
+        yield "load", stored.describe()
+        sizes = {key: stored.settings[f"load_{key}"] for key in SIZES}
+        if found := self.map:
+            _store_map(stored, found, sizes)
+            stored = stored.reopened()
+            yield found.step, None
+            if self._has_topics:
+                store_topics(stored, found.step, found.topics)
+                yield "topics", None
         if not is_fitted:
-            if stored:
-                store_embedding(stored, self.vectors, self.embedding, sizes)
-            yield "embed", embed_summary(self.name, self.embedding, self.vectors.matrix)
-        yield from self._outputs()
+            store_embedding(stored, self.vectors, self.embedding, sizes)
+            yield "embed", None
+        if self._sets or exact:
+            yield "stats", stats_stored(stored, exact=exact, seed=self.loading.seed)
+
+    def _what_was_kept(self, stored: StoredGraph, results: dict[str, Any]) -> str:
+        """The server is asked, since a commit may have gone through just as the run stopped."""
+        saved = f"{self._output} was written. " * ("plot" in results or "export" in results)
+        with suppress(RhgError):
+            found = find_graph(stored.connection, self.name)
+            if not found or found.settings.get("load_id") != stored.settings["load_id"]:
+                other = f", and {self.name!r} is still the other graph" if found else ""
+                return f"{saved}Nothing from this run is stored in Neo4j{other}."
+            lost = [x for step, x in _STORED_AS.items() if step in results and not found.has(step)]
+            but = f", but not its {' or '.join(lost)}" if lost else ", with its results"
+            return f"{saved}The graph {self.name!r} is stored{but}."
+        return f"{saved}{self.name!r} is stored whole or not at all: `rhg-graph list` says which."
 
     def _outputs(self) -> Steps:
         if self.draws and self.map:
@@ -240,23 +312,6 @@ class Pipeline:
             loading = replace(loading, no_disc=True)
         return *with_disc(graph, loading), is_fitted
 
-    def _compute(
-        self, graph: Graph, disc: HyperbolicGraph | None, is_fitted: bool
-    ) -> tuple[Matching | Fit | None, WordVectors]:
-        seed = self.loading.seed
-        if isinstance(graph, NeighbourGraph):
-            fit = fit_graph(graph, FitOptions(dim=self.embedding.dim, seed=seed))
-            return fit, WordVectors(graph.words, graph.vectors)
-        if is_fitted:
-            dim = self.embedding.dim or (None if self.wants_vectors and not self.draws else 2)
-            fit = fit_graph(graph, FitOptions(dim=dim, seed=seed))
-            return fit, WordVectors(graph.words, in_tangent_space(fit.places))
-        # Both steps factorise the further discs.
-        with reusing():
-            words = word_graph_of(graph)
-            found = match_words(words, disc, self.matching, seed=seed) if disc else None
-            return found, vectors_of(found or graph, self.embedding, seed=seed)
-
     def _described(self, graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         sizes = {"name": self.name, "words": len(graph), "word_edges": graph.edge_count}
         sizes |= {"points": len(disc), "point_edges": disc.edge_count} if disc else {}
@@ -279,17 +334,3 @@ def _by_step(options: dict[str, Any]) -> tuple[LoadOptions, MatchOptions, EmbedO
         MatchOptions(**{key: options[key] for key in options.keys() & names_of(MatchOptions)}),
         EmbedOptions(**{own: options[key] for key, own in _EMBED_NAMES.items() if key in options}),
     )
-
-
-def _in_background(function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-    """On a daemon thread, since an executor would make Ctrl-C wait for the work to end."""
-    future: Future[Any] = Future()
-
-    def work() -> None:
-        try:
-            future.set_result(function(*arguments))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return future

@@ -1,6 +1,7 @@
 """`run`, which does the steps in turn."""
 
 import shlex
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
@@ -81,18 +82,22 @@ def run(
     flags = [*vars(loading), *vars(matching), *vars(embedding), "embed_method"]
     typed = {key: context.params[key] for key in flags if was_typed(context, key)}
     pipeline = Pipeline(sources, typed, name=name, preset=preset, output=output, pairs=pairs or ())
-    results, seconds = {}, {}
+
+    def show(step: str, result: Any) -> None:
+        if not as_json:
+            _PRINTERS[step](result, pipeline.kind)
+            print_line()
+            sys.stdout.flush()
+
     with nullcontext() if no_database else connect() as database:
-        for step, result, elapsed in pipeline.steps(database, replace, discard_annotations, exact):
-            results[step], seconds[step] = result, elapsed
-            if not as_json:
-                _PRINTERS[step](result, pipeline.kind)
-                print_line()
+        results = pipeline.carry_out(database, replace, discard_annotations, exact, show)
     if as_json:
-        print_json({**results, "seconds": seconds})
+        print_json(results)
         return
-    print_line("Seconds: " + ", ".join(f"{step} {time:.1f}" for step, time in seconds.items()))
+    seconds = (f"{step} {time:.1f}" for step, time in results["seconds"].items())
+    print_line("Seconds: " + ", ".join(seconds))
     if not no_database:
+        print_line(f"Stored {pipeline.name!r} in Neo4j.")
         _print_suggestions(pipeline, results)
     elif output is None:
         print_line("Nothing was kept. Add --output FILE to save the map or the vectors.")

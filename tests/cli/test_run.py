@@ -3,6 +3,8 @@ import pytest
 from gensim.models import KeyedVectors
 
 import rhg_graph as rg
+from rhg_graph.errors import StoreError
+from rhg_graph.store import connection as connecting
 from tests.formats.make_fixture import dump
 
 COUNTING = "--min-count", 1, "--window", 5, "--weighting", "linear"
@@ -31,6 +33,36 @@ def test_run_stores_what_the_single_steps_do(cli, connection, name, topic_corpus
     cli("match", name, *matching)
     cli("embed", name)
     assert without_ids(connection, name) == at_once
+
+
+@pytest.mark.parametrize(
+    ("moment", "fault", "code", "kept"),
+    [
+        ("load/edges", StoreError("Full."), 1, "is still the other graph."),
+        ("graphs/create", KeyboardInterrupt, 130, "is still the other graph."),
+        ("scratch/delete_nodes", KeyboardInterrupt, 130, "but not its map or topics or vectors."),
+        ("results/vectors", KeyboardInterrupt, 130, "is stored, but not its vectors."),
+    ],
+)
+def test_results_come_before_storing_and_a_fault_says_what_was_kept(
+    cli, connection, loaded, topic_corpus, tmp_path, monkeypatch, moment, fault, code, kept
+):
+    before, page, cypher = dump(connection, [loaded]), tmp_path / "map.html", connecting.cypher
+
+    def failing(query, *tokens):
+        if query == moment and armed:
+            raise fault
+        armed.extend([True] * (query == "load/nodes"))
+        return cypher(query, *tokens)
+
+    armed = []
+    with monkeypatch.context() as patch:
+        patch.setattr(connecting, "cypher", failing)
+        outcome = cli.attempt("run", topic_corpus, "--name", loaded, "--replace", "-o", page)
+    assert (outcome.code, page.exists(), "Drew 60 words" in outcome.out) == (code, True, True)
+    assert f"{page} was written." in outcome.err
+    assert kept in outcome.err
+    assert (dump(connection, [loaded]) == before) == ("other graph" in kept)
 
 
 def test_no_database_gives_the_same_vectors_and_needs_no_server(
