@@ -3,8 +3,10 @@
 Cloud k gives point p the row Fₖ(p), and word i's vector Xᵢ joins its rows wₖ·Fₖ(pᵢₖ).
 Cosines ignore a rotation W of all vectors and a scale sᵢ of each, so this minimises
 Σᵢ ‖Xᵢ − sᵢ·Gᵢ·W‖², for the guide G, by turns over W (orthogonal Procrustes), s and the assignments.
-The weights wₖ give every cloud the same mean square, which scored better than fitting them.
+The weights wₖ give every cloud the same mean square, but for a fixed one that is not needed.
 """
+
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,12 @@ from rhg_graph.matching._swap_kernels import swap_where_better
 _ROUNDS = 6
 _OFFERS = 24
 _TILINGS = 6
+# For Gaussian clouds. All were chosen by the error in the guide's cosines.
+_MOST_ROUNDS = 24
+_NEAR_OFFERS = 12
+_STRIP = 20
+_OVERSHOOT = 0.9
+_SPARE_WEIGHT = 1 / 3
 
 
 def match_clouds(
@@ -35,7 +43,13 @@ def match_clouds(
     lengths = np.array([np.linalg.norm(cloud) / size**0.5 or 1 for cloud in clouds], np.float64)
     cuts = np.cumsum([cloud.shape[1] for cloud in clouds])[:-1]
     free = range(fixed, len(clouds))
-    with one_blas_thread(), progress.stage("Matching the discs", _ROUNDS) as advance:
+    rounds = _ROUNDS
+    if gaussian:
+        # Further rounds fit W to the chance lumps of the clouds, which only a small one has.
+        rounds = min(max(_ROUNDS, 500 * guide.shape[1] // size), _MOST_ROUNDS)
+        # If the others can hold the whole guide, a fixed cloud only says some of it twice.
+        lengths[:fixed] /= _SPARE_WEIGHT if 2 * len(clouds) >= guide.shape[1] else 1
+    with one_blas_thread(), progress.stage("Matching the discs", rounds) as advance:
         if gaussian:
             planes, arrange = _round_planes(guide, len(free), random), _by_tiles
         else:
@@ -46,18 +60,39 @@ def match_clouds(
         points += thread_map(lambda start: _paired(*map(arrange, start)), starts)
         held = [(clouds[k][points[k]] / lengths[k]).astype(np.float32) for k in range(len(clouds))]
         scales = np.ones((size, 1), np.float32)
-        for _ in range(_ROUNDS):
+        improve: Any = _swap_nearby if gaussian else swap_where_better
+        before = None
+        for rounds_left in reversed(range(rounds)):
             joined = np.hstack(held)
             left, _, right = np.linalg.svd((scales * guide).T @ joined, full_matrices=False)
             wanted = guide @ (left @ right)
             scales = np.einsum("ij,ij->i", wanted, joined)[:, None]
             wanted *= scales
-            shifts = random.integers(size, size=(len(clouds), _OFFERS))
+            if gaussian and before is not None and rounds_left > 1:
+                wanted, before = wanted + _OVERSHOOT * (wanted - before), wanted
+            else:
+                before = wanted
+            offers: Any = (
+                random.uniform(0, np.pi, len(clouds))
+                if gaussian
+                else random.integers(size, size=(len(clouds), _OFFERS))
+            )
             parts = map(np.ascontiguousarray, np.hsplit(wanted, cuts))
-            jobs = list(zip(parts, held, points, shifts, strict=True))[fixed:]
-            thread_map(lambda job: swap_where_better(*job), jobs)
+            jobs = list(zip(parts, held, points, offers, strict=True))[fixed:]
+            thread_map(lambda job: improve(*job), jobs)
             advance(1)
     return points, 1 / lengths
+
+
+def _swap_nearby(wanted: Floats, held: Floats, points: Integers, angle: float) -> None:
+    """Offer each word the next points along its strip of the plane, which lies at `angle`."""
+    size = len(held)
+    turned = (held[:, 0] + 1j * held[:, 1]) * np.complex64(np.exp(1j * angle))
+    strips = np.floor(turned.real * (size**0.5 / _STRIP))
+    order = np.argsort(3 * np.abs(turned.imag).max() * strips + turned.imag)
+    rows, taken = held[order], points[order]
+    swap_where_better(wanted[order], rows, taken, np.arange(min(_NEAR_OFFERS, size - 1), 0, -1))
+    held[order], points[order] = rows, taken
 
 
 def _random_frame(guide: Floats, count: int, random: np.random.Generator) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import linalg, stats
+from scipy import linalg, optimize, stats
 from threadpoolctl import threadpool_limits
 
 from rhg_graph.core import limits
@@ -15,7 +15,9 @@ from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.hyperbolic.geometry import distance
 from rhg_graph.hyperbolic.sampling import sample_points
 from rhg_graph.matching.guide import logistic_guide, ppmi_guide
+from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.vectors.embedding import rhg_vectors
+from rhg_graph.vectors.neighbours import unit_rows
 from tests.fixtures.graphs import assigned, cosines, topic_graph, topic_precision, word_graph_of
 
 GRAPH = topic_graph(10, 20)
@@ -130,6 +132,19 @@ def test_the_polar_readout_loses_less_of_the_guide_and_is_the_default(name, guid
     svd, polar = (likeness_to_guide(found[key], guide) for key in ("svd", "polar"))
     assert polar > max(svd, 0.9)
     assert np.array_equal(found[None], found["polar"])
+
+
+def test_gaussian_clouds_are_dealt_nearly_as_well_as_the_best_assignment():
+    random = np.random.default_rng(0)
+    guide, *clouds = (random.standard_normal((600, k), np.float32) for k in (8, 2, 2, 2, 2))
+    rows, weights = match_clouds(unit_rows(guide), clouds, random, gaussian=True)
+    found = np.hstack([w * cloud[row] for w, cloud, row in zip(weights, clouds, rows, strict=True)])
+    best = [
+        cloud[optimize.linear_sum_assignment(plane @ cloud.T, maximize=True)[1]]
+        for plane, cloud in zip(np.hsplit(guide, 4), clouds, strict=True)
+    ]
+    ours, exact = (np.std(cosines(x) - cosines(guide)) for x in (found, np.hstack(best)))
+    assert ours < 1.1 * exact
 
 
 def test_the_default_total_grows_to_two_dimensions_a_disc():
