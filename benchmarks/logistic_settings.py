@@ -1,7 +1,7 @@
-"""How the logistic factorisation's settings are chosen: by held-out counts, WS353 and MEN.
+"""How the logistic factorisations' settings are chosen: by the likelihood of held-out counts.
 
-python -m benchmarks.logistic_settings CORPUS --min-count 500 --holdout '{}' '{"penalty": 8}'
-python -m benchmarks.logistic_settings CORPUS --min-count 5 '{}' '{"steps": 60}'
+python -m benchmarks.logistic_settings CORPUS --min-count 500 '{}' '{"penalty": 8}'
+python -m benchmarks.logistic_settings CORPUS --min-count 5 --word-order '{}' '{"steps": 60}'
 """
 
 import argparse
@@ -13,42 +13,44 @@ import numpy as np
 from scipy import sparse, special
 
 from benchmarks.quality import preset_counting
-from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.corpus.bpmi import bpmi_graph
-from rhg_graph.corpus.corpus import read_corpus
-from rhg_graph.corpus.counts import Cooccurrences, count_pairs
-from rhg_graph.corpus.options import CorpusOptions
-from rhg_graph.evaluation.pair_sets import resolve_pairs
-from rhg_graph.evaluation.scores import point_score
-from rhg_graph.vectors.logistic import Model, Settings, fit_logistic
+from rhg_graph.corpus.corpus import Corpus, read_corpus
+from rhg_graph.corpus.counts import count_pairs, tally_corpus
+from rhg_graph.corpus.options import CorpusOptions, order_options
+from rhg_graph.corpus.pair_tables import KEY_BITS
+from rhg_graph.vectors.logistic import Model, Settings, fit_logistic, fit_order
 from rhg_graph.vectors.options import DEFAULT_DIM
 
-TINY_RUNS = ["corpus.txt {} --holdout --pairs pairs.tsv"]
+TINY_RUNS = ["corpus.txt {}", "corpus.txt {} --word-order"]
 HELD_OUT_ROWS = 2_000
 
 
-def split(corpus, options: CorpusOptions) -> tuple[Cooccurrences, sparse.csr_array]:
-    """The counts of the text without every tenth stretch of it, and those of the stretches."""
+def part(corpus: Corpus, *, held_out: bool) -> Corpus:
+    """Every tenth stretch of the text, or the rest."""
 
-    def part(held_out: bool) -> Cooccurrences:
-        class Part(type(corpus)):
-            def batches(self, size):
-                return (
-                    b for at, b in enumerate(corpus.batches(20_000)) if (at % 10 == 0) == held_out
-                )
+    class Part(Corpus):
+        def batches(self, size):
+            return (b for at, b in enumerate(corpus.batches(20_000)) if (at % 10 == 0) == held_out)
 
-        return count_pairs(Part(**vars(corpus)), options)
+    return Part(**vars(corpus))
 
-    test, size = part(True), len(corpus.vocabulary)
-    upper = sparse.triu(sparse.coo_array((test.counts, (test.row, test.column)), (size, size)), 1)
-    return part(False), sparse.csr_array(upper + upper.T)
+
+def held_out_counts(corpus: Corpus, options: CorpusOptions) -> sparse.csr_array:
+    found = tally_corpus(part(corpus, held_out=True), options, position=0, advance=float, threads=1)
+    pairs = np.divmod(found.keys, 1 << KEY_BITS)
+    counts = sparse.csr_array((found.counts, pairs), (len(corpus.vocabulary),) * 2)
+    return (
+        counts if options.is_ordered else sparse.triu(counts, 1, "csr") + sparse.triu(counts, 1).T
+    )
 
 
 def held_out_loss(model: Model, counts: sparse.csr_array) -> float:
     """Nats a held-out pair, where context j of word i has a chance in proportion to aⱼ·eˣ."""
-    rows = np.random.default_rng(0).permutation(counts.shape[0])[:HELD_OUT_ROWS]
-    scores = model.words[rows] @ model.contexts.T + np.log(model.noise, dtype=np.float32)
-    scores[np.arange(len(rows)), rows] = -1e4
+    size = counts.shape[0]
+    rows = np.random.default_rng(0).permutation(size)[:HELD_OUT_ROWS]
+    scores = model.words[rows] @ model.contexts[-size:].T + np.log(model.noise[-size:])
+    if len(model.words) == size:
+        scores[np.arange(len(rows)), rows] = -1e4
     return -float((counts[rows] * special.log_softmax(scores, axis=1)).sum() / counts[rows].sum())
 
 
@@ -58,24 +60,21 @@ def main() -> None:
     parser.add_argument("settings", nargs="+", type=json.loads, help="changes, as JSON")
     parser.add_argument("--min-count", type=int)
     parser.add_argument("--counting", type=json.loads, default={}, help="changes, as JSON")
-    parser.add_argument("--pairs", nargs="+", default=["WS353", "MEN"])
-    parser.add_argument("--holdout", action="store_true", help="train on nine tenths")
+    parser.add_argument("--word-order", action="store_true", help="fit the narrow window")
     arguments = parser.parse_args()
     options = CorpusOptions(**preset_counting(arguments.min_count) | arguments.counting)
-    corpus, sets = read_corpus(arguments.corpus, options), resolve_pairs(arguments.pairs)
-    counts, test = (
-        split(corpus, options) if arguments.holdout else (count_pairs(corpus, options), None)
-    )
-    graph = bpmi_graph(counts)
+    corpus = read_corpus(arguments.corpus, options)
+    graph = bpmi_graph(count_pairs(part(corpus, held_out=False), options))
+    test = held_out_counts(corpus, order_options(options) if arguments.word_order else options)
     print(graph)
     for changes in arguments.settings:
-        start = time.process_time()
-        model = fit_logistic(graph, DEFAULT_DIM, 0, replace(Settings(), **changes))
-        cells = [f"{time.process_time() - start:.1f} CPU s"]
-        vectors = WordVectors(graph.words, model.words[:, :-2] - model.words[:, :-2].mean(axis=0))
-        cells += [f"{pairs.name} {point_score(vectors, pairs):.3f}" for pairs in sets]
-        cells += [] if test is None else [f"held-out loss {held_out_loss(model, test):.4f}"]
-        print(changes, *cells, sep=" | ", flush=True)
+        start, settings = time.process_time(), replace(Settings(), **changes)
+        if arguments.word_order:
+            model = fit_order(graph.word_order, DEFAULT_DIM // 2, 0, settings)
+        else:
+            model = fit_logistic(graph, DEFAULT_DIM, 0, settings)
+        seconds, loss = time.process_time() - start, held_out_loss(model, test)
+        print(f"{changes} | {seconds:.1f} CPU s | held-out loss {loss:.4f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "weighting": "linear",
         "subsample": 1e-4,
         "drop_rare": True,
+        "word_order": True,
         "guide": "logistic",
         "discs": 100,
     },

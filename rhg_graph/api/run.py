@@ -131,6 +131,8 @@ class Pipeline:
         if preset is not None and (is_text or preset != MAP):
             options = with_preset(preset, options, self._usable(is_text))
             self.loading, self.matching, self.embedding = _by_step(options)
+        if is_text and "word_order" not in options and self._fits_counts():
+            self.loading = replace(self.loading, word_order=True)
         self._is_map = preset == MAP or self.draws
         self.name = check_sources(name, self._sources, self.loading)
         check_discs_in_space(self.matching.discs, self.loading.space_dim)
@@ -284,6 +286,9 @@ class Pipeline:
                 extensions = (*PICTURES, *VECTOR_EXTENSIONS)
                 if check_extension(self._output, extensions, "a map or vectors") == ".npy":
                     check_destination(words_file(self._output))
+
+    def _fits_counts(self) -> bool:
+        return "logistic" in (self.matching.settings().get("guide"), self.embedding.method)
 
     def _usable(self, is_text: bool) -> set[str]:
         """The options that have a meaning beside what the user gave."""

@@ -74,6 +74,18 @@ class UndirectedGraph(_Edges):
         return upper + upper.T
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WordOrder:
+    """Word j followed word i `counts[i, j]` times, where the next word counts 2 and the second 1.
+
+    Only the pairs that did so more often than chance are kept. The two rows of `totals` are the
+    row sums and the column sums of all pairs.
+    """
+
+    counts: "sparse.csr_array"
+    totals: Integers
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class WordGraph(NamedNodes, UndirectedGraph):
     """A graph of words, or of any named nodes.
@@ -91,6 +103,8 @@ class WordGraph(NamedNodes, UndirectedGraph):
         pair_counts: The co-occurrences on each edge; None unless the graph came from text.
         totals: Each word's co-occurrences with all other words, joined to it or not; None
             unless the graph came from text.
+        word_order: Which words follow which, as a sparse matrix of `counts` and their `totals`;
+            None unless the text was counted with `word_order`.
         settings: How the graph was made.
     """
 
@@ -99,6 +113,7 @@ class WordGraph(NamedNodes, UndirectedGraph):
     counts: Integers | None = None
     pair_counts: Integers | None = None
     totals: Integers | None = None
+    word_order: WordOrder | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -225,7 +240,7 @@ class Hierarchy(NamedNodes, _Edges):
 
     kind = HIERARCHY
     is_directed = True
-    counts = totals = pmi = pair_counts = sides = side_name = None
+    counts = totals = pmi = pair_counts = word_order = sides = side_name = None
 
     @property
     def ends(self) -> tuple[Integers, Integers]:

@@ -1,4 +1,4 @@
-"""Pairs of words i <= j as the keys i·2^bits + j, which sort by i and then by j."""
+"""Pairs of words i and j as the keys i·2^bits + j, which sort by i and then by j."""
 
 import numpy as np
 
@@ -32,8 +32,13 @@ def thin(
 
 
 @compiled()
-def pair_keys(tokens: Integers, nearest: int, farthest: int, bits: int, keys: Integers) -> int:
-    """Write the key of each two words from `nearest` to `farthest` apart; return how many."""
+def pair_keys(
+    tokens: Integers, nearest: int, farthest: int, is_ordered: bool, bits: int, keys: Integers
+) -> int:
+    """Write the key of each two words from `nearest` to `farthest` apart; return how many.
+
+    i is the earlier in the text if `is_ordered`, and otherwise the lower.
+    """
     filled = line_start = 0
     for position in range(len(tokens)):
         right = np.int64(tokens[position])
@@ -42,8 +47,9 @@ def pair_keys(tokens: Integers, nearest: int, farthest: int, bits: int, keys: In
         for distance in range(nearest, min(farthest, position - line_start) + 1):
             left = np.int64(tokens[np.uint64(position - distance)])
             low = min(left, right)
+            first = left if is_ordered else low
             # Rare words are negative. Overwriting their keys is quicker than branching on them.
-            keys[np.uint64(filled)] = low << bits | max(left, right)
+            keys[np.uint64(filled)] = first << bits | (left + right - first)
             filled += int(low >= 0)
     return filled
 

@@ -66,5 +66,6 @@ def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
         pmi=values[edges] + math.log(shift),
         pair_counts=pairs.counts[edges],
         totals=totals,
+        word_order=pairs.word_order,
         settings=pairs.settings,
     )

@@ -1,19 +1,21 @@
 """Co-occurrence counts: each two tokens in a window add 1 to #(i,j) and 1 to #(j,i)."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
+from rhg_graph.core.graphs import WordOrder
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus import _pair_kernels as kernels
 from rhg_graph.corpus._lexicon_kernels import BREAK
 from rhg_graph.corpus.corpus import Corpus
-from rhg_graph.corpus.options import MAX_COUNT, CorpusOptions, distance_weights
+from rhg_graph.corpus.options import MAX_COUNT, CorpusOptions, distance_weights, order_options
 from rhg_graph.corpus.pair_tables import KEY_BITS, Table, counted, merge
 from rhg_graph.corpus.vocabulary import Vocabulary
 from rhg_graph.errors import InputError
@@ -41,6 +43,7 @@ class Cooccurrences:
     row_sums: Integers
     source: str
     options: CorpusOptions
+    word_order: WordOrder | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -59,21 +62,39 @@ class Tally:
     """Words i <= j met `counts[e]` times, where `keys[e]` = i·2³² + j, in ascending order.
 
     `head` and `tail` are the stretch's first and last `window` tokens: all that a neighbour sees.
+    `ordered` is the same stretch's tally for `word_order`, in which i came first and may exceed j.
     """
 
     keys: Integers
     counts: Integers
     head: Integers
     tail: Integers
+    ordered: "Tally | None" = None
 
 
 def count_pairs(corpus: Corpus, options: CorpusOptions) -> Cooccurrences:
+    with progress.stage("Counting pairs", (1 + options.word_order) * len(corpus.spool)) as advance:
+        whole = tally_corpus(corpus, options, position=0, advance=advance, threads=thread_count())
+        return cooccurrences(whole, corpus.vocabulary, corpus.source, options)
+
+
+def tally_corpus(
+    corpus: Corpus,
+    options: CorpusOptions,
+    *,
+    position: int,
+    advance: progress.Advance,
+    threads: int,
+) -> Tally:
     """Count in batches, so that memory follows the distinct pairs and not the tokens."""
-    threads, count = thread_count(), partial(tally, options=options)
-    with progress.stage("Counting pairs", len(corpus.spool)) as advance:
-        batches = windowed_batches(corpus, options, position=0, advance=advance)
-        parts = map_in_order(count, batches, threads=threads, ahead=threads)
-        return cooccurrences(join_all(parts, options), corpus.vocabulary, corpus.source, options)
+
+    def count(how: CorpusOptions) -> Tally:
+        batches = windowed_batches(corpus, how, position=position, advance=advance)
+        parts = map_in_order(partial(tally, options=how), batches, threads=threads, ahead=threads)
+        return join_all(parts, how)
+
+    whole = count(options)
+    return replace(whole, ordered=count(order_options(options))) if options.word_order else whole
 
 
 def windowed_batches(
@@ -114,7 +135,17 @@ def cooccurrences(
         row_sums=row_sums,
         source=source,
         options=options,
+        word_order=_word_order(whole.ordered, len(vocabulary)) if whole.ordered else None,
     )
+
+
+def _word_order(ordered: Tally, words: int) -> WordOrder | None:
+    first, second = (ordered.keys >> KEY_BITS).astype(np.int32), ordered.keys.astype(np.int32)
+    met = sparse.csr_array((ordered.counts, (first, second)), shape=(words, words))
+    totals = np.array([met.sum(axis=1), met.sum(axis=0)])
+    met.data *= met.data * float(met.data.sum()) > totals[0, first] * 1.0 * totals[1, second]
+    met.eliminate_zeros()
+    return WordOrder(counts=met, totals=totals) if met.nnz else None
 
 
 def tally(tokens: Integers, options: CorpusOptions) -> Tally:
@@ -141,6 +172,9 @@ def join(left: Tally, right: Tally, options: CorpusOptions) -> Tally:
         counts=counts,
         head=np.concatenate([left.head, right.head])[: options.window],
         tail=np.concatenate([left.tail, right.tail])[-options.window :],
+        ordered=left.ordered
+        and right.ordered
+        and join(left.ordered, right.ordered, order_options(options)),
     )
 
 
@@ -155,18 +189,22 @@ def join_all(tallies: Iterable[Tally], options: CorpusOptions) -> Tally:
 
 
 def _count(tokens: Integers, options: CorpusOptions) -> Table:
+    count_at = partial(_count_at, tokens, is_ordered=options.is_ordered)
     if options.weighting == "flat":
-        return _count_at(tokens, 1, options.window, weight=1)
+        return count_at(1, options.window, weight=1)
     weights = enumerate(distance_weights(options), start=1)
-    return reduce(merge, (_count_at(tokens, d, d, weight=weight) for d, weight in weights))
+    return reduce(merge, (count_at(d, d, weight=weight) for d, weight in weights))
 
 
-def _count_at(tokens: Integers, nearest: int, farthest: int, *, weight: int) -> Table:
+def _count_at(
+    tokens: Integers, nearest: int, farthest: int, *, weight: int, is_ordered: bool
+) -> Table:
     # Sorting is most of the work, and 32-bit keys sort twice as fast.
     short = tokens.max(initial=0) < 1 << _SHORT_KEY_BITS
     bits, dtype = (_SHORT_KEY_BITS, np.uint32) if short else (KEY_BITS, np.int64)
     keys: Integers = np.empty(len(tokens) * (farthest - nearest + 1), dtype)
-    distinct, counts = counted(keys[: kernels.pair_keys(tokens, nearest, farthest, bits, keys)])
+    filled = kernels.pair_keys(tokens, nearest, farthest, is_ordered, bits, keys)
+    distinct, counts = counted(keys[:filled])
     if short:
         distinct = (distinct >> bits << KEY_BITS) | (distinct & (1 << bits) - 1)
     return distinct, weight * counts

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, ClassVar
 
 from rhg_graph.core import limits
 from rhg_graph.core.options import Options, above, option, seed_option, switch, whole
@@ -25,7 +25,7 @@ _MAX_HARMONIC_WINDOW = 20
 
 
 # Recorded only where they are used.
-_OPTIONAL = "only_prose", "paragraphs", "unwrap", "phrases", "widespread"
+_OPTIONAL = "only_prose", "paragraphs", "unwrap", "phrases", "widespread", "word_order"
 
 
 def _field(name: str, value: object) -> str:
@@ -141,6 +141,11 @@ class CorpusOptions(TextOptions):
     drop_rare: bool = option(False, "Remove rare words before windowing.", switch)
     smoothing: float = option(1.0, "The power of context counts; 0.75 is usual.", above(0, 1))
     shift: float = option(1.0, "Join words whose PMI exceeds log of this.", above(0))
+    word_order: bool = option(
+        False, "Also count which words closely follow which, for logistic to use.", switch
+    )
+
+    is_ordered: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -153,6 +158,22 @@ class CorpusOptions(TextOptions):
         values |= {key: values[key] or None for key in _OPTIONAL}
         values |= {"stop_words": stop_words, "where": self.where and list(self.where)}
         return {key: x for key, x in values.items() if x is not None and key != "format"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrderOptions(CorpusOptions):
+    """How `word_order` is counted: in a narrow window, where a pair differs from its reverse."""
+
+    window: int = 2
+    weighting: str = "linear"
+
+    is_ordered = True
+
+
+def order_options(wide: CorpusOptions) -> OrderOptions:
+    """The little words next to a word tell its grammar, so fewer of them are thinned out."""
+    subsample = wide.subsample and min(10 * wide.subsample, 1)
+    return OrderOptions(subsample=subsample, drop_rare=wide.drop_rare, seed=wide.seed)
 
 
 def distance_weights(options: CorpusOptions) -> list[int]:

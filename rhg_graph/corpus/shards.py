@@ -14,7 +14,7 @@ import numpy as np
 from rhg_graph.core.spelling import Spelling, spelled
 from rhg_graph.corpus import documents, remote
 from rhg_graph.corpus.corpus import RARE, Corpus, ranked_corpus, tokenise
-from rhg_graph.corpus.counts import Tally, join_all, tally, windowed_batches
+from rhg_graph.corpus.counts import Tally, tally_corpus
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.corpus.pair_tables import Table
 from rhg_graph.corpus.remarks import Remarks
@@ -115,8 +115,9 @@ def find_spread(shard: Shard, known: Known, positions: range, options: CorpusOpt
 
 def count_pairs(shard: Shard, known: Known, positions: range, options: CorpusOptions) -> Tally:
     corpus, _ = _ranked(shard, known, positions, options)
-    batches = windowed_batches(corpus, options, position=positions.start, advance=lambda _: None)
-    return join_all((tally(batch, options) for batch in batches), options)
+    return tally_corpus(
+        corpus, options, position=positions.start, advance=lambda _: None, threads=1
+    )
 
 
 def _ranked(

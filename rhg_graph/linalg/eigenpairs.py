@@ -83,6 +83,19 @@ def rough_eigenpairs(matrix: sparse.csr_array, rank: int) -> tuple[Floats, Float
         return values[:rank], _combine(basis, ritz[:, :rank])
 
 
+def rough_factors(matrix: sparse.csr_array, turned: sparse.csr_array, rank: int) -> list[Floats]:
+    """U·√S and V·√S of a square `matrix` whose transpose is `turned`, just as roughly."""
+    size, products = matrix.shape[0], [threaded_product(each) for each in (matrix, turned)]
+    basis = np.random.default_rng(0).standard_normal((size, min(size, rank + _BLOCK)), np.float32)
+    with one_blas_thread(), progress.stage("Factorising"):
+        for multiply in products:
+            basis = np.ascontiguousarray(_orthonormal(multiply(basis))[0])
+        left, square = _orthonormal(products[0](basis))
+        u, values, v = np.linalg.svd(square)
+        roots = np.sqrt(values[:rank])
+        return [_combine(left, u[:, :rank] * roots), _combine(basis, v[:rank].T * roots)]
+
+
 def with_fixed_signs(vectors: Floats) -> Floats:
     """Flip each column whose entry of largest magnitude is negative."""
     flip = vectors.max(axis=0) < -vectors.min(axis=0)

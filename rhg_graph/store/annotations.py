@@ -15,6 +15,7 @@ from rhg_graph.errors import InputError, warn
 from rhg_graph.store.catalogue import RELATIONSHIPS, relationship_of
 from rhg_graph.store.connection import Transaction
 from rhg_graph.store.vector_index import index_label
+from rhg_graph.store.word_order import ORDER_PROPERTIES
 
 OUR_TYPES = [*dict.fromkeys(RELATIONSHIPS.values()), "NEAR", "ASSIGNED_TO"]
 _OUR_LABELS = ["Rhg", "Graph", "Word", "Point", "RhgUnpublished"]
@@ -51,6 +52,7 @@ def annotations_of(run: Transaction, graph: str) -> Counter[Annotation]:
     # In a graph of any other kind, these names are free for its user.
     labels, properties = _OF_NEIGHBOURS if relationship == "SIMILAR" else ([], [])
     properties = [*properties, *(f"fit_{x}" for x in RADII if settings.get("keep_direction"))]
+    properties += ORDER_PROPERTIES if settings.get("word_order") else ()
     [(has_links,)] = run("graphs/has_other_links", relationship, graph=graph)
     rows = run(
         "graphs/annotations",

@@ -20,11 +20,19 @@ from rhg_graph.fitting.links import deepest_parents
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.io.edge_tables import check_size
 from rhg_graph.store.annotations import Guard
-from rhg_graph.store.batches import NODE_BATCH, VALUE_BATCH, Job, batched, share_out
+from rhg_graph.store.batches import (
+    NODE_BATCH,
+    VALUE_BATCH,
+    Job,
+    batched,
+    share_out,
+    slices_by_weight,
+)
 from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.scratch import building
 from rhg_graph.store.tiles import BLOCKS, edge_jobs, writer_count
+from rhg_graph.store.word_order import order_columns
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,7 @@ def _word_rows(graph: Graph) -> list[dict[str, Any]]:
         "degree": graph.degrees(),
         "count": graph.counts,
         "total": graph.totals,
+        **order_columns(graph),
     }
     if isinstance(graph, NeighbourGraph):
         counted |= {"vector": list(graph.vectors), "text": graph.texts}
@@ -125,9 +134,9 @@ def _rows(**columns: Any) -> list[dict[str, Any]]:
 
 def _node_batches(nodes: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
     """Vectors become lists a batch at a time, since a list takes eight times the memory."""
-    dim = len(nodes[0].get("vector", ())) if nodes else 0
-    for batch in batched(nodes, min(NODE_BATCH, VALUE_BATCH // max(dim, 1))):
-        yield [node | {"vector": node["vector"].tolist()} for node in batch] if dim else batch
+    values = (len(node.get("vector", ())) + 2 * len(node.get("next_words", ())) for node in nodes)
+    for part in slices_by_weight((max(x, VALUE_BATCH // NODE_BATCH) for x in values), VALUE_BATCH):
+        yield [x | {"vector": x["vector"].tolist()} if "vector" in x else x for x in nodes[part]]
 
 
 def _layer_jobs(connection: Connection, scratch: str, layer: _Layer) -> Iterator[Job]:

@@ -26,6 +26,7 @@ from rhg_graph.sectors import Topic
 from rhg_graph.store.catalogue import StoredGraph, are_finite, is_number, is_numbers, is_sound
 from rhg_graph.store.connection import Rows
 from rhg_graph.store.neighbours import check_room, with_vectors
+from rhg_graph.store.word_order import read_word_order
 from rhg_graph.vectors.options import SVD
 
 # The Graph node's `seed` is the disc's, and its `format` the store's.
@@ -128,8 +129,9 @@ def _read_links(graph: StoredGraph, with_pair_counts: bool) -> WordGraph:
             f"The {graph.kind.edge} between {ends} of {graph.name!r} has a `pmi` that is not a "
             f"finite number. {graph.remedy('load')}"
         )
+    nodes = _nodes(rows)
     return WordGraph(
-        **_nodes(rows),
+        **nodes,
         counts=np.array([_count(row) for row in rows]) if from_text else None,
         source=source,
         target=target,
@@ -137,6 +139,7 @@ def _read_links(graph: StoredGraph, with_pair_counts: bool) -> WordGraph:
         is_directed=graph.keeps_direction,
         pair_counts=values.get("count"),
         totals=np.array([row["total"] or 0 for row in rows]) if has_totals else None,
+        word_order=read_word_order(graph, nodes["words"]) if "count" in columns else None,
         settings={key: graph.setting(key) for key in _CORPUS_SETTINGS if key in graph.settings},
     )
 

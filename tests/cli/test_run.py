@@ -29,7 +29,8 @@ def without_ids(connection, name):
 def test_run_stores_what_the_single_steps_do(cli, connection, name, topic_corpus, matching):
     cli("run", topic_corpus, "--name", name, *COUNTING, *matching)
     at_once = without_ids(connection, name)
-    cli("load", topic_corpus, "--name", name, "--replace", *COUNTING)
+    order = ["--word-order"] * ("logistic" in matching)
+    cli("load", topic_corpus, "--name", name, "--replace", *COUNTING, *order)
     cli("match", name, *matching)
     cli("embed", name)
     assert without_ids(connection, name) == at_once

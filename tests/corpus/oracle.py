@@ -28,6 +28,28 @@ def contents(graph):
     )
 
 
+def order_of(graph):
+    """The count of each kept pair, and each word's totals as the first and as the second."""
+    if graph.word_order is None:
+        return None
+    words, met = graph.words, graph.word_order.counts.todok()
+    pairs = {(words[i], words[j]): count for (i, j), count in met.items()}
+    return pairs, graph.word_order.totals.tolist()
+
+
+def expected_order(lines, words, drop_rare):
+    pairs, first, second = Counter(), Counter(), Counter()
+    for line in lines:
+        line = [word for word in line if word in words or not drop_rare]
+        for d in 1, 2:
+            for i, j in zip(line, line[d:], strict=False):
+                if i in words and j in words:
+                    for counter, key in (pairs, (i, j)), (first, i), (second, j):
+                        counter[key] += 3 - d
+    kept = {(i, j): n for (i, j), n in pairs.items() if n * pairs.total() > first[i] * second[j]}
+    return (kept, [[side[word] for word in words] for side in (first, second)]) if kept else None
+
+
 def count_slowly(lines, min_count=1, window=2, drop_rare=False, weighting="flat"):
     counts = Counter(word for line in lines for word in line)
     words = sorted((w for w in counts if counts[w] >= min_count), key=lambda w: (-counts[w], w))

@@ -15,7 +15,7 @@ from rhg_graph.corpus.counts import Tally
 from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.vocabulary import Vocabulary, useful_min_count
 from rhg_graph.errors import InputError, RhgError, RhgWarning
-from tests.corpus.oracle import contents, expected_contents, graph_of
+from tests.corpus.oracle import contents, expected_contents, expected_order, graph_of, order_of
 
 WORDS = ["a", "b", "c", "null", "007", "été", "длинноеслово", "internationalisation"]
 LINES = st.lists(st.lists(st.sampled_from(WORDS), max_size=25), max_size=6)
@@ -42,7 +42,9 @@ def test_equals_the_definition_at_any_buffer_size(tmp_path_factory, lines, optio
     lines = [*lines, ["a"] * 4]
     path = write(tmp_path_factory.getbasetemp(), lines)
     with patch.object(documents, "BLOCK_BYTES", block), patch.object(counts, "BATCH_PAIRS", batch):
-        assert contents(graph_of(path, **options)) == expected_contents(lines, **options)
+        graph = graph_of(path, word_order=True, **options)
+    assert contents(graph) == expected_contents(lines, **options)
+    assert order_of(graph) == expected_order(lines, graph.words, options["drop_rare"])
 
 
 @pytest.mark.parametrize("threads", [1, 2])

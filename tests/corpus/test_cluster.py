@@ -26,7 +26,7 @@ from rhg_graph.corpus.options import WEIGHTINGS, CorpusOptions
 from rhg_graph.corpus.sources import find_files
 from rhg_graph.corpus.wording import Wording
 from rhg_graph.errors import InputError, RhgError, RhgWarning
-from tests.corpus.oracle import contents, zipf_lines
+from tests.corpus.oracle import contents, order_of, zipf_lines
 from tests.corpus.test_boilerplate import FOOTER, HEADER
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -40,6 +40,7 @@ EVERY_OPTION = CorpusOptions(
     weighting="harmonic",
     smoothing=0.75,
     shift=1.5,
+    word_order=True,
 )
 
 
@@ -103,6 +104,7 @@ def texts(tmp_path, monkeypatch):
 
 def assert_same(found, expected):
     assert contents(found) == contents(expected)
+    assert order_of(found) == order_of(expected)
     assert np.array_equal(found.pmi, expected.pmi)
     assert found.settings == expected.settings
 

@@ -56,10 +56,10 @@ def build(cli, folder):
     (folder / "edges.tsv").write_text("007\tnull\t2.5\nnull\tnew york\t1\nnew york\tx\t1\n")
     (folder / "tree.tsv").write_text("dog\tmammal\ncat\tmammal\nmammal\tanimal\n")
     kinds = "text edges tree ball map own topics like widespread copy latest documents vectors"
-    kinds += " directed sides"
+    kinds += " directed sides order"
     names = [f"format{FORMAT}-{kind}" for kind in kinds.split()]
     text, edges, tree, ball, network, own, topics, like, widespread, copy, *later = names
-    latest, documents, vectors, directed, sides = later
+    latest, documents, vectors, directed, sides, order = later
     cli("run", folder / "text.txt", "--name", text, "--min-count", 1, "--discs", 2, "--dim", 4)
     cli("fit", text, "--dim", 2, "--from-match", "--epochs", 5)
     cli("run", folder / "edges.tsv", "--edges", "--name", edges, "--embed-method", "ppmi")
@@ -122,6 +122,7 @@ def build(cli, folder):
         cli("load", folder / "flights.tsv", "--edges", flag, "--name", name, "--no-disc")
         cli("load", folder / "more.tsv", "--name", name, "--add")
         cli("fit", name)
+    cli("load", folder / "text.txt", "--name", order, "--min-count", 1, "--word-order", "--no-disc")
     return names
 
 

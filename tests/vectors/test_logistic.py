@@ -8,9 +8,9 @@ from scipy import optimize, special
 
 import rhg_graph as rg
 from rhg_graph.vectors import logistic
-from rhg_graph.vectors.logistic import Settings, fit_logistic, logistic_vectors
+from rhg_graph.vectors.logistic import Settings, fit_logistic, fit_order, logistic_vectors
 from tests.fixtures.commands import TOPICS
-from tests.fixtures.graphs import topic_graph, topic_precision, word_graph_of
+from tests.fixtures.graphs import cosines, topic_graph, topic_precision, word_graph_of
 
 
 @pytest.fixture(scope="module")
@@ -24,49 +24,48 @@ def dense_loss(x, met, drawn):
     return terms.sum() - np.trace(terms)
 
 
-def problem_of(graph, noise):
-    counts, totals = logistic._counts(graph)
-    rest, dense = logistic._rest(counts, totals), counts.toarray().astype(float)
-    met = np.where(dense > 0, dense, np.outer(rest, rest))
-    return logistic._Problem(counts, rest, noise.astype(np.float32), Settings()), met
+def problem_of(graph, **settings):
+    problem = logistic._Problem(*logistic._counts(graph), 1, Settings(**settings))
+    dense = problem.counts.toarray().astype(float)
+    return problem, np.where(dense > 0, dense, np.outer(problem.rest, problem.rest))
 
 
 def test_the_gradient_is_that_of_the_loss_over_all_pairs(words):
     random = np.random.default_rng(0)
     rows, contexts = random.normal(0, 0.5, (2, len(words), 3)).astype(np.float32)
-    noise = random.uniform(1, 2, len(words))
-    problem, met = problem_of(words, noise)
+    problem, met = problem_of(words, sample=100)
+    noise = problem.noise.astype(float)
 
     def loss(flat):
         return dense_loss(flat.reshape(rows.shape) @ contexts.T, met, np.outer(noise, noise))
 
     expected = optimize.approx_fprime(rows.ravel().astype(float), loss, 1e-6)
-    found = problem.gradient(rows, contexts, slice(0, len(words)), random)
+    found = problem.gradient(rows, contexts, slice(0, len(words)), 0, 0)
     assert found.ravel() == pytest.approx(expected, abs=0.01)
 
 
-def test_sampling_the_non_edges_has_no_bias():
+@pytest.mark.parametrize("least_edges", [5, 64])
+def test_sampling_the_pairs_has_no_bias(least_edges):
     graph, random = topic_graph(30, 30), np.random.default_rng(0)
     rows, contexts = random.normal(0.3, 0.5, (2, len(graph), 3)).astype(np.float32)
-    noise = random.uniform(0.2, 2, len(graph))
-    problem, met = problem_of(graph, noise)
+    problem, met = problem_of(graph, least_edges=least_edges)
     chance = special.expit(rows @ contexts.T)
-    slopes = (met + np.outer(noise, noise)) * chance - met
+    slopes = (met + np.outer(problem.noise, problem.noise)) * chance - met
     np.fill_diagonal(slopes, 0)
-    drawn = np.array([problem.gradient(rows, contexts, slice(5, 9), random) for _ in range(400)])
+    drawn = np.array([problem.gradient(rows, contexts, slice(5, 9), s, 0) for s in range(400)])
     error = drawn.std(axis=0) / np.sqrt(len(drawn))
     assert (error > 0.1).all()
     assert (abs(drawn.mean(axis=0) - (slopes @ contexts)[5:9]) < 4 * error).all()
 
 
 def test_the_non_edges_get_what_the_edges_lack_of_each_total(words):
-    _, met = problem_of(words, np.ones(len(words)))
+    _, met = problem_of(words)
     assert met.sum(axis=1) - met.diagonal() == pytest.approx(words.totals, rel=0.02)
 
 
 def test_training_nears_the_optimum_that_scipy_finds(words):
     start, model = (fit_logistic(words, 6, 0, Settings(steps=steps)) for steps in (0, 30))
-    _, met = problem_of(words, model.noise)
+    _, met = problem_of(words)
     drawn, signs = np.outer(model.noise, model.noise), np.sign(model.contexts / model.words)[0, :6]
 
     def loss(flat):
@@ -80,6 +79,41 @@ def test_training_nears_the_optimum_that_scipy_finds(words):
     first, last = (each.words[:, :7].ravel() for each in (start, model))
     best = optimize.minimize(loss, first, jac=True, method="L-BFGS-B").fun
     assert 0 <= loss(last)[0] - best < 0.1 * (loss(first)[0] - best)
+
+
+@pytest.fixture(scope="module")
+def ordered():
+    """a0 … a4 stand before the nouns and z0 … z4 after them: only their side differs."""
+    draws = np.random.default_rng(0).integers(5, size=(1_000, 2))
+    lines = [line for x, y in draws for line in (f"a{x} n{y}", f"n{y} z{x}")]
+    return rg.word_graph(lines=lines, min_count=1, tokenised=True, word_order=True)
+
+
+def test_word_order_tells_apart_words_that_differ_only_in_their_side(ordered):
+    before, after = ([word[0] == letter for word in ordered.words] for letter in "az")
+    without, found = (
+        cosines(logistic_vectors(graph, dim=6))
+        for graph in (replace(ordered, word_order=None), ordered)
+    )
+    assert without[before][:, after].min() > 0.8
+    assert found[before][:, after].max() < 0.5 < found[before][:, before].min()
+
+
+def test_the_fit_of_word_order_gives_back_the_counts(ordered):
+    model, size = fit_order(ordered.word_order, 4, 0, Settings(steps=200)), len(ordered)
+    fitted = np.exp(model.words[:size] @ model.contexts[size:].T)
+    fitted *= np.outer(model.noise[:size], model.noise[size:])
+    met = ordered.word_order.counts.toarray() / 2
+    assert np.abs(fitted - met).sum() < 0.2 * met.sum()
+
+
+@pytest.mark.parametrize("text", ["a b", "a b\nb a\nc", "a b c d e\nf"])
+@pytest.mark.parametrize("dim", [1, 2])
+def test_the_word_order_of_a_tiny_text_gives_finite_vectors(text, dim):
+    graph = rg.word_graph(lines=text, min_count=1, word_order=True)
+    vectors = logistic_vectors(graph, dim=dim)
+    assert vectors.shape == (len(graph), dim) and np.isfinite(vectors).all()
+    assert not vectors[graph.degrees() == 0].any()
 
 
 def test_words_of_a_topic_come_together(words):
