@@ -29,6 +29,11 @@ _JVM_FLAGS = (
     "-XX:+UseParallelGC",
     # Neo4j loads enough classes to set off several full collections at the default threshold.
     "-XX:MetaspaceSize=256m",
+    # With its usual inlining, Java's optimising compiler takes a quarter of a large load's
+    # processor time. With less, it takes half as long, and its code runs as fast.
+    "-XX:MaxInlineLevel=6",
+    "-XX:InlineSmallCode=800",
+    "-XX:FreqInlineSize=120",
     # The next command restarts a dead server; it could do nothing for a half-alive one.
     "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
