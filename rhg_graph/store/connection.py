@@ -56,7 +56,7 @@ class Connection(AbstractContextManager["Connection"]):
             address = LocalServer().start()
             uri, self.username, password = address.uri, address.username, address.password
             self.database = "neo4j"
-        self.uri = uri
+        self.uri, self.password = uri, password
         self._open_driver = partial(
             neo4j.GraphDatabase.driver,
             uri,

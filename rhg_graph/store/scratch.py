@@ -4,12 +4,17 @@ Work too large for one transaction happens under a scratch name, which no graph 
 builds there and takes its real name in one transaction; a drop gives the real name up in one,
 then deletes in batches. A `Scratch` node records who owns each such name, so that whatever an
 interrupted command left can be told from another command's work in progress, and swept up.
+On the private server, a long deletion is handed to a process of its own, which runs this module.
 """
 
+import json
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
@@ -47,6 +52,8 @@ from rhg_graph.store.vector_index import drop_index
 _SCRATCH_PREFIX = "\x1fscratch "
 _PUBLISH_ATTEMPTS = 3
 _HEARTBEAT_SECONDS = 5
+# Deleting an edge costs Neo4j about as much as writing it, so this many take some ten seconds.
+MOST_EDGES_AWAITED = 1_000_000
 # A retired graph's scratch name, and the annotations that go with it.
 _Retired = tuple[str | None, Counter[Annotation]]
 
@@ -92,11 +99,11 @@ def building(
             yield scratch
             replaced, lost = _publish(owner, scratch, settings, replace, guard)
         except InputError:
-            _delete(connection, scratch, "Removing the unfinished load")
+            _delete(owner, scratch, "Removing the unfinished load")
             raise
         if replaced:
             drop_index(connection, settings["name"])
-            _delete(connection, replaced, "Deleting the replaced graph")
+            _delete(owner, replaced, "Deleting the replaced graph")
     warn_of_loss(settings["name"], lost)
 
 
@@ -107,7 +114,7 @@ def drop(connection: Connection, name: str, guard: Guard = Guard.NOTHING) -> boo
             dropped, lost = _retire(run, name, owner, guard)
         drop_index(connection, name)
         if dropped:
-            _delete(connection, dropped, "Deleting the graph")
+            _delete(owner, dropped, "Deleting the graph")
         _sweep(owner)
     warn_of_loss(name, lost)
     return dropped is not None
@@ -220,17 +227,21 @@ def _sweep(owner: _Owner) -> None:
     alive = {row["owner"] for row in connection.run("scratch/live_owners")} if markers else set()
     for scratch, previous, _ in markers:
         if previous not in alive and owner.claim(connection.run, scratch, previous):
-            _delete(connection, scratch, "Sweeping up after an interrupted command")
+            _delete(owner, scratch, "Sweeping up after an interrupted command")
 
 
-def _delete(connection: Connection, scratch: str, title: str) -> None:
+def _delete(owner: _Owner, scratch: str, title: str) -> None:
     """Edges go in the tiles that they came in, so a batch has few chains to mend."""
+    connection = owner.connection
     members = connection.run("scratch/members", scratch=scratch)
+    edges, jobs = sum(node["edges"] for node in members), list[Job]()
+    if connection.is_private and edges > MOST_EDGES_AWAITED and _handed_over(owner, scratch):
+        progress.note(f"{title} goes on in the background ({edges:,} relationships).")
+        return
     layers = {
         label: [node for node in members if node["is_point"] == (label == "Point")]
         for label in ("Word", "Point")
     }
-    edges, jobs = sum(node["edges"] for node in members), list[Job]()
     with progress.stage("Finding the edges to delete", edges) as advance:
         side_by_side(
             *(_plan(connection, scratch, *layer, jobs, advance) for layer in layers.items())
@@ -268,3 +279,44 @@ def _plan(
         connection.run("scratch/delete_edges", scratch=scratch, ids=edges[batch].tolist())
 
     jobs += edge_jobs(label, source, target, angles, delete)
+
+
+def _handed_over(owner: _Owner, scratch: str) -> bool:
+    """Whether another process now owns the deletion.
+
+    It is given the server's address, so it ends with the server, and never starts one.
+    """
+    connection = owner.connection
+    login = connection.uri, connection.username, connection.password, connection.database
+    with suppress(OSError):
+        child = subprocess.Popen(
+            [sys.executable, "-m", __name__],
+            cwd=Path(__file__).parents[2],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        Thread(target=child.wait, daemon=True).start()  # Leaves no zombie in a notebook.
+        assert child.stdin
+        assert child.stdout
+        with child.stdout:
+            with child.stdin:
+                child.stdin.write(json.dumps([scratch, owner.id, *login]).encode())
+            return child.stdout.readline().strip() == b"claimed"
+    return False
+
+
+def _take_over() -> None:
+    scratch, previous, uri, username, password, database = json.load(sys.stdin)
+    with (
+        Connection(uri, username=username, password=password, database=database) as connection,
+        _ownership(connection) as owner,
+    ):
+        if owner.claim(connection.run, scratch, previous):
+            print("claimed", flush=True)
+            _delete(owner, scratch, "Deleting")
+
+
+if __name__ == "__main__":
+    _take_over()

@@ -86,6 +86,25 @@ def test_a_killed_drop_is_finished_by_the_next_run(cypher, connection, embedded)
     assert_swept(connection, cypher)
 
 
+@pytest.mark.parametrize("can_start", [True, False])
+def test_a_long_drop_goes_on_in_the_background_if_it_can(
+    cli, cypher, connection, loaded, finished, monkeypatch, can_start
+):
+    before = dump(connection, [finished])
+    assert_swept(connection, cypher)
+    monkeypatch.setattr(scratch, "MOST_EDGES_AWAITED", 100)
+    if not can_start:
+        monkeypatch.setattr("sys.executable", "false")
+    assert ("in the background" in cli("drop", loaded, "--yes").err) == can_start
+    assert dump(connection, [loaded]) == []
+    for _ in range(600 * can_start):
+        if cypher(LEFTOVERS) == [{"nodes": 0}]:
+            break
+        time.sleep(0.1)
+    assert cypher(LEFTOVERS) == [{"nodes": 0}]
+    assert dump(connection, [finished]) == before
+
+
 @pytest.mark.parametrize("replace", [False, True])
 def test_two_loads_of_one_name_leave_one_whole_graph(
     cli, cypher, connection, name, topic_corpus, monkeypatch, replace
