@@ -261,7 +261,7 @@ class Pipeline:
         with suppress(RhgError):
             found = find_graph(stored.connection, self.name)
             if not found or found.settings.get("load_id") != stored.settings["load_id"]:
-                other = f", and {self.name!r} is still the other graph" if found else ""
+                other = f", and {self.name!r} is as it was" if found else ""
                 return f"{saved}Nothing from this run is stored in Neo4j{other}."
             lost = [x for step, x in _STORED_AS.items() if step in results and not found.has(step)]
             but = f", but not its {' or '.join(lost)}" if lost else ", with its results"

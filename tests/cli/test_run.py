@@ -39,8 +39,8 @@ def test_run_stores_what_the_single_steps_do(cli, connection, name, topic_corpus
 @pytest.mark.parametrize(
     ("moment", "fault", "code", "kept"),
     [
-        ("load/edges", StoreError("Full."), 1, "is still the other graph."),
-        ("graphs/create", KeyboardInterrupt, 130, "is still the other graph."),
+        ("load/edges", StoreError("Full."), 1, "is as it was."),
+        ("graphs/create", KeyboardInterrupt, 130, "is as it was."),
         ("scratch/delete_nodes", KeyboardInterrupt, 130, "but not its map or topics or vectors."),
         ("results/vectors", KeyboardInterrupt, 130, "is stored, but not its vectors."),
     ],
@@ -63,7 +63,7 @@ def test_results_come_before_storing_and_a_fault_says_what_was_kept(
     assert (outcome.code, page.exists(), "Drew 60 words" in outcome.out) == (code, True, True)
     assert f"{page} was written." in outcome.err
     assert kept in outcome.err
-    assert (dump(connection, [loaded]) == before) == ("other graph" in kept)
+    assert (dump(connection, [loaded]) == before) == ("as it was" in kept)
 
 
 def test_no_database_gives_the_same_vectors_and_needs_no_server(
