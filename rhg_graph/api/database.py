@@ -24,6 +24,7 @@ from rhg_graph.corpus.sources import Source
 from rhg_graph.evaluation.benchmarks import Benchmarks
 from rhg_graph.fitting.options import FitOptions
 from rhg_graph.hyperbolic.model import HyperbolicGraph
+from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.vector_objects import to_frame, to_keyed_vectors
 from rhg_graph.maps.map import Map
 from rhg_graph.matching.options import MatchOptions
@@ -87,6 +88,7 @@ class Database:
         replace: bool = False,
         discard_annotations: bool = False,
         add: bool = False,
+        stored_pairs: str | None = None,
         cypher: str | None = None,
         key: str | None = None,
         preset: str | None = None,
@@ -101,6 +103,7 @@ class Database:
             replace: Replace a graph of that name.
             discard_annotations: Go ahead even if that deletes what you added to the graph.
             add: Add to the stored network, hierarchy, documents or vectors of that name.
+            stored_pairs: `add` or `replace`, for the weights of pairs that are stored already.
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
                 `target`, and perhaps a `weight`; or, with `neighbours`, a `node` and its `vector`.
             key: The property that tells those nodes apart.
@@ -108,7 +111,7 @@ class Database:
         """
         from rhg_graph.api.load import Request
 
-        asked = options, disc, cypher, key, preset, add, replace, discard_annotations
+        asked = options, disc, cypher, key, preset, add, replace, discard_annotations, stored_pairs
         return Request(name, words, *asked).carry_out(self.connection)
 
     def graphs(self) -> "pd.DataFrame":
@@ -200,6 +203,7 @@ class Database:
         from rhg_graph.api.fit import fit_stored
 
         start = {"from_match": from_match, "new_only": new_only, "fresh": fresh}
+        start["is_seeded"] = "seed" in options
         return fit_stored(self._open(name), FitOptions(**options), **start)
 
     def evaluate(
@@ -236,6 +240,7 @@ class Database:
         )
         return frame_of(evaluate_stored(self._open(name), asked, what, coordinates, encoding))
 
+    @takes(ReadOptions)
     def predict(
         self,
         name: str,
@@ -244,7 +249,7 @@ class Database:
         top: int = 10,
         pairs: Any = None,
         where: Any = None,
-        encoding: str = "utf-8",
+        **options: Any,
     ) -> "pd.DataFrame":
         """As `rhg_graph.predict`: missing links, or a term's likely parents.
 
@@ -254,11 +259,10 @@ class Database:
             top: How many links to list.
             pairs: Score these instead, in their order: a file, a DataFrame or rows of two nodes.
             where: Conditions on the target's attributes, such as `"side=film"`.
-            encoding: The encoding of the file.
         """
         from rhg_graph.api.predict import COLUMNS, predict_stored
 
-        asked = {"word": word, "pairs": pairs, "where": where, "encoding": encoding}
+        asked = {"word": word, "pairs": pairs, "where": where, "reading": ReadOptions(**options)}
         rows = predict_stored(self._open(name), top=top, **asked)
         return frame_of(rows, None if rows else COLUMNS)
 

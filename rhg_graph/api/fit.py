@@ -70,11 +70,23 @@ def fit(
     chosen = _like_the_old(stored, asked, asked.changed())
     ball = start.coordinates if isinstance(start, Fit) else in_ball(start.places)
     placed = start.places if chosen.algorithm.is_model else ball
-    return fit_on(graph_of(graph), start.graph.words, placed, chosen, new_only=new_only)
+    # The point of a node without edges was drawn at random, so it goes once the node has some.
+    graph = graph_of(graph)
+    linked = {graph.words[node] for node in np.flatnonzero(graph.degrees())}
+    known = zip(start.graph.words, start.graph.degrees(), strict=True)
+    [kept] = np.nonzero([degree or word not in linked for word, degree in known])
+    words = [start.graph.words[row] for row in kept]
+    return fit_on(graph, words, placed[kept], chosen, new_only=new_only)
 
 
 def fit_stored(
-    graph: StoredGraph, options: FitOptions, *, from_match: bool, new_only: bool, fresh: bool
+    graph: StoredGraph,
+    options: FitOptions,
+    *,
+    from_match: bool,
+    new_only: bool,
+    fresh: bool,
+    is_seeded: bool,
 ) -> Fit:
     if fresh and (new_only or from_match):
         other = argument("new_only" if new_only else "from_match", True)
@@ -87,6 +99,7 @@ def fit_stored(
             _, points, zeta = read_points(graph, "match")
             start = in_ball(points, zeta=zeta)
         sizes, source = graph.warn_if_edited("load"), read_graph(graph)
+        fresh |= is_seeded and options.seed != graph.settings.get("fit_seed")
         old = None if fresh or from_match else _map_to_carry_on(graph, source, options)
     if old:
         progress.note(f"Starting from the stored map. {argument('fresh', True)} starts anew.")
@@ -110,7 +123,6 @@ def _map_to_carry_on(
     if stored.get("seed") == asked.seed and stored.get("digest") == digest_of(source):
         return None
     same = {"method": asked.method, "dim": asked.dim or 2, "unweighted": asked.unweighted or None}
-    same |= {"seed": asked.seed} if "seed" in asked.changed() else {}
     if (
         asked.algorithm.is_model
         and not asked.holdout
@@ -175,7 +187,7 @@ def _fit_new_stored(graph: StoredGraph, changed: list[str], asked: FitOptions) -
 def _like_the_old(old: FitOptions, asked: FitOptions, changed: list[str]) -> FitOptions:
     for key in changed:
         if key not in _OF_NEW_NODES and getattr(asked, key, True) != getattr(old, key, False):
-            raise InputError(f"New nodes are placed as the old were. Leave out {argument(key)}.")
+            raise InputError(f"A fit carries on as it began. Leave out {argument(key)}.")
     return replace(old, **{key: getattr(asked, key) for key in _OF_NEW_NODES})
 
 

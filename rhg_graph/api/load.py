@@ -2,13 +2,13 @@
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.api.neighbours import extended, joined, read_neighbours
-from rhg_graph.api.options import LoadOptions, names_of, with_preset
-from rhg_graph.core import progress
+from rhg_graph.api.options import STORED_PAIRS, LoadOptions, names_of, with_preset
+from rhg_graph.core import limits, progress
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import (
     Graph,
@@ -19,8 +19,7 @@ from rhg_graph.core.graphs import (
     digest_of,
     undirected,
 )
-from rhg_graph.core.kinds import DOCUMENTS, HIERARCHY, NETWORK, WORDS
-from rhg_graph.core.nodes import labels_by_key
+from rhg_graph.core.kinds import DOCUMENTS, NETWORK, WORDS
 from rhg_graph.core.source_marks import marks_in
 from rhg_graph.core.spelling import argument
 from rhg_graph.corpus.options import CorpusOptions
@@ -30,9 +29,8 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
-from rhg_graph.io.additions import grown
+from rhg_graph.io.additions import KEEP, QUERY, REPLACE, grown
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
-from rhg_graph.io.edge_lists import is_prefixed
 from rhg_graph.io.edge_tables import graph_from_table
 from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
 from rhg_graph.io.graph_readers import graph_from
@@ -44,7 +42,13 @@ from rhg_graph.store.connection import Connection
 from rhg_graph.store.loading import add_edges, add_to_hierarchy, store_graphs
 from rhg_graph.store.migrations import open_graph
 from rhg_graph.store.neighbours import read_encoder
-from rhg_graph.store.own_graph import OwnGraph, read_own_graph, read_own_vectors, with_own_sides
+from rhg_graph.store.own_graph import (
+    OwnGraph,
+    queries_of,
+    read_own_graph,
+    read_own_vectors,
+    with_own_sides,
+)
 from rhg_graph.store.reads import read_graph, read_stored_hierarchy
 from rhg_graph.store.scratch import check_free
 
@@ -68,11 +72,16 @@ class Request:
     add: bool
     replace: bool
     discard_annotations: bool
+    stored_pairs: str | None
 
     def __post_init__(self) -> None:
         # What is added is read as the stored graph was, so its options are checked later.
         self.options = LoadOptions(**({} if self.add else self.typed))
         self.given = _what_to_load(self.words, self.cypher, self.key)
+        if self.stored_pairs is not None:
+            limits.check_choice(argument("stored_pairs"), self.stored_pairs, STORED_PAIRS)
+            if not self.add:
+                raise InputError(f"{argument('stored_pairs')} goes with {argument('add', True)}.")
         if self.preset is not None:
             if not isinstance(self.given, list) or not holds_text(self.given, self.options):
                 raise InputError(f"Here {argument('preset')} says how to count text. Leave it out.")
@@ -89,7 +98,9 @@ class Request:
         if self.name is None:
             raise InputError(f"Say which graph to add to, with {argument('name')}.")
         if self.add:
-            return _load_more(open_graph(connection, self.name), self.given, self.typed)
+            return _load_more(
+                open_graph(connection, self.name), self.given, self.typed, self.stored_pairs
+            )
         guard = Guard.ALL.unless(self.discard_annotations)
         leave: dict[str, Any] = {"replace": self.replace, "guard": guard}
         check_free(connection, self.name, **leave)
@@ -129,7 +140,9 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
     return check_name(name)
 
 
-def _load_more(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> dict[str, Any]:
+def _load_more(
+    graph: StoredGraph, given: Loadable, typed: dict[str, Any], stored_pairs: str | None
+) -> dict[str, Any]:
     is_other = isinstance(given, Graph) and given.kind is not graph.kind
     if is_other or graph.kind is WORDS:
         raise InputError(
@@ -138,8 +151,15 @@ def _load_more(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> di
         )
     if isinstance(given, OwnGraph) and given.key != graph.settings.get("cypher_key"):
         raise InputError(f"{graph.name!r} was not copied by the key {given.key!r}. Load it again.")
-    add = {HIERARCHY: _more_terms, NETWORK: _more_edges}.get(graph.kind, _more_neighbours)
-    words, edges = add(graph, given, typed)
+    if graph.kind is NETWORK:
+        words, edges = _more_edges(graph, given, typed, stored_pairs)
+    else:
+        words, edges = (_more_terms if graph.is_hierarchy else _more_neighbours)(
+            graph, given, typed
+        )
+    if isinstance(given, OwnGraph) and given.query not in (queries := queries_of(graph)):
+        with open_graph(graph.connection, graph.name).writing() as current:
+            current.update({"cypher_added": [*queries[1:], given.query]})
     added = {"added_words": words, "added_edges": edges}
     return open_graph(graph.connection, graph.name).describe() | added
 
@@ -156,27 +176,32 @@ def _more_terms(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> t
     return add_to_hierarchy(graph, old, more)
 
 
-def _more_edges(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
+def _more_edges(
+    graph: StoredGraph, given: Loadable, typed: dict[str, Any], rule: str | None
+) -> tuple[int, int]:
     like: dict[str, Any] = {}
+    like |= {} if isinstance(given, Graph) else {"keep_direction": graph.keeps_direction}
+    like |= {"edges": True} if isinstance(given, list) else {}
+    _check_load(graph.name, given, options := LoadOptions(**like | typed))
     with graph.reading(), progress.stage("Reading the stored network"):
         old = read_graph(graph)
-    if not isinstance(given, Graph):
-        like = {"keep_direction": graph.keeps_direction}
-    if isinstance(given, list):
-        like |= {"edges": True, "bipartite": is_prefixed(old) or None}
-    _check_load(graph.name, given, options := LoadOptions(**like | typed))
     more = _read(graph.connection, given, options, old)
     if not isinstance(more, WordGraph) or more.is_directed != old.is_directed:
         which = "a directed" if old.is_directed else "an undirected"
         raise InputError(f"{graph.name!r} is {which} network, so what is added must be one too.")
     assert isinstance(old, WordGraph)
-    earlier, digest = graph.setting("load_additions", []), digest_of(more)
-    if digest in earlier and not isinstance(given, OwnGraph):
-        progress.note("These very edges were added before, so their weights do not count again.")
-        more = dataclasses.replace(more, settings=more.settings | {"weighted": False})
-    whole = grown(old, more, is_restated=isinstance(given, OwnGraph) or digest in earlier)
+    digests, digest = graph.setting("load_digests", []), digest_of(more)
+    if isinstance(given, OwnGraph):
+        rule = rule or (REPLACE if given.query in queries_of(graph) else QUERY)
+    elif digest in digests and not rule:
+        progress.note("These very edges were loaded before, so their weights do not count again.")
+        rule = KEEP
+    whole = grown(old, more, stored_pairs=rule or "", keeps_sides=options.bipartite is not False)
     remember_sources(graph, marks_in(more.settings))
-    return add_edges(graph, old, whole, load_additions=[*dict.fromkeys([*earlier, digest])])
+    changes: dict[str, Any] = {"load_digests": [*dict.fromkeys([*digests, digest])]}
+    return add_edges(
+        graph, old, whole, **changes, **{"first_side": None} if whole.sides is None else {}
+    )
 
 
 def _more_neighbours(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:
@@ -208,7 +233,7 @@ def _read(
     connection: Connection, given: Loadable, options: LoadOptions, old: Graph | None = None
 ) -> Graph:
     if isinstance(given, list):
-        return read_sources(given, options, labels_by_key(old) if old else None)
+        return read_sources(given, options, old)
     if not isinstance(given, OwnGraph):
         return given
     graph: Graph
@@ -217,7 +242,9 @@ def _read(
     else:
         table = read_own_graph(connection, given, old)
         if not options.directed and options.bipartite is not False:
-            table = with_own_sides(table, is_expected=bool(old or options.bipartite))
+            table = with_own_sides(
+                table, is_expected=bool(options.bipartite or (old and old.side_name))
+            )
         if options.bipartite and not table.first_side:
             raise InputError(
                 f"The query has no two sides. Leave out {argument('bipartite', True)}."
@@ -288,9 +315,7 @@ def _check_source(source: Source, options: LoadOptions) -> None:
         raise InputError(f"`load` cannot read {path} as it is. Use `restore`.")
 
 
-def read_sources(
-    sources: list[Source], options: LoadOptions, stored: Mapping[str, str | None] | None = None
-) -> Graph:
+def read_sources(sources: list[Source], options: LoadOptions, stored: Graph | None = None) -> Graph:
     if options.joins_neighbours:
         return read_neighbours(sources, options)
     if _holds_graph(sources, options):

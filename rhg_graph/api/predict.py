@@ -1,5 +1,6 @@
 """`predict`: the likeliest missing links of a network, or the likely parents of a term."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -11,6 +12,7 @@ from rhg_graph.api.fit import stored_fit_options
 from rhg_graph.api.frames import frame_of
 from rhg_graph.api.maps import read_map
 from rhg_graph.api.options import check_top
+from rhg_graph.api.signatures import takes
 from rhg_graph.api.where import meeting
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Graph, Hierarchy, isolated_error
@@ -18,8 +20,8 @@ from rhg_graph.core.names import Lookup, shown
 from rhg_graph.core.nodes import labels_by_key
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.edge_lists import Purpose, is_prefixed
-from rhg_graph.io.edge_tables import EdgeTable, report
+from rhg_graph.io.edge_lists import Purpose
+from rhg_graph.io.edge_tables import EdgeTable, counted, report
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.graph_readers import table_from
 from rhg_graph.maps.fit import Fit, learned_weights, options_of
@@ -38,8 +40,15 @@ COLUMNS = ["source", "target", "probability"]
 Rows = list[dict[str, Any]]
 
 
+@takes(ReadOptions)
 def predict(
-    result: Map, *, word: str | None = None, top: int = 10, pairs: Any = None, where: Any = None
+    result: Map,
+    *,
+    word: str | None = None,
+    top: int = 10,
+    pairs: Any = None,
+    where: Any = None,
+    **options: Any,
 ) -> "pd.DataFrame":
     """The likeliest missing links, each with its `source`, `target` and `probability`.
 
@@ -55,7 +64,7 @@ def predict(
         where: Conditions on the target's attributes, such as `"side=film"`.
     """
     found = check_map(result)
-    graph, _ = found.links, found.places
+    graph, _ = found.links, found.places  # Flat points are refused.
     if found.step != "fit":
         raise InputError("Prediction learns by fitting again, so give what `fit` returns.")
 
@@ -65,16 +74,16 @@ def predict(
         return learned_weights(graph, options_of(found.settings))
 
     lookup = Lookup(graph.words, lambda: graph.labels, noun=graph.kind.node)
-    rows = _predicted(found, lookup, weights, word, top, pairs, where, "utf-8")
+    rows = _predicted(found, lookup, weights, word, top, pairs, where, ReadOptions(**options))
     return frame_of(rows, None if rows else COLUMNS)
 
 
 def predict_stored(
-    graph: StoredGraph, *, word: str | None, top: int, pairs: Any, where: Any, encoding: str
+    graph: StoredGraph, *, word: str | None, top: int, pairs: Any, where: Any, reading: ReadOptions
 ) -> Rows:
     found = read_map(graph, "fit", with_counts=False)
     lookup, weights = lookup_in(graph, found.graph.words), partial(_stored_weights, graph, found)
-    return _predicted(found, lookup, weights, word, top, pairs, where, encoding)
+    return _predicted(found, lookup, weights, word, top, pairs, where, reading)
 
 
 def _stored_weights(graph: StoredGraph, found: Map, count: int) -> Floats:
@@ -90,7 +99,7 @@ def _stored_weights(graph: StoredGraph, found: Map, count: int) -> Floats:
 
 def _predicted(
     found: Map, lookup: Lookup, weights: Callable[[int], Floats], word: str | None, top: int,
-    pairs: Any, where: Any, encoding: str,
+    pairs: Any, where: Any, reading: ReadOptions,
 ) -> Rows:  # fmt: skip
     """What is asked is checked first, since `weights` may take a fit to learn."""
     graph, top = found.links, check_top(top)
@@ -104,6 +113,10 @@ def _predicted(
         return made, weights(made.weight_count)
 
     if pairs is None:
+        for key in reading.changed():
+            raise InputError(
+                f"{argument(key)} describes a file of {argument('pairs')}. Leave it out."
+            )
         node, is_answer = _node(graph, lookup, word), meeting(graph, where)
         model, learned = predictor()
         first, second, chances = model.likeliest(learned, node, is_answer, top)
@@ -111,7 +124,7 @@ def _predicted(
     if word is not None or where:
         other = argument("where" if where else "word")
         raise InputError(f"Give either {argument('pairs')} or {other}.")
-    table, nodes = _read_pairs(graph, pairs, encoding)
+    table, nodes = _read_pairs(graph, pairs, reading)
     ends, chances = nodes[[table.first, table.second]], np.full(len(table.first), np.nan)
     is_known, (model, learned) = ends.min(axis=0) >= 0, predictor()
     chances[is_known] = model.chances(learned, *ends[:, is_known])
@@ -128,22 +141,22 @@ def _node(graph: Graph, lookup: Lookup, word: str | None) -> int | None:
     return node
 
 
-def _read_pairs(graph: Graph, pairs: Any, encoding: str) -> tuple[EdgeTable, Integers]:
+def _read_pairs(graph: Graph, pairs: Any, reading: ReadOptions) -> tuple[EdgeTable, Integers]:
     """The rows, and the node behind each name: −1 if there is none, or it has no edges."""
-    options = ReadOptions(encoding=encoding, bipartite=is_prefixed(graph) or None)
-    table = table_from(pairs, options, Purpose(stored=labels_by_key(graph)))
-    report(table.remarking(f"{len(table.first):,} pairs to score"))
-    row_of = {graph.words[node]: node for node in np.flatnonzero(graph.degrees()).tolist()}
+    table = table_from(pairs, reading, Purpose(bare=True).about(graph))
+    report(table.remarking(*counted(len(table.first), "pair", "to score")))
+    [linked], labels = np.nonzero(graph.degrees()), graph.labels or graph.words
+    times = Counter(labels)
+    row_of = {labels[node]: node for node in linked if times[labels[node]] == 1}
+    row_of |= {graph.words[node]: node for node in linked}
     nodes = np.array([row_of.get(name, -1) for name in table.names])
     if len(lost := np.flatnonzero(nodes[[table.first, table.second]].min(axis=0) < 0)):
         row = int(lost[0])
         name = table.names[(table.first if nodes[table.first[row]] < 0 else table.second)[row]]
-        fault = (
-            f"{table.place(row)}: {shown(name)} is not the key of a {graph.kind.node} with edges"
-        )
+        fault = f"{table.place(row)}: {shown(name)} names no {graph.kind.node} with edges"
         if len(lost) == len(table.first):
             raise InputError(
-                f"{fault}, and no row has two that are. Keys are like {shown(graph.words[0])}."
+                f"{fault}, and no row names two. Keys are like {shown(graph.words[0])}."
             )
         warn(f"{fault}. Such pairs get no probability ({len(lost):,} in all).")
     return table, nodes

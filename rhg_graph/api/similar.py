@@ -171,7 +171,7 @@ def _shortlist(
         isolated = reads.read_isolated(graph)
         for word in isolated.intersection(asked):
             raise isolated_error(word)
-        known = reads.read_vectors_of(graph, asked)
+        known = reads.read_vectors_of(graph, asked + words[:1])
         if missing := set(asked) - set(known.words):
             raise InputError(f"{missing.pop()!r} has no vector. Run {graph.rerun('embed')}.")
         rows = [known.words.index(word) for word in asked]

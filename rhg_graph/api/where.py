@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rhg_graph.core.graphs import SIDE
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import NamedNodes
 from rhg_graph.core.spelling import argument
@@ -11,6 +12,7 @@ from rhg_graph.corpus.conditions import Condition, judged
 from rhg_graph.corpus.options import CorpusOptions
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import text_of
+from rhg_graph.io.columns import SIDES
 from rhg_graph.io.tables import Table
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.own_graph import OWN_LABELS
@@ -25,6 +27,12 @@ def meeting(nodes: NamedNodes, where: Any) -> np.ndarray:
     known = dict(nodes.attributes)
     if OWN_LABELS in known:
         known = dict.fromkeys(["label", "labels"], known[OWN_LABELS]) | known
+    if SIDE in known:
+        # The prefix of a key names its side too.
+        prefixes = (word.partition(":")[0] for word in nodes.words)
+        known[SIDE] = [
+            [x, y] if y in SIDES else x for x, y in zip(known[SIDE], prefixes, strict=True)
+        ]
     conditions, cells = list(map(Condition.parse, texts)), {}
     for field in (each.field for each in conditions):
         if field not in known:

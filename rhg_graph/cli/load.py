@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from rhg_graph.api.options import LoadOptions
-from rhg_graph.cli.flags import OWN_GRAPH, flags_of, was_typed
+from rhg_graph.api.options import STORED_PAIRS, LoadOptions
+from rhg_graph.cli.flags import GRAPHS, OWN_GRAPH, Choices, flags_of, was_typed
 from rhg_graph.cli.options import (
     SOURCES,
     DiscardAnnotations,
@@ -34,6 +34,14 @@ def load(
             help="Add to the stored network, hierarchy, documents or vectors of that name.",
         ),
     ] = False,
+    stored_pairs: Annotated[
+        str | None,
+        Option(
+            help="With --add, what becomes of the weights of pairs that are stored already.",
+            rich_help_panel=GRAPHS,
+        ),
+        Choices(STORED_PAIRS),
+    ] = None,
     cypher: Annotated[
         str | None,
         Option(
@@ -64,9 +72,8 @@ def load(
 
     typed = {key: value for key, value in vars(options).items() if was_typed(context, key)}
     # A mistyped path should not have to wait for Neo4j to install and start.
-    request = Request(
-        name, sources or None, typed, None, cypher, key, preset, add, replace, discard_annotations
-    )
+    asked = cypher, key, preset, add, replace, discard_annotations, stored_pairs
+    request = Request(name, sources or None, typed, None, *asked)
     with connect() as database:
         result = request.carry_out(database.connection)
     name, kind = result["name"], KINDS[result["kind"]]
@@ -77,7 +84,7 @@ def load(
             f"Added {kind.nodes(result['added_words'])} and {kind.edges(result['added_edges'])} "
             f"to {name!r}, which has {result['words']:,} and {result['word_edges']:,}."
         )
-        if result["added_words"] and can_grow(result):
+        if (result["added_words"] or result["added_edges"]) and can_grow(result):
             print_line(f"Next: {step_call('fit', name, new_only=True)}.")
     else:
         print_load(result, kind)

@@ -4,8 +4,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from rhg_graph.cli.flags import flags_of
 from rhg_graph.cli.options import Name, Output, Seed, Where, stored
 from rhg_graph.cli.output import print_json, print_line, print_rows, print_table, three_places
+from rhg_graph.io.formats import ReadOptions
 
 _TITLES = {
     "log_loss": "log-loss",
@@ -28,7 +30,7 @@ def predict(
         str | None, Option(metavar="FILE", help="Score these instead: two nodes on each row.")
     ] = None,
     where: Where = None,
-    encoding: Annotated[str, Option(help="The encoding of that file.")] = "utf-8",
+    reading: Annotated[ReadOptions, flags_of(ReadOptions)],
     output: Output,
 ) -> None:
     """List a network's likeliest missing links, or a term's likely parents.
@@ -38,9 +40,7 @@ def predict(
     from rhg_graph.api.predict import COLUMNS, predict_stored
 
     with stored(name) as graph:
-        rows = predict_stored(
-            graph, word=word, top=top, pairs=pairs, where=where, encoding=encoding
-        )
+        rows = predict_stored(graph, word=word, top=top, pairs=pairs, where=where, reading=reading)
     columns = list(rows[0]) if rows else COLUMNS
     if output == "table" and word is not None and "source_label" in columns:
         columns = ["target", "target_label", "probability"]

@@ -1,10 +1,11 @@
 """`match`, `embed` and `fit`."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
-from rhg_graph.cli.flags import flags_of
+from rhg_graph.cli.flags import flags_of, was_typed
 from rhg_graph.cli.networks import print_measures, print_prediction
 from rhg_graph.cli.options import (
     Json,
@@ -91,6 +92,8 @@ def fit(
         bool, Option("--fresh", help="Start anew, and not from the stored likelihood map.")
     ] = False,
     as_json: Json = False,
+    *,
+    context: Context,
 ) -> None:
     """Fit hyperbolic coordinates to a word graph, a network or a hierarchy, and store them.
 
@@ -99,7 +102,14 @@ def fit(
     from rhg_graph.api.fit import fit_stored
 
     with stored(name) as graph:
-        found = fit_stored(graph, options, from_match=from_match, new_only=new_only, fresh=fresh)
+        found = fit_stored(
+            graph,
+            options,
+            from_match=from_match,
+            new_only=new_only,
+            fresh=fresh,
+            is_seeded=was_typed(context, "seed"),
+        )
     result = {"name": name, **found.summary()}
     if as_json:
         print_json(result)
@@ -145,7 +155,8 @@ def print_fit(result: dict[str, Any], kind: Kind) -> None:
     # Each method reports its own figures.
     details = [text.format(result[key]) for key, text in _FIT_DETAILS.items() if result.get(key)]
     if "placed" in result:
-        print_line(f"Placed {result['placed']:,} new {kind.node}s and moved no other: {placed}.")
+        new = replace(kind, node=f"new {kind.node}").nodes(result["placed"])
+        print_line(f"Placed {new} and moved no other: {placed}.")
     else:
         print_line(f"{', '.join([f'Fitted {placed} by ' + result['method'], *details])}.")
     if not result["stored"]:

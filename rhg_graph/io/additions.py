@@ -8,18 +8,17 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from rhg_graph.core import progress
-from rhg_graph.core.arrays import Integers
+from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import SIDE, WordGraph
 from rhg_graph.core.names import shown
+from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 
+ADD, REPLACE, KEEP, QUERY = "add", "replace", "keep", "query"
 
-def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
-    """What is new follows the old nodes and edges.
 
-    The weights of a pair that both have add up, as they would in one file. But if `more` holds all
-    the old edges, or `is_restated`, it says what the weights now are.
-    """
+def grown(old: WordGraph, more: WordGraph, *, stored_pairs: str, keeps_sides: bool) -> WordGraph:
+    """What is new follows the old nodes and edges. `stored_pairs` is as in `_weights`."""
     position = {word: row for row, word in enumerate(old.words)}
     [new] = np.nonzero([word not in position for word in more.words])
     words = old.words + [more.words[node] for node in new]
@@ -30,20 +29,17 @@ def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
     before, keys = (a.astype(np.int64) * len(words) + b for a, b in (old.ends, ends))
     _, stored, again = np.intersect1d(before, keys, assume_unique=True, return_indices=True)
     weights, is_fresh = old.pmi.copy(), ~np.isin(np.arange(len(keys)), again)
-    if is_restated or len(stored) == old.edge_count:
-        weights[stored] = more.pmi[again] if more.settings.get("weighted") else weights[stored]
-    elif len(stored) and (old.is_weighted or more.settings.get("weighted")):
-        weights[stored] += more.pmi[again]
-        progress.note(
-            f"Pairs that were stored already have their weights added up: {len(stored):,}."
-        )
+    if len(stored) and (old.is_weighted or more.settings.get("weighted") or stored_pairs == ADD):
+        is_all = len(stored) == old.edge_count
+        weights[stored] = _weights(old.pmi[stored], more.pmi[again], stored_pairs, is_all)
     source, target = np.concatenate([old.ends, ends[:, is_fresh]], axis=1)
 
     def joined(own: list[Any] | None, other: list[Any] | None) -> list[Any]:
         return (own or [None] * len(old)) + [other and other[node] for node in new]
 
     # A few rows may seem to have two sides by chance.
-    theirs = {x: each for x, each in more.attributes.items() if x != SIDE or x in old.attributes}
+    is_by_chance = "first_side" in more.settings and old.side_name != SIDE
+    theirs = {x: each for x, each in more.attributes.items() if x != SIDE or not is_by_chance}
     names = sorted({*old.attributes, *theirs})
     whole = replace(
         old,
@@ -54,9 +50,28 @@ def grown(old: WordGraph, more: WordGraph, *, is_restated: bool) -> WordGraph:
         target=target,
         pmi=np.concatenate([weights, more.pmi[is_fresh]]),
     )
-    if old.side_name:
+    if old.side_name and keeps_sides:
         _give_sides(whole, old, more, moved)
     return whole
+
+
+def _weights(old: Floats, new: Floats, rule: str, is_all: bool) -> Floats:
+    """Those of the pairs that are stored already: `add`, `replace`, `keep`, or else what is clear.
+
+    Some rows of a file add up, as they would in one file. But the whole network again, or
+    the rows of a `query`, may as well say what the weights now are.
+    """
+    if rule == KEEP or (rule != ADD and (is_all or rule) and (old == new).all()):
+        return old
+    if rule not in (ADD, REPLACE) and (is_all or rule):
+        ways = (argument("stored_pairs", each) for each in (ADD, REPLACE))
+        raise InputError(
+            f"{len(old):,} of these pairs are stored already, and their weights differ. "
+            "Pass {} if these are further amounts, or {} if they are the totals.".format(*ways)
+        )
+    fate = "replaced" if rule == REPLACE else "added up"
+    progress.note(f"Pairs that were stored already have their weights {fate}: {len(old):,}.")
+    return new if rule == REPLACE else old + new
 
 
 def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Integers) -> None:
@@ -78,7 +93,8 @@ def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Intege
         if is_true[:, at].all() or part[at] == part[size + at]:
             raise InputError(
                 f"{shown(more.words[node])} would lie on both sides, {shown(str(names[0]))} and "
-                f"{shown(str(names[1]))}. Add only edges that join one to the other."
+                f"{shown(str(names[1]))}. Add only edges that join one to the other, or "
+                f"give up the sides with {argument('bipartite', False)}."
             )
         if is_true[:, at].any():
             values[at] = names[int(is_true[1, at])]

@@ -1,6 +1,7 @@
 """Tables of edges or of rated pairs, from a file or from Python, become an `EdgeTable`."""
 
 import io
+import operator
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,8 +9,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from rhg_graph.core.graphs import Graph
 from rhg_graph.core.names import shown
-from rhg_graph.core.nodes import NamedNodes
+from rhg_graph.core.nodes import labels_by_key
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.io.cells import MISSING, names_of, text_of, whole_ids
@@ -32,16 +34,32 @@ from rhg_graph.io.table_readers import frame_table, whole
 from rhg_graph.io.tables import Reading, Table
 
 _CHANCE_CLASHES = 0.02
-_PREFIXES = tuple(f"{side}:" for side in SIDES)
 
 
 @dataclass(frozen=True)
 class Purpose:
-    """The rows may be `rated` pairs, be `directed`, or add to `stored` nodes with these labels."""
+    """The rows may be `rated` pairs or `bare` ones, be `directed`, or be about `stored` nodes.
+
+    Those have labels, and may have two `sides`, whose keys may start with `prefixes`.
+    """
 
     rated: bool = False
+    bare: bool = False
     directed: bool = False
     stored: Mapping[str, str | None] = field(default_factory=dict)
+    sides: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
+
+    def about(self, graph: Graph | None) -> "Purpose":
+        if graph is None or graph.sides is None or not graph.side_name:
+            return replace(self, stored=labels_by_key(graph) if graph else {})
+        sides = [np.flatnonzero(graph.sides == is_second) for is_second in (False, True)]
+        starts = [{graph.words[x][: graph.words[x].find(":") + 1] for x in side} for side in sides]
+        prefixes = tuple(start for each in starts for start in each)
+        is_prefixed = len(prefixes) == len({*prefixes} - {""}) == 2
+        names = tuple(str(graph.attributes[graph.side_name][side[0]]) for side in sides)
+        known: dict[str, Any] = {"sides": names, "prefixes": prefixes * is_prefixed}
+        return replace(self, stored=labels_by_key(graph), **known)
 
 
 def reading_of(options: ReadOptions, rated: bool = False) -> Reading:
@@ -60,14 +78,20 @@ def edges_of(
 ) -> EdgeTable:
     """`selected` columns come from Python, where the user has chosen them."""
     rated = purpose.rated
-    if not (rated or selected or options.columns) and (at := path_column(table)) is not None:
+    if (
+        not (rated or selected or purpose.bare or options.columns)
+        and (at := path_column(table)) is not None
+    ):
         return path_links(table, at, options)
     table = titled(table, options, purpose.stored, rated=rated)
     use = "rated" if rated else "selected" if selected else "directed" * purpose.directed
+    use = "directed" if purpose.bare else use
     roles = choose_roles(table, options.columns, use)
     titles = table.titles or []
     has_roots = purpose.directed and not (pairs_among(titles) or len({*titles}) == 1)
-    if not rated and (PARENT.fullmatch(title_key(titles[roles.second])) or has_roots):
+    if not (rated or purpose.bare) and (
+        PARENT.fullmatch(title_key(titles[roles.second])) or has_roots
+    ):
         edges = parent_links(table, roles, purpose.stored)
     else:
         edges = _pairs(table, roles, options, purpose)
@@ -90,11 +114,21 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
         if odd and {*map(str.lower, odd)} <= MISSING and len(ends[0]) > 2 + len(odd & {*ends[0]}):
             cause = f"{shown(min(odd))} stands among numbers, so an id is missing"
             raise InputError(f"{table.origin}: {cause}. Fill it in, or delete its rows.")
-    # Rows about stored nodes may spell them as they are stored.
-    is_spelt = purpose.stored and all(x.startswith(_PREFIXES) for end in ends for x in end)
-    sides = None if purpose.rated or is_spelt else _sides(table, roles, ends, options, purpose)
-    if sides:
-        ends = [[f"{side}:{name}" for name in end] for side, end in zip(sides, ends, strict=True)]
+    one, other = ((table.titles or [])[at] for at in roles[:2])
+    sides: tuple[str, ...] = (one, other) if one and other and not are_alike(one, other) else SIDES
+    prefixes = None if purpose.rated else _prefixes(table, roles, ends, options, purpose)
+    if purpose.sides:
+        # The titles may say that the columns stand the other way round.
+        named = map(title_key, (other, one)), map(title_key, purpose.sides)
+        turn = -1 if any(map(operator.eq, *named)) else 1
+        sides, prefixes = purpose.sides[::turn], purpose.prefixes[::turn]
+    elif prefixes and prefixes[0] != f"{SIDES[0]}:":
+        sides = tuple(each[:-1] for each in prefixes)
+    if prefixes:
+        ends = [
+            [name if name.startswith(purpose.prefixes) else prefix + name for name in end]
+            for prefix, end in zip(prefixes, ends, strict=True)
+        ]
     codes: dict[str, int] = {}
     coded = [np.array([codes.setdefault(x, len(codes)) for x in end], np.int32) for end in ends]
     check_size(table.origin, len(codes), len(table))
@@ -106,23 +140,21 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
         numbers=None if roles.number is None else table.numbers(roles.number),
         place=table.place,
     )
-    if sides:
+    if prefixes and not purpose.sides:
         return with_sides(edges, sides, np.isin(np.arange(len(codes)), coded[1]))
-    if purpose.rated or purpose.directed or options.bipartite is False:
+    if purpose.rated or purpose.bare or purpose.directed or options.bipartite is False:
         return edges
-    one, other = ((table.titles or [])[at] for at in roles[:2])
-    sides = (one, other) if one and other and not are_alike(one, other) else SIDES
-    return sides_by_column(edges, sides, is_expected=bool(purpose.stored))
+    return sides_by_column(edges, sides, is_expected=bool(purpose.sides))
 
 
-def _sides(
+def _prefixes(
     table: Table, roles: Roles, ends: list[list[str]], options: ReadOptions, purpose: Purpose
-) -> tuple[str, str] | None:
+) -> tuple[str, ...] | None:
     """What goes in front of the names, if the two columns hold different kinds of thing."""
     titles = [(table.titles or [])[at] for at in roles[:2]]
     groups = [(found := re.search(r"_ID\((.*)\)", title)) and found[1] for title in titles]
     if groups[0] != groups[1]:
-        return groups[0] or SIDES[0], groups[1] or SIDES[1]
+        return tuple(f"{group or side}:" for group, side in zip(groups, SIDES, strict=True))
     is_open = options.bipartite is None and not (
         purpose.directed or purpose.stored or are_alike(*titles)
     )
@@ -135,12 +167,7 @@ def _sides(
             f"{min(shared)} may be one node or two. {table.start()} For two kinds of thing pass "
             f"{argument('bipartite', True)}, and for one {argument('bipartite', False)}."
         )
-    return SIDES if options.bipartite else None
-
-
-def is_prefixed(nodes: NamedNodes) -> bool:
-    """Whether they were read with `bipartite`, as further rows of them then are."""
-    return all(word.startswith(_PREFIXES) for word in nodes.words)
+    return tuple(f"{side}:" for side in SIDES) if options.bipartite else None
 
 
 def edges_of_rows(data: Any, origin: str, options: ReadOptions, purpose: Purpose) -> EdgeTable:

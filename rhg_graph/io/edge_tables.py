@@ -47,7 +47,7 @@ class EdgeTable:
         return replace(self, remarks=(*self.remarks, *remarks))
 
 
-def with_sides(table: EdgeTable, sides: tuple[str, str], is_second: np.ndarray) -> EdgeTable:
+def with_sides(table: EdgeTable, sides: tuple[str, ...], is_second: np.ndarray) -> EdgeTable:
     properties = {
         name: {**table.properties.get(name, {}), SIDE: sides[side]}
         for name, side in zip(table.names, is_second.tolist(), strict=True)
@@ -56,7 +56,7 @@ def with_sides(table: EdgeTable, sides: tuple[str, str], is_second: np.ndarray) 
     return replace(table, properties=properties, first_side=sides[0]).remarking(remark)
 
 
-def sides_by_column(table: EdgeTable, sides: tuple[str, str], *, is_expected: bool) -> EdgeTable:
+def sides_by_column(table: EdgeTable, sides: tuple[str, ...], *, is_expected: bool) -> EdgeTable:
     """There are two if no node stands in both columns, unless that is only as in some trees."""
     size = len(table.names)
     is_second = np.bincount(table.second, minlength=size) > 0

@@ -1,7 +1,7 @@
 """The one way in for a graph that a user brings, as a file or as an object."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,10 +28,10 @@ def graph_from(
     keep_direction: bool = False,
     words: Iterable[Any] | None = None,
     nodes: Any = None,
-    stored: Mapping[str, str | None] | None = None,
+    stored: Graph | None = None,
 ) -> Graph:
-    """`stored` gives the labels of the nodes that this graph will be added to."""
-    purpose = Purpose(directed=bool(directed), stored=stored or {})
+    """`stored` is the graph that this one will be added to."""
+    purpose = Purpose(directed=bool(directed)).about(stored)
     with progress.stage("Reading edges"):
         if isinstance(given, str | os.PathLike):
             if words is not None:

@@ -43,7 +43,7 @@ def merged(first: Integers, second: Integers, weights: Floats, *, is_directed: b
     way, size = 2 * (np.cumsum(is_first) - 1) + is_back, 2 * int(is_first.sum())
     counts, totals = (np.bincount(way, x, size).reshape(-1, 2).T for x in (None, weights[rows]))
     is_both = counts.all(axis=0)
-    is_equal = is_mirror = is_both & np.isclose(totals[0], totals[1], rtol=1e-6, atol=0)
+    is_equal = is_mirror = (counts[0] == counts[1]) & np.isclose(totals[0], totals[1], 1e-6, 0)
     if is_both.sum() >= _TELLING:
         share = is_equal.sum() / is_both.sum()
         is_mirror = is_both if share >= _MIRRORED_SHARE else is_equal & (share >= 0.5)

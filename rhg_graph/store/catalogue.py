@@ -57,7 +57,10 @@ _SETTINGS: dict[str, _Rule] = {
     **dict.fromkeys(("match_method", "match_guide", "embed_method", "fit_method"), _TEXT),
     **dict.fromkeys(("cypher", "cypher_key", "encoder"), _TEXT),
     "topics_names": ("a list of text", lambda v: type(v) is list and {*map(type, v)} == {str}),
-    "load_additions": ("a list of text", lambda v: type(v) is list and {*map(type, v)} <= {str}),
+    **dict.fromkeys(
+        ("load_digests", "cypher_added"),
+        ("a list of text", lambda v: type(v) is list and {*map(type, v)} <= {str}),
+    ),
     "passages": ("a whole number of at least 0", lambda v: type(v) is int and v >= 0),
     "topics_starts": ("a list of angles in order", lambda v: are_finite(v) and v == sorted(v)),
     "space_dim": (
@@ -197,7 +200,9 @@ class StoredGraph:
 
     def catch_up(self, step: str) -> str:
         """The call that extends a finished step to nodes that were added since."""
-        grown = self.settings.get("load_words") != self.settings.get("fit_words")
+        grown = any(
+            self.settings.get(f"load_{x}") != self.settings.get(f"fit_{x}") for x in SIZES[:2]
+        )
         if step == "fit" and grown and can_grow(self.settings):
             return self.command(step, new_only=True)
         return self.rerun(step)

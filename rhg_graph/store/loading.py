@@ -11,8 +11,8 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph
-from rhg_graph.core.kinds import HIERARCHY
+from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph, digest_of
+from rhg_graph.core.kinds import HIERARCHY, NETWORK
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.documents.encoders import TermEncoder
 from rhg_graph.errors import StoreError
@@ -102,6 +102,7 @@ def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         settings["bpmi_mean_degree"] = graph.mean_degree
         if graph.sides is not None and graph.side_name:
             settings["first_side"] = str(graph.attributes[graph.side_name][graph.sides.argmin()])
+        settings |= {"load_digests": [digest_of(graph)]} if graph.kind is NETWORK else {}
         settings |= {"keep_direction": True} if graph.is_directed else {}
     if settings.get("subsample"):
         settings.setdefault("subsample_seed", settings.get("seed"))
@@ -217,6 +218,9 @@ def _add(
                 graph.run("load/nodes", "Word", nodes=batch)
             write("load/edges_by_word", new)
             write("load/weights", changed, is_directed=whole.is_directed)
+            if whole.kind is NETWORK:
+                [joined] = np.nonzero(whole.degrees()[: len(old)] * (old.degrees() == 0))
+                graph.run("load/unplace", words=[old.words[node] for node in joined])
             graph.run("graphs/refresh_degrees")
             sizes = {"load_words": len(whole), "load_word_edges": whole.edge_count}
             graph.update(settings | sizes | {"load_id": uuid4().hex})

@@ -19,7 +19,7 @@ from rhg_graph.errors import InputError
 from rhg_graph.io.columns import LABELS, SIDES
 from rhg_graph.io.edge_tables import EdgeTable, check_size, node_names, sides_by_column, with_sides
 from rhg_graph.store.backup_lines import is_name
-from rhg_graph.store.catalogue import are_finite
+from rhg_graph.store.catalogue import StoredGraph, are_finite
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.driver_errors import WritingQueryError
 
@@ -101,6 +101,11 @@ def _reading(
         raise InputError(
             "The query writes to the database, so it was not run. Give one that only reads."
         ) from error
+
+
+def queries_of(graph: StoredGraph) -> list[str]:
+    """That of the first load, and those that added to it."""
+    return [graph.setting("cypher"), *graph.setting("cypher_added", [])]
 
 
 def returned_today(connection: Connection, query: str) -> set[str]:

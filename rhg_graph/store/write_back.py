@@ -30,6 +30,7 @@ from rhg_graph.store.own_graph import (
     OWN_LABELS,
     fingerprint,
     node_text,
+    queries_of,
     returned_today,
 )
 
@@ -62,7 +63,8 @@ def find_own_nodes(graph: StoredGraph, described: NamedNodes, words: list[str]) 
         candidates = _with_key_and_labels(graph, described, set(words))
         found = _unchanged(graph, described, candidates)
         doubtful = {word: nodes for word, nodes in candidates.items() if word not in found}
-        returned = returned_today(graph.connection, graph.setting("cypher")) if doubtful else ()
+        queries = queries_of(graph) if doubtful else []
+        returned = {node for query in queries for node in returned_today(graph.connection, query)}
     for word, nodes in doubtful.items():
         for node in (node for node in nodes if node["id"] in returned):
             if found.setdefault(word, node) is not node:

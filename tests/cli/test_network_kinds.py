@@ -1,5 +1,6 @@
 """Weighted, two-sided and directed networks through Neo4j, and their growth."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,7 +48,7 @@ def test_a_directed_network_grows_and_keeps_its_points(cli, name, tmp_path, data
     assert given == pytest.approx(ours)
 
     assert cli.json("fit", name).get("carried_on")
-    for flags in (["--fresh"], ["--holdout", 0.1], ["--seed", 5], ["--unweighted"]):
+    for flags in (["--fresh"], ["--holdout", 0.1], ["--seed", 5], ["--seed", 0], ["--unweighted"]):
         assert not cli.json("fit", name, "--epochs", 2, *flags).get("carried_on")
 
 
@@ -71,10 +72,43 @@ def test_your_own_pairs_are_scored_as_they_were_loaded(cli, name, tmp_path):
         cli(step, name)
         near = cli.json("similar", name, best["source"], "--where", "side=right", "--top", 15)
         assert [row["word"][:6] for row in near] == ["right:"] * 15
-    assert "'left', 'right'" in cli.error("predict", name, "--where", "side=film")
+    assert "'film', 'left'" in cli.error("predict", name, "--where", "side=book")
+    pairs.write_text(f"film,user,liked\n{film},{user},\n")
+    [turned] = cli.json("predict", name, "--pairs", pairs, "--columns", "film,user")
+    assert turned["probability"] == pytest.approx(best["probability"])
+    pairs.write_text("film,user\n999,2\n")
+    cli("load", pairs, "--name", name, "--add")
+    assert cli.json("show", name, "right:999")["attributes"] == {"side": "film"}
     assert "no attribute 'kind'" in cli.error("similar", name, "left:0", "--where", "kind=x")
     pairs.write_text("source,target\nleft:0,left:1\n")
     assert "both sides" in cli.error("load", pairs, "--name", name, "--add")
+    assert cli.json("load", pairs, "--name", name, "--add", "--no-bipartite")["added_edges"] == 1
+
+
+def test_weights_that_may_be_amounts_or_totals_are_not_guessed(name, database):
+    def add(*weights, **options):
+        rows = list(zip("abc", "bca", weights, strict=False))
+        database.load(name, rg.from_edges(rows), add=True, **options)
+        return sorted(edges_of(database, name).values())
+
+    database.load(name, rg.from_edges([("a", "b", 1), ("b", "c", 2), ("c", "a", 3)]), no_disc=True)
+    assert add(10) == add(10) == add(1, 2, 3) == [2, 3, 11]
+    with pytest.raises(rg.InputError, match="stored_pairs='replace'"):
+        add(4, 5, 6)
+    assert add(4, 5, 6, stored_pairs="replace") == [4, 5, 6]
+    assert add(4, 5, 6, stored_pairs="add") == [8, 10, 12]
+
+
+def test_a_node_is_placed_once_it_has_an_edge(name, database):
+    network = nx.ring_of_cliques(6, 5)
+    network.add_node(99)
+    database.load(name, rg.from_edges(network), no_disc=True)
+    old = database.fit(name)
+    network.add_edges_from((99, other) for other in (11, 12, 13))
+    database.load(name, whole := rg.from_edges(network), add=True)
+    for found in (database.fit(name, new_only=True), rg.fit(whole, start=old, new_only=True)):
+        assert found.settings["placed"] == 1
+        assert int(rg.similar(found, "99")[0]["word"]) in range(10, 15)
 
 
 def test_own_nodes_need_keys_only_within_a_label(cli, name, cypher, database):
