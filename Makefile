@@ -77,6 +77,7 @@ bench: setup ## Time each job beside its peer: make bench CORPUS=FILE [MIN_COUNT
 	$(BIN)/python -m benchmarks.documents scale
 	$(BIN)/python -m benchmarks.networks $(NETWORKS)
 	$(BIN)/python -m benchmarks.prediction $(NETWORKS)
+	$(BIN)/python -m benchmarks.network_kinds time 10000
 	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.store $(CORPUS_ARGUMENTS)
 	$(BIN)/python -m benchmarks.end_to_end $(CORPUS_ARGUMENTS)
