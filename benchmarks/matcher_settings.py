@@ -1,4 +1,4 @@
-"""How the constants of `align` and of its default guide are chosen: by held-out text, not ratings.
+"""Compares constants of `align` and of its default guide by held-out text, and not by ratings.
 
 python -m benchmarks.matcher_settings --corpus CORPUS '{"min_count": 500}' --corpus sample \
 '{"preset": "map"}' --changes '{}' '{"kernel._NEIGHBOURS": 50}'

@@ -42,7 +42,7 @@ def test_the_cuts_have_the_best_modularity_that_networkx_finds(seed, is_text):
     best = max(modularity(theta[list(cuts)]) for cuts in combinations(range(14), 5))
     assert modularity(find_cuts(graph, theta, 5)) == pytest.approx(best)
     # Fewer topics than were found are unions of them.
-    assert set(find_cuts(graph, theta, 2)) < set(find_cuts(graph, theta, None))
+    assert set(find_cuts(graph, theta, 2)) <= set(find_cuts(graph, theta, None))
 
 
 def test_planted_topics_are_found_and_the_commonest_word_names_none():

@@ -40,13 +40,11 @@ from rhg_graph.vectors.disc_columns import disc_parts
 from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import POLAR
 
-# benchmarks.matcher_settings compares values of the constants here, and in the layout and kernel.
-_FEATURE_POWER = 1.4
-_FEATURES = 16
+_FEATURE_POWER = 0.85
 _SLICES = 72
 _ROWS_PER_TASK = 1_024
 # λ starts here, and rises if the rank correlation of word and point degrees is below its target.
-_DEGREE_WEIGHT = 0.003
+_DEGREE_WEIGHT = 0.013
 # In units of b's largest variance. Order first appears near 1.
 _HOT, _COLD = 1.1, 0.2
 # Among more discs than this the first counts for little, and need only be a fair map.
@@ -54,18 +52,28 @@ _FEW_DISCS = 16
 
 
 class _Effort(NamedTuple):
-    steps: int
-    rounds: int
-    cells: int
-    block: int
+    """The defaults suit a target of two dimensions.
+
+    There one slow cooling scored worse than a quick one, but a quick one sometimes splits a topic,
+    and the objective shows when.
+    """
+
+    coolings: int = 3
+    steps: int = 50
+    rounds: int = 6
+    features: int = 32
+    cells: int = 192
+    block: int = 512
 
 
-# In two dimensions a quick cooling often splits a topic.
-_IN_A_PLANE = _Effort(steps=150, rounds=6, cells=192, block=512)
-_BRIEF = _Effort(steps=30, rounds=4, cells=192, block=512)
-# With more dimensions topics can pass each other. But it takes more cells to cover the space, and
-# more offers until a word meets a point near the one it wants.
-_IN_A_BALL = _Effort(steps=50, rounds=12, cells=768, block=1_200)
+def _effort(space_dim: int, brief: bool) -> _Effort:
+    if brief:
+        return _Effort(coolings=1, steps=30, rounds=4)
+    if space_dim == 2:
+        return _Effort()
+    # With more dimensions topics can pass each other, so one cooling does. But it takes more cells
+    # to cover the space, and more offers until a word meets a point near the one it wants.
+    return _Effort(coolings=1, rounds=12, features=max(32, 6 * space_dim), cells=768, block=1_200)
 
 
 def align_discs(
@@ -127,13 +135,11 @@ def align(
     start from their `bearings`, and then nothing is cooled. A word that `is_held` seeks only its
     bearing, as hard as its neighbours agree.
     """
-    is_plane = space_dim == 2
-    steps, rounds, cell_count, block = _BRIEF if brief else _IN_A_PLANE if is_plane else _IN_A_BALL
-    steps *= bearings is None
+    starts, steps, rounds, feature_count, cell_count, block = _effort(space_dim, brief)
+    starts *= bearings is None
     words, size, target_degrees = len(vectors), len(target), target.degrees()
     with one_blas_thread():
-        count = _FEATURES if is_plane else max(32, 6 * space_dim)
-        point_directions = _point_directions(target, count)
+        point_directions = _point_directions(target, feature_count)
         if bearings is not None:
             assert isinstance(target, HyperbolicGraph)
             bearings = _among_points(bearings, points_of(target).theta)
@@ -143,16 +149,17 @@ def align(
             point_directions = np.hstack([point_directions, exact[0]]) / 2**0.5
             start = np.hstack([start, exact[1]]) / 2**0.5
         features = np.column_stack([point_directions, _standard_log(target_degrees)])
-        with progress.stage("Aligning words with points", steps + rounds) as advance:
+        with progress.stage("Aligning words with points", starts * steps + rounds) as advance:
             # Each spare point goes to a word that pulls on nothing and wants nothing.
             kernel = similarity_kernel(vectors, degrees).copy()
             kernel.resize((size, size))
             pull = threaded_product(kernel)
             hubs = np.pad(_DEGREE_WEIGHT * _standard_log(degrees), (0, size - words))
             if bearings is None:
-                field = 0.01 * random.standard_normal((size, features.shape[1]), np.float32)
-                field[:, -1] = hubs
-                _cool(field, pull, *_cells(features, cell_count, random), steps, advance)
+                fields = 0.01 * random.standard_normal((starts, *features.shape), np.float32)
+                fields[:, :, -1] = hubs
+                cells = _cells(features, cell_count, random)
+                field = max(fields, key=lambda each: _cool(each, pull, *cells, steps, advance))
             else:
                 first = np.pad(start, ((0, size - words), (0, 0)))
                 field = np.column_stack([pull(first), hubs])
@@ -193,7 +200,7 @@ def _directions_at(bearings: Floats, disc: HyperbolicGraph) -> Floats:
     """The mean b of the points round each bearing."""
     theta = points_of(disc).theta
     order = np.argsort(theta, kind="stable")
-    by_angle = _point_directions(disc, _FEATURES)[order]
+    by_angle = _point_directions(disc, _Effort().features)[order]
     means = ndimage.uniform_filter1d(by_angle, len(disc) // _SLICES | 1, axis=0, mode="wrap")
     return unit_rows(means[np.searchsorted(theta[order], bearings) % len(disc)])
 
@@ -231,8 +238,11 @@ def _cool(
     sizes: Floats,
     steps: int,
     advance: progress.Advance,
-) -> None:
-    """Give word i a share ∝ exp(value/T) of each cell, update the field, lower T, and repeat."""
+) -> float:
+    """Give word i a share ∝ exp(value/T) of each cell, update the field, lower T, and repeat.
+
+    Returns the similarity term of the objective.
+    """
     parts = [slice(*span) for span in spans(len(field), _ROWS_PER_TASK)]
     similar = np.ascontiguousarray(centres[:, :-1])
     unit = float(np.max(sizes @ np.square(similar)) / len(field)) or 1.0
@@ -259,6 +269,7 @@ def _cool(
         means *= max(1, 0.003 / (means.std() or 1))
         field[:, :-1] = pull(means)
         advance(1)
+    return float(np.sum(field[:, :-1] * means, dtype=np.float64)) / 2
 
 
 def _trade(

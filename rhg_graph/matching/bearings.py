@@ -83,23 +83,21 @@ def _waves(angles: Floats, weights: Floats) -> Floats:
 
 def _cool(pull: Product, means: Floats, temperatures: Floats) -> Floats:
     """Spread each word over the circle's cells ever more narrowly, given the others' waves."""
-    angles = np.arange(_CELLS) * 2 * np.pi / _CELLS
+    size, angles = len(means), np.arange(_CELLS) * 2 * np.pi / _CELLS
     cells, offsets = _waves(angles, _HARMONICS), np.zeros(_CELLS, np.float32)
     for temperature in (temperatures / 2).astype(np.float32):
-        # A row a cell, since NumPy is slow to reduce short rows.
-        shares = cells / temperature @ pull(means).T
-        shares += offsets[:, None]
-        shares -= shares.max(axis=0)
+        shares = pull(means) @ (cells.T / temperature) + offsets
+        shares -= shares.max(axis=1, keepdims=True)
         # Denormal numbers are a hundred times slower.
         np.exp(np.maximum(shares, -50, out=shares), out=shares)
-        shares /= shares.sum(axis=0)
+        shares /= shares.sum(axis=1, keepdims=True)
         # One Sinkhorn step: crowded cells become less attractive.
-        loads = shares.mean(axis=1)
-        offsets -= np.log(_CELLS * loads)
-        means = shares.T @ cells - loads @ cells
+        offsets += np.log(size / _CELLS / shares.sum(axis=0))
+        means = shares @ cells
+        means -= means.mean(axis=0)
         # While it is too hot for order, keep the seed of it from fading away.
         means *= max(1, 0.003 / (means.std() or 1))
-    return _evenly_spaced(np.arctan2(np.sin(angles) @ shares, np.cos(angles) @ shares))
+    return _evenly_spaced(np.arctan2(shares @ np.sin(angles), shares @ np.cos(angles)))
 
 
 def _evenly_spaced(angles: Floats) -> Floats:

@@ -19,8 +19,6 @@ from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import DEFAULT_DIM
 
 _RANK = 320
-_EVENING = 0.25
-_NEIGHBOUR_POWER = 0.75
 # Only the span of the leading vectors matters, so the last ones need not be sharp.
 _TOLERANCE = 0.1
 
@@ -49,20 +47,25 @@ def ppmi_guide(graph: WordGraph) -> Guide:
     """The leading eigenpairs of the evened-out PPMI matrix.
 
     Eigenvectors with λ > 0 make words alike that share neighbours and also meet, as adding word
-    and context vectors does (Levy, Goldberg and Dagan 2015). Only those are kept. Cosines come from
-    U·√Λ, and neighbours from a higher power, since one disc has no room for the finer distinctions.
+    and context vectors does (Levy, Goldberg and Dagan 2015). Those with λ < 0 make words alike that
+    stand in for each other and do not meet. Neighbours come from a flat spectrum with the negative
+    part halved, and cosines from U·√Λ of the positive part.
     """
     if graph.edge_count and graph.pmi.max() <= 0:
         progress.note("No edge has a positive weight, so all edges count alike.")
     matrix = graph.adjacency(trusted_weights(graph))
     # Without this, the few rows with many large entries would take most of the dimensions.
-    scale = np.maximum(matrix.power(2).sum(axis=1), 1e-30) ** -_EVENING
+    scale = np.maximum(matrix.power(2).sum(axis=1), 1e-30) ** -0.25
     matrix.data *= scale[matrix.indices] * scale.repeat(np.diff(matrix.indptr))
     values, vectors = eigenpairs(matrix, _RANK, tolerance=_TOLERANCE)
+    flattened = np.abs(values) ** 0.25
+    flattened[values < 0] *= 0.5**0.5
     positive = values > 0
     positive[0] = True  # A graph without edges still gets a column, of zeros.
-    vectors, values = vectors[:, positive], np.abs(values[positive])
-    return Guide(directions(vectors * values**_NEIGHBOUR_POWER), directions(vectors * values**0.5))
+    return Guide(
+        directions(vectors * flattened),
+        directions(vectors[:, positive] * np.abs(values[positive]) ** 0.5),
+    )
 
 
 @reusable

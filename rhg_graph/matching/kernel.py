@@ -8,9 +8,6 @@ from rhg_graph.core.reuse import reusable
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 
 _NEIGHBOURS = 100
-_COSINE_POWER = 2
-_CLIQUE_DAMPING = 0.5
-_HUB_DAMPING = 0.25
 _ANCHORS = 8_192
 _SEARCHES_PER_TASK = 512
 
@@ -21,7 +18,7 @@ def anchors_of(degrees: Integers) -> Integers:
 
 @reusable
 def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
-    """Powers of the cosines between each word's unit vector and its nearest; rows sum to about 1.
+    """Squared cosines between each word's unit vector and its nearest; rows sum to about 1.
 
     Neighbours are sought among the anchors, the words of highest degree, so the cost is linear in
     the words. Anchors pull on each other both ways; the other words only follow.
@@ -37,7 +34,7 @@ def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
         own = np.flatnonzero((anchors >= start) & (anchors < stop))
         cosines[anchors[own] - start, own] = 0
         best = np.argpartition(cosines, -count, axis=1)[:, -count:]
-        weights = np.maximum(np.take_along_axis(cosines, best, axis=1), 0) ** _COSINE_POWER
+        weights = np.maximum(np.take_along_axis(cosines, best, axis=1), 0) ** 2
         rows = (weights.ravel(), anchors[best].ravel(), np.arange(len(best) + 1) * count)
         return sparse.csr_array(rows, shape=(len(best), size))
 
@@ -48,7 +45,7 @@ def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
     is_anchor[anchors] = 1
     kernel = kernel + (sparse.diags_array(is_anchor) @ kernel).T
     # Tight cliques, such as the months, count for less, and so do hubs, which suit any sector.
-    damping = np.maximum(kernel.sum(axis=1), 1e-12) ** -_CLIQUE_DAMPING
-    damping /= np.maximum(degrees, max(1, degrees[anchors].min())) ** _HUB_DAMPING
+    damping = np.maximum(kernel.sum(axis=1), 1e-12) ** -0.25
+    damping /= np.sqrt(np.maximum(degrees, max(1, degrees[anchors].min())))
     kernel = sparse.diags_array(damping) @ kernel @ sparse.diags_array(damping)
     return sparse.csr_array(kernel / (kernel.sum(axis=1)[anchors].mean() or 1), dtype=np.float32)
