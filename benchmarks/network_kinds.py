@@ -23,7 +23,9 @@ from rhg_graph.hyperbolic.geometry import distances
 from rhg_graph.prediction.links import score_prediction
 
 TINY_RUNS = [
-    *(f"{job} network.tsv --seeds 1" for job in ("sides", "direction", "growth")),
+    "sides network.tsv --seeds 1",
+    "direction network.tsv --seeds 1",
+    "growth network.tsv --seeds 1",
     "weights sample-network --seeds 1",
     "groups 40 --seeds 1",
     "time 200 --seeds 1",
