@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
-from rhg_graph.core.arrays import Integers
+from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import Graph, NeighbourGraph, digest_of
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
@@ -167,13 +167,15 @@ def _fit_new_stored(graph: StoredGraph, changed: list[str], asked: FitOptions) -
     with graph.reading("fit"), progress.stage("Reading the graph and its coordinates"):
         sizes, source = graph.warn_if_edited("load"), read_graph(graph)
         words, points = _placed(graph)
-        ball = as_word_vectors(graph, graph.run("read/vectors", property="poincare"), "fit")
+        placed: Points | Floats = points
+        if not options.algorithm.is_model:
+            rows = graph.run("read/vectors", property="poincare")
+            placed = as_word_vectors(graph, rows, "fit").matrix
     known = set(words)
     [new] = np.nonzero([word not in known for word in source.words])
     if isinstance(source, NeighbourGraph):
         result = _beside_nearest(source, points, new, graph.settings_of("fit"))
     else:
-        placed = points if options.algorithm.is_model else ball.matrix
         result = fit_on(source, words, placed, options, new_only=True)
     topics = _topics_with(graph, result, new) if graph.has_topics_of("fit") and len(new) else []
     with progress.stage("Writing the coordinates"):
