@@ -5,7 +5,7 @@ With F the share of edges up to some weight, an edge of length d is heavier with
     σ(level − decay·d − scale·logit F)
 
 Only the order of the weights counts, so their units do not, and ties are as welcome as counts.
-Weights that say nothing of nearness give a decay of 0, and leave the map alone.
+Weights that say nothing of nearness give a small decay, but not 0, since the points fit some noise.
 """
 
 import numpy as np
