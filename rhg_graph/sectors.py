@@ -164,7 +164,8 @@ def name_sectors(graph: Graph, theta: Floats, starts: Sequence[float] | Floats) 
     order = order[graph.degrees()[order] > 0]
     labels: list[Any] = graph.labels or graph.words
     # Labels that most nodes share are classes, which would give several sectors one name.
-    labels = labels if len(set(labels)) > len(graph) / 2 else graph.words
+    given = [label for label in labels if label]
+    labels = labels if len(set(given)) > len(given) / 2 else graph.words
     topics: list[Topic] = []
     for number, start in enumerate(starts):
         held, stop = order[sector[order] == number], starts[(number + 1) % len(starts)]

@@ -109,3 +109,9 @@ def test_labels_that_are_classes_name_no_sector():
     assert set(graph.labels) == {"member"}
     found = name_sectors(graph, np.linspace(0, 6, len(graph)), [0, 3])
     assert all(set(topic.name.split(", ")) < set(topic.words) for topic in found)
+
+
+def test_labels_name_a_topic_even_if_most_nodes_have_none():
+    star = word_graph_of(nx.star_graph(9))
+    star = replace(star, labels=["hub", *[None] * 9])
+    assert "hub" in rg.topics(rg.fit(star, epochs=2), count=1).name[0].split(", ")
