@@ -7,6 +7,7 @@ long as its words keep half of that excess. A broad topic is thinner than that t
 is then undone if the words on its two sides are joined nearly as often as those within each.
 
 A network has γ = 1. Its map is fitted to these very edges, so ρ is high even within an even group.
+Any network has cuts of some modularity, so they stand only if chance does not explain them.
 """
 
 from collections.abc import Sequence
@@ -16,10 +17,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, WordGraph, strengths, trusted_weights
+from rhg_graph.core.graphs import Graph, WordGraph, strengths, trusted_weights, undirected
 from rhg_graph.core.kinds import NETWORK
+from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
+from rhg_graph.evaluation.communities import has_communities
 from rhg_graph.fitting.links import transitive_closure
 
 # More names than this do not fit round a rim, unless they are asked for.
@@ -70,16 +74,15 @@ def sector_of(theta: Floats, starts: Sequence[float] | Floats) -> Integers:
     return (np.searchsorted(starts, theta % (2 * np.pi), side="right") - 1) % len(starts)
 
 
-def find_cuts(graph: Graph, theta: Floats, count: int | None) -> Floats:
+def find_cuts(graph: Graph, theta: Floats, count: int | None, seed: int = 0) -> Floats:
     """Where each sector starts, in ascending order."""
     [linked] = np.nonzero(graph.degrees())
     if not len(linked):
         raise InputError("The graph has no edges, so it has no topics. Use one that has some.")
-    theta = theta[linked] % (2 * np.pi)
-    angles, rank = np.unique(theta, return_inverse=True)
+    angles, rank = np.unique(theta[linked] % (2 * np.pi), return_inverse=True)
     slices = min(_SLICES, len(angles))
     slice_of = rank * slices // len(angles)
-    members = sparse.csr_array((np.ones(len(theta)), (slice_of, np.arange(len(theta)))))
+    members = sparse.csr_array((np.ones(len(linked)), (slice_of, np.arange(len(linked)))))
     links = _links(graph)[linked][:, linked].astype(np.float64)
     between = (members @ links @ members.T).toarray()
     between /= between.sum() or 1
@@ -99,7 +102,16 @@ def find_cuts(graph: Graph, theta: Floats, count: int | None) -> Floats:
         cuts = _best(gains, [min(count, slices)], places)
     firsts = np.searchsorted(np.arange(len(angles)) * slices // len(angles), cuts)
     gaps = (angles[firsts] - angles[firsts - 1]) % (2 * np.pi)
-    return np.sort((angles[firsts] - gaps / 2) % (2 * np.pi))
+    starts = np.sort((angles[firsts] - gaps / 2) % (2 * np.pi))
+    is_tested = count is None and len(starts) > 1 and graph.kind is NETWORK
+    if is_tested and not has_communities(undirected(graph), sector_of(theta, starts), seed):
+        note_one_topic("Shuffled copies of this network divide about as well as it does")
+        return starts[:1]
+    return starts
+
+
+def note_one_topic(cause: str) -> None:
+    progress.note(f"{cause}, so it is left as one topic. {argument('count')} divides it anyway.")
 
 
 def _where_words_change(between: Floats, chance: Floats, cuts: Integers) -> Integers:

@@ -115,3 +115,42 @@ def test_labels_name_a_topic_even_if_most_nodes_have_none():
     star = word_graph_of(nx.star_graph(9))
     star = replace(star, labels=["hub", *[None] * 9])
     assert "hub" in rg.topics(rg.fit(star, epochs=2), count=1).name[0].split(", ")
+
+
+def with_random_weights(network):
+    weights = np.random.default_rng(0).random(len(network.edges))
+    return word_graph_of(network, weights=weights)
+
+
+@pytest.mark.filterwarnings("ignore:The temperature reached")
+@pytest.mark.parametrize(
+    "graph",
+    [
+        word_graph_of(nx.gnm_random_graph(150, 450, seed=0)),
+        word_graph_of(nx.random_reference(nx.karate_club_graph(), 5, seed=0)),
+        rg.from_edges(nx.gnm_random_graph(80, 400, seed=0, directed=True), keep_direction=True),
+        with_random_weights(nx.complete_graph(50)),
+    ],
+    ids=["random", "rewired", "directed", "weights"],
+)
+def test_a_network_of_chance_is_one_topic_unless_a_count_is_asked(graph):
+    found = rg.fit(graph, epochs=8)
+    [words] = rg.topics(found).words
+    assert len(words) == np.count_nonzero(graph.degrees())
+    assert len(rg.topics(found, count=3)) == 3
+
+
+@pytest.mark.filterwarnings("ignore:The temperature reached")
+@pytest.mark.parametrize(
+    "network",
+    [
+        nx.karate_club_graph(),
+        nx.florentine_families_graph(),
+        nx.davis_southern_women_graph(),
+        nx.random_labeled_tree(80, seed=0),
+        nx.disjoint_union_all(nx.gnm_random_graph(100, 170, seed=seed) for seed in (0, 1)),
+    ],
+    ids=["club", "tiny", "two-sided", "tree", "two pieces"],
+)
+def test_small_and_sparse_networks_keep_their_topics(network):
+    assert len(rg.topics(rg.fit(rg.from_edges(network), epochs=8))) > 1

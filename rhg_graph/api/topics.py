@@ -37,7 +37,7 @@ def topics(
 
     Args:
         result: A map in two dimensions.
-        count: How many topics. Default: as many as the map shows.
+        count: How many topics. Default: those that the map shows, or one if they are only chance.
         like: Another map of words or of a network, whose sectors to take.
         rename: New names, by a topic's name or its number from 1. Topics of one name are merged.
         by: A field. The rows are then each `topic`'s `share` of the documents that have each
@@ -79,6 +79,8 @@ def topics_stored(
             typed = {str(name).strip() for name in rename.values()}
             own = [x.name for x in named if x.name in {*own, *typed} or x.name not in before]
         rows = _rows(found, named, by, output)
+    if len(found.topics) == 1 and not rename:
+        progress.note(f"This map is stored as one topic. {argument('count')} divides it.")
     if rename or not found.topics:
         store_topics(graph, step, named, own if found.topics or rename else None)
     return rows

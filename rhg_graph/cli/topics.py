@@ -70,7 +70,7 @@ def print_topics(found: list[dict[str, Any]]) -> None:
         # Where the name is made of labels, the words are only ids.
         are_key_words = topic["words"] != topic.get("members", topic["words"])
         more = more if are_key_words or named[0] in topic["words"] else []
-        sector = f"{_degrees(topic['start'])}–{_degrees(topic['stop'])}"
+        sector = f"{_degrees(topic['start'])}–{_degrees(topic['stop'])}" if found[1:] else "all"
         rows.append(
             [number, topic["name"], " ".join(more), f"{topic['size']:,}" if has_sizes else sector]
         )

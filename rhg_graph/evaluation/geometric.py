@@ -27,9 +27,18 @@ _FEWEST_COPIES, _MOST_COPIES = 4, 20
 _EDGES_IN_ALL = 40_000
 
 
+def copies_for(edges: int) -> int:
+    """A small network gets more copies, since they are cheap and vary more."""
+    return int(np.clip(_EDGES_IN_ALL // edges, _FEWEST_COPIES, _MOST_COPIES))
+
+
+def chance_of(lead: float, spread: float, copies: int, least_error: float) -> float:
+    """That of one more copy's leading the mean of the others by so much, by Student's t."""
+    return float(stdtr(copies - 1, -lead / max(spread * np.sqrt(1 + 1 / copies), least_error)))
+
+
 def compare_with_rewired(graph: WordGraph, *, copies: int | None, seed: int) -> dict[str, Any]:
-    """By default a small network gets more `copies`, since they are cheap and vary more."""
-    copies = copies or int(np.clip(_EDGES_IN_ALL // graph.edge_count, _FEWEST_COPIES, _MOST_COPIES))
+    copies = copies or copies_for(graph.edge_count)
     own, *streams = np.random.default_rng(seed).spawn(1 + copies)
     with progress.stage("Mapping the network and its rewired copies", 1 + copies) as advance:
         network, others = _figures(without_weights(graph), own, seed), []
@@ -40,9 +49,7 @@ def compare_with_rewired(graph: WordGraph, *, copies: int | None, seed: int) -> 
     evidence = [_evidence(key, network[key], [each[key] for each in others]) for key in _EVIDENCE]
     loss, usual, spread = (evidence[0][key] for key in ("network", "rewired", "spread"))
     gain = 1 - loss / usual if usual > _NO_LOSS else 0.0
-    # Student's t for one more draw from the copies' distribution.
-    error = max(spread * np.sqrt(1 + 1 / copies), _NO_LOSS)
-    p_value = float(stdtr(copies - 1, (loss - usual) / error))
+    p_value = chance_of(usual - loss, spread, copies, _NO_LOSS)
     return {
         "geometric": p_value < SIGNIFICANCE and gain >= LEAST_GAIN,
         "gain": gain,

@@ -23,15 +23,14 @@ from rhg_graph.sectors import Topic, find_cuts, name_sectors
 def find_topics(found: Map, count: int | None = None, starts: Sequence[float] = ()) -> list[Topic]:
     """`starts` are those of sectors that are known already."""
     graph = found.links if found.graph.kind is NETWORK else found.graph
-    theta = angles_of(found.places)
+    theta, seed = angles_of(found.places), found.settings.get("seed", 0)
     if count is not None:
         most = limits.MAX_CLUSTERS if graph.kind.has_vectors else limits.MAX_TOPICS
         count = limits.check_integer(argument("count"), count, 1, most)
     with progress.stage("Finding the topics"):
         if isinstance(graph, NeighbourGraph):
-            clusters = find_clusters(graph, count, found.settings.get("seed", 0))
-            return [*described(graph, theta, *clusters)]
-        return name_sectors(graph, theta, starts or find_cuts(graph, theta, count).tolist())
+            return [*described(graph, theta, *find_clusters(graph, count, seed))]
+        return name_sectors(graph, theta, starts or find_cuts(graph, theta, count, seed).tolist())
 
 
 def filled_in(found: Map, sectors: Sequence[Topic]) -> list[Topic]:

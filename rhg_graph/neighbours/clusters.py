@@ -9,11 +9,13 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from graspologic_native import leiden_csr
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import NeighbourGraph
+from rhg_graph.evaluation.communities import communities
+from rhg_graph.neighbours.cloud import has_groups
+from rhg_graph.sectors import note_one_topic
 from rhg_graph.vectors.neighbours import unit_rows
 
 NONE = -1
@@ -26,12 +28,16 @@ _MOST_PARTS, _LEAST_PART = 8, 10
 def find_clusters(graph: NeighbourGraph, count: int | None, seed: int) -> tuple[Integers, Integers]:
     """Each node's group, and its part of that group; both NONE if it has no edge.
 
-    Copies follow their original, and have no say.
+    Copies follow their original, and have no say. One cloud is not divided unasked.
     """
     links = graph.shares()
     [nodes] = np.nonzero(links.sum(axis=1))
     links, vectors = links[nodes][:, nodes], unit_rows(graph.vectors[nodes])
     groups, parts = np.full((2, len(graph)), NONE)
+    if count is None and not has_groups(graph, seed):
+        note_one_topic(f"This set of {graph.kind.name} divides no better than one random cloud")
+        groups[nodes] = parts[nodes] = 0
+        return groups[graph.originals], parts[graph.originals]
     averaged = _averaged(vectors, links, _STEPS)
     found = _k_means(averaged, count or _communities(links, seed), seed, _STARTS)
     if count is None and graph.documents:
@@ -93,9 +99,7 @@ def _averaged(vectors: Floats, links: sparse.csr_array, steps: int) -> Floats:
 def _communities(links: sparse.csr_array, seed: int) -> int:
     if not links.nnz:
         return 1
-    arrays = links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data.astype(float)
-    _, found = leiden_csr(*arrays, links.shape[0], seed=seed)
-    return max(1, int((np.bincount(list(found.values())) >= _LEAST_PART / 2).sum()))
+    return max(1, int((communities(links, seed)[1] >= _LEAST_PART / 2).sum()))
 
 
 def _k_means(vectors: Floats, count: int, seed: int, starts: int) -> Integers:

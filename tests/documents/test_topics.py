@@ -121,3 +121,15 @@ def test_many_numbers_fall_into_bands_and_seasons_are_no_dates(tmp_path):
     values = list(dict.fromkeys(rg.topics(found, by="year").value))
     assert (values[0], values[-2:]) == ("950–956", ["1013–1019", "unknown"])
     assert rg.topics(found, by="season", output=tmp_path / "a.svg").value[0] == "2015-16"
+
+
+@pytest.mark.parametrize("scales", [np.ones(24), 1 / np.arange(1, 25), np.ones(3)])
+def test_one_cloud_is_one_topic_and_two_are_divided(scales):
+    cloud = np.random.default_rng(0).standard_normal((200, len(scales))) * scales
+    found = rg.fit(rg.from_vectors(cloud), epochs=2)
+    [row] = rg.topics(found).itertuples()
+    assert (row.size, row.subtopics) == (200, [])
+    assert len(rg.topics(found, count=3)) == 3
+    cloud[:120, 1] += 3
+    cloud[120:, 1] -= 3
+    assert len(rg.topics(rg.fit(rg.from_vectors(cloud), epochs=2))) > 1
