@@ -33,6 +33,11 @@ _SPELLINGS = {
     for decimal, group in (".,", ",.")
 }
 _WHOLE = re.compile(r"-?(0|[1-9]\d{0,30})(\.0+)?|-?\d(\.\d{15,})?e\+(0\d|1[0-4])")
+_CURRENCY = "[A-Z]{0,3}[$¢-¥\u20a0-\u20c0]"
+_WITH_UNIT = re.compile(
+    rf"(?P<sign>[+\-−]?)(?:(?P<before>{_CURRENCY}|[A-Z]{{3}}(?=\s))\s?)?"
+    rf"(?P<number>[+\-−]?[.,]?\d(?:.*\d)?)\s?(?P<after>{_CURRENCY}|%|[^\W\d_]*)"
+)
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _MOMENT = re.compile(
     r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([APap])[Mm])?\S*(?: \S+)?)?"
@@ -118,6 +123,17 @@ def _date(order: str, text: str) -> str | None:
     return None
 
 
+def _split_unit(text: str) -> tuple[str, str]:
+    """
+    >>> _split_unit("-$1,200"), _split_unit("7 kg"), _split_unit("(7)")
+    (('-1,200', '$'), ('7', 'kg'), ('(7)', ''))
+    """
+    found = _WITH_UNIT.fullmatch(text)
+    if not found or not readings(number := found["sign"] + found["number"]):
+        return text, ""
+    return number, (found["before"] or "") + found["after"]
+
+
 # Each gives a cell's value, or None if the cell is not of that type.
 TYPES: dict[str, Callable[[str], Any]] = {
     TRUTH: lambda text: {"true": True, "false": False}.get(text.lower()),
@@ -140,8 +156,27 @@ def readings(text: str) -> dict[str, float]:
 
 def is_mostly(kinds: Iterable[str], cells: Sequence[Any]) -> bool:
     """Whether one of the types explains most of the filled cells, so that a faulty one is named."""
+    return any(_explains_most(TYPES[kind], cells) for kind in kinds)
+
+
+def are_amounts(cells: Sequence[Any]) -> bool:
+    """Whether most are numbers, money or percentages. `3b` may be a name, and is none."""
+
+    def amount(text: str) -> dict[str, float] | None:
+        number, unit = _split_unit(text)
+        return (re.fullmatch(f"{_CURRENCY}|%|", unit) and readings(number)) or None
+
+    return _explains_most(amount, cells)
+
+
+def have_digits(cells: Sequence[Any]) -> bool:
+    """Whether most have some, and are no dates."""
+    return _explains_most(re.compile(r"\d").search, cells) and not is_mostly(DATES, cells)
+
+
+def _explains_most(read: Callable[[str], Any], cells: Sequence[Any]) -> bool:
     filled = [text for text in map(text_of, cells) if text.lower() not in MISSING]
-    return any(2 * sum(TYPES[kind](x) is not None for x in filled) > len(filled) for kind in kinds)
+    return 2 * sum(read(text) is not None for text in filled) > len(filled)
 
 
 def column_readings(
@@ -200,6 +235,30 @@ def parse_numbers(
     if unsure := doubt(found):
         raise InputError(f"{place(texts.index(unsure[0]))}: {unsure[1]}")
     return np.fromiter(map(next(iter(found.values())).get, texts), np.float64, len(texts))
+
+
+def parse_weights(
+    cells: Sequence[Any], place: Callable[[int], str], separator: str | None = None
+) -> Floats:
+    """As `parse_numbers`, but they may all have one unit. A currency's sign may be left off.
+
+    >>> parse_weights(["$10", "$1,200.50", "3"], str).tolist()
+    [10.0, 1200.5, 3.0]
+    """
+    with suppress(InputError):
+        return parse_numbers(cells, place, separator)
+    texts = list(map(text_of, cells))
+    numbers, units = zip(*map(_split_unit, texts), strict=True)
+    first = next((row for row, unit in enumerate(units) if unit), 0)
+    allowed = units[first], "" if re.fullmatch(_CURRENCY, units[first]) else None
+    for row, unit in enumerate(units):
+        if unit not in allowed and any(readings(numbers[row]).values()):
+            odd, other = (row, first) if unit else (first, row)
+            raise InputError(
+                f"{place(odd)}: {shown(texts[odd])} is not a number in the same unit as "
+                f"{shown(texts[other])}. Write them alike."
+            )
+    return parse_numbers(numbers, place, separator)
 
 
 def typed(texts: Sequence[str], separator: str | None = None) -> list[Any]:

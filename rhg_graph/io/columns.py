@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import DATES, NUMBERS, is_mostly, readings
+from rhg_graph.io.cells import DATES, are_amounts, have_digits, is_mostly, readings
 from rhg_graph.io.tables import Table
 
 SIDES = "left", "right"
@@ -118,7 +118,7 @@ def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
     if len(titles) < 2 + rated:
         need = "two words and a rating" if rated else "two names"
         raise InputError(f"{table.place(0)}: expected {need} on each row. {table.start()}")
-    numeric = [is_mostly(NUMBERS, table.sample(at)) for at in range(len(titles))]
+    numeric = [are_amounts(table.sample(at)) for at in range(len(titles))]
     titled = [at for at, title in enumerate(titles) if title]
     # No titles, or the numbers that pandas gives in their place, perhaps after its index.
     if [titles[at] for at in titled] == list(map(str, range(len(titled)))):
@@ -127,6 +127,11 @@ def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
     if titles[1:] == table.sample(0)[:99]:
         raise InputError(f"{table.origin} is an adjacency matrix. Save it as edges, or as GraphML.")
     weights = weight_columns(titles, numeric)
+    if not weights and titled[2:]:
+        # Such as `3 kg` or `(12)`, which are then read, or else refused aloud.
+        ends = {at for pair in pairs_among(titles) or [titled[:2]] for at in pair}
+        loose = [at not in ends and have_digits(table.sample(at)) for at in range(len(titles))]
+        weights = weight_columns(titles, loose)
     free = [at for at in titled if not _ASIDE.fullmatch(title_key(titles[at]))]
     free = [at for at in free if not is_mostly(DATES, table.sample(at))] if titled[2:] else titled
     free = [at for at in free if at not in weights]
@@ -208,15 +213,18 @@ def _is_mean(table: Table, columns: list[int]) -> bool:
 
 
 def _unclear(table: Table, what: str, choices: Iterable[Sequence[int]]) -> InputError:
+    return InputError(
+        f"{table.origin}: it is unclear {what}. {table.start()} Choose them, as in "
+        f"{' or '.join(columns_flag(table, choice) for choice in choices)}."
+    )
+
+
+def columns_flag(table: Table, choice: Sequence[int]) -> str:
     titles = table.titles or []
     # A title can stand in the flag if it is no number, and is found again by it.
     named = {at: x for at, x in enumerate(titles) if re.fullmatch(r"\D[^,]*", x)}
     named = {at: x for at, x in named.items() if titles.count(x) == 1}
-    flags = (",".join(named.get(at, str(at + 1)) for at in choice) for choice in choices)
-    return InputError(
-        f"{table.origin}: it is unclear {what}. {table.start()} Choose them, as in "
-        f"{' or '.join(argument('columns', flag) for flag in flags)}."
-    )
+    return argument("columns", ",".join(named.get(at, str(at + 1)) for at in choice))
 
 
 def _position(table: Table, asked: str) -> int:

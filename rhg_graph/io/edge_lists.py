@@ -9,18 +9,20 @@ from typing import IO, Any
 
 import numpy as np
 
+from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import Graph
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import labels_by_key
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import MISSING, names_of, text_of, whole_ids
+from rhg_graph.io.cells import MISSING, names_of, parse_weights, text_of, whole_ids
 from rhg_graph.io.columns import (
     PARENT,
     SIDES,
     Roles,
     are_alike,
     choose_roles,
+    columns_flag,
     pairs_among,
     title_key,
 )
@@ -137,7 +139,7 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
         names=list(codes),
         first=coded[0][first],
         second=coded[1][second],
-        numbers=None if roles.number is None else table.numbers(roles.number),
+        numbers=_numbers(table, roles, purpose),
         place=table.place,
     )
     if prefixes and not purpose.sides:
@@ -145,6 +147,16 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
     if purpose.rated or purpose.bare or purpose.directed or options.bipartite is False:
         return edges
     return sides_by_column(edges, sides, is_expected=bool(purpose.sides))
+
+
+def _numbers(table: Table, roles: Roles, purpose: Purpose) -> Floats | None:
+    try:
+        return None if roles.number is None else table.numbers(roles.number, parse_weights)
+    except InputError as error:
+        if purpose.rated:
+            raise
+        without = f"To load no weights, pass {columns_flag(table, roles[:2])}."
+        raise InputError(f"{error} {without}") from None
 
 
 def _prefixes(

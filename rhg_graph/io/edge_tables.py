@@ -15,7 +15,7 @@ from rhg_graph.core.names import path_text, shown
 from rhg_graph.core.nodes import LABEL, description_of, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
-from rhg_graph.io.cells import names_of, parse_numbers, readings, text_of
+from rhg_graph.io.cells import are_amounts, names_of, parse_weights
 from rhg_graph.io.columns import weight_columns
 from rhg_graph.io.repeats import Merged, merged
 
@@ -94,7 +94,7 @@ def numbered_table(
 
     check_size(origin, len(names), len(first))
     if weights is not None and not (isinstance(weights, np.ndarray) and np.isfinite(weights).all()):
-        weights = parse_numbers(weights, place)
+        weights = parse_weights(weights, place)
     return EdgeTable(
         origin=origin, names=names, first=first, second=second, numbers=weights, place=place
     )
@@ -118,7 +118,7 @@ def network_table(
     samples = {str(key): value for *_, found in edges for key, value in found.items()}
     titles: list[str] = [key for key in ("weight", "pmi") if key in samples]
     if of_file and not titles:
-        numeric = [bool(readings(text_of(value))) for value in samples.values()]
+        numeric = [are_amounts([value]) for value in samples.values()]
         titles = [list(samples)[at] for at in weight_columns(list(samples), numeric)]
     weights = [own.get(titles[0], own.get("pmi", 1)) for *_, own in edges] if titles else None
     names = node_names((node for node, _ in nodes), origin)

@@ -8,7 +8,7 @@ import numpy as np
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import DATES, MISSING, NUMBERS, is_mostly, readings
+from rhg_graph.io.cells import DATES, MISSING, NUMBERS, are_amounts, is_mostly, readings
 from rhg_graph.io.columns import KEYS, LABELS, is_id, pairs_among, title_key, weight_columns
 from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.tables import Table, no_rows
@@ -57,7 +57,7 @@ def stands_above_values(table: Table) -> bool:
     return any(
         re.fullmatch(r"[^\W\d](?!.*\d[.,]\d).*", cell, re.DOTALL)
         and cell.lower() not in MISSING
-        and is_mostly((*NUMBERS, *DATES), table.sample(at, 1))
+        and (are_amounts(table.sample(at, 1)) or is_mostly(DATES, table.sample(at, 1)))
         and not is_mostly(DATES, [cell])
         for at, cell in enumerate(table.row(0)[:100])
     )

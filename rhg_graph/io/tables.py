@@ -133,13 +133,13 @@ class Table:
     def names(self, at: int) -> list[str]:
         return cells.names_of(self.values(at), self.place)
 
-    def numbers(self, at: int) -> Floats:
+    def numbers(self, at: int, parse: Callable[..., Floats] = cells.parse_numbers) -> Floats:
         with suppress(AttributeError, ValueError, TypeError, NotImplementedError):
             plain = np.from_dlpack(self.columns[at].cast("float64").combine_chunks())
             if np.isfinite(plain).all() and self.separator != ";":
                 return plain.astype(np.float64)
         values, codes = self.distinct(at)
-        return cells.parse_numbers(values, self.locate(codes), self.separator)[codes]
+        return parse(values, self.locate(codes), self.separator)[codes]
 
     def typed(self, at: int) -> list[Any]:
         """Text gets the type that the whole column has. Other formats bring their own."""

@@ -92,3 +92,46 @@ def test_one_line_says_how_the_file_was_read(save):
         "1 loop dropped; 1 pair listed both ways and counted once; "
         "undirected, as keep_direction=True is not set; 3 nodes and 1 edge."
     )
+
+
+def paid(tmp_path, amounts, header="from,to,amount\n"):
+    rows = (f'{a},{b},"{amount}"\n' for a, b, amount in zip("aab", "bcc", amounts, strict=True))
+    (path := tmp_path / "paid.csv").write_text(header + "".join(rows), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    "amounts",
+    [
+        ("$10", "$1,200", "$3"),
+        ("$10.00", "$1,200.00", "3"),
+        ("10,00 €", "1.200,00 €", "3,00 €"),
+        ("10", "1,200", "3"),
+        ("10%", "1200 %", "3%"),
+        ("USD 10", "USD 1200", "USD 3"),
+        ("10 kg", "1200 kg", "3 kg"),
+    ],
+)
+def test_weights_in_one_unit_are_read(tmp_path, amounts):
+    assert rg.from_edges(paid(tmp_path, amounts)).pmi.tolist() == [10, 1200, 3]
+
+
+@pytest.mark.parametrize("header", ["payer,payee,amount\n", ""])
+def test_money_needs_no_known_titles(tmp_path, header):
+    assert rg.from_edges(paid(tmp_path, ("$1", "$2", "$3"), header)).pmi.tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("amounts", "cause"),
+    [
+        (("$10", "€12", "$3"), "same unit"),
+        (("10%", "0.2", "3%"), "same unit"),
+        (("1.2k", "3M", "4k"), "same unit"),
+        (("($10)", "($12)", "$3"), "not a number"),
+        (("$1,200", "$3,400", "$5,600"), "may mean"),
+    ],
+)
+def test_weights_in_doubt_are_refused_with_the_way_to_load_none(tmp_path, amounts, cause):
+    with pytest.raises(rg.InputError, match=f"{cause}.*columns='from,to'"):
+        rg.from_edges(path := paid(tmp_path, amounts))
+    assert not rg.from_edges(path, columns="from,to").is_weighted
