@@ -27,8 +27,8 @@ class EdgeTable:
     """Row i holds `names[first[i]]`, `names[second[i]]` and `numbers[i]`; `place(i)` locates it.
 
     `properties` describes some of the names. `directed` is None unless the source says, and
-    `is_hierarchy` that it was exported as one. `first_side` names the first of any two sides.
-    `remarks` say how it was read.
+    `is_hierarchy` and `is_multigraph` that it calls itself one. `first_side` names the first of any
+    two sides. `remarks` say how it was read.
     """
 
     origin: str
@@ -40,6 +40,7 @@ class EdgeTable:
     properties: Mapping[str, Mapping[Any, Any]] = field(default_factory=dict)
     directed: bool | None = None
     is_hierarchy: bool = False
+    is_multigraph: bool = False
     first_side: str | None = None
     remarks: tuple[str, ...] = ()
 
@@ -155,6 +156,9 @@ def graph_from_table(
     order = sorted(range(len(table.names)), key=table.names.__getitem__)
     position = np.argsort(order).astype(np.int32)
     first, second = position[table.first], position[table.second]
+    if table.is_multigraph and table.directed is False:
+        # Each row is an edge of its own, so none is another's mirror.
+        first, second = np.sort([first, second], axis=0)
     numbers = np.ones(len(first)) if table.numbers is None else table.numbers
     edges = merged(first, second, numbers, is_directed=is_directed)
     if not len(rows := edges.rows):

@@ -21,7 +21,7 @@ from rhg_graph.io.formats import ReadOptions
 from rhg_graph.io.opening import read_as, whole_text
 
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|\bgraph\s*\[|(?<!\S)[-+]?(?:\d+[eE][-+]?\d+|NaN|Inf)\b')
-_GML_DIRECTED = re.compile(r'"[^"]*"|#.*|\bdirected\s+(\d)')
+_GML_TRAIT = re.compile(r'"[^"]*"|#.*|\b(directed|multigraph)\s+(\d)')
 _REAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _PAJEK_CELL = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
 
@@ -30,8 +30,10 @@ def read_gml(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     text = whole_text(raw, name, options.encoding, growth=25)
     with read_as(name, "GML"):
         graph = nx.parse_gml(_GML_TOKEN.sub(_for_networkx, text).split("\n"), label=None)
-    declared = next((found[1] for found in _GML_DIRECTED.finditer(text) if found[1]), "0")
-    return _keyed_by_label(name, graph.nodes, list(graph.edges(data=True)), declared != "0")
+    declared = {trait: value != "0" for trait, value in reversed(_GML_TRAIT.findall(text))}
+    edges, is_directed = list(graph.edges(data=True)), declared.get("directed", False)
+    table = _keyed_by_label(name, graph.nodes, edges, is_directed)
+    return replace(table, is_multigraph=declared.get("multigraph", False))
 
 
 def _for_networkx(token: re.Match[str]) -> str:
@@ -168,7 +170,8 @@ def read_links(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
             raise ValueError("its links do not name its nodes by ids of their own")
         id_of = dict(zip(keys, ids, strict=True)) or {end: end for end in ends}
         edges = [(id_of[link.pop("source")], id_of[link.pop("target")], link) for link in links]
-        return network_table(name, list(zip(ids, nodes, strict=True)), edges, data.get("directed"))
+        table = network_table(name, list(zip(ids, nodes, strict=True)), edges, data.get("directed"))
+        return replace(table, is_multigraph=data.get("multigraph") is True)
 
 
 def _keyed_by_label(name: str, nodes: Any, edges: list[Edge], directed: bool) -> EdgeTable:

@@ -248,3 +248,14 @@ def test_a_file_that_unpacks_past_memory_is_refused(read, little_memory, kind):
 def test_so_is_a_header_that_declares_more_nodes_than_fit(read, little_memory):
     with pytest.raises(TooLargeError, match="Holding the nodes"):
         read("a.net", "*Vertices 2000000\n*Edges\n1 2")
+
+
+def test_an_undirected_multigraphs_edges_all_count_whichever_way_they_are_listed(read):
+    nodes = 'node [ id 0 label "a" ] node [ id 1 label "b" ]'
+    edges = "edge [ source 0 target 1 weight 2 ] edge [ source 1 target 0 weight 2 ]"
+    text = f"graph [ multigraph 1 {nodes} {edges} ]"
+    expected = {"a-b": nx.parse_gml(text).size("weight")}
+    assert weights(read("a.gml", text)) == expected
+    links = [{"source": a, "target": b, "weight": 2} for a, b in ("ab", "ba")]
+    data = {"directed": False, "multigraph": True, "nodes": [], "links": links}
+    assert weights(read("a.json", json.dumps(data))) == expected
