@@ -13,7 +13,7 @@ from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
 from rhg_graph.errors import InputError, warn
 from rhg_graph.hyperbolic.geometry import in_tangent_space
-from rhg_graph.io.graph_writers import GRAPH_EXTENSIONS, Network, as_network, write_graph
+from rhg_graph.io.graph_writers import GRAPH_EXTENSIONS, ExportedGraph, as_network, write_graph
 from rhg_graph.io.table_writers import TABLE_EXTENSIONS, write_table
 from rhg_graph.io.vector_writers import VECTOR_EXTENSIONS, write_vectors
 from rhg_graph.io.writing import check_extension
@@ -136,7 +136,7 @@ def _is_of_first_disc(column: str) -> bool:
     return column != "word" and "_" not in column
 
 
-def _network(graph: StoredGraph, what: str, *, with_nodes: bool) -> Network:
+def _network(graph: StoredGraph, what: str, *, with_nodes: bool) -> ExportedGraph:
     if what == "hierarchy":
         if not graph.is_hierarchy:
             raise InputError(f"{graph.name!r} is not a hierarchy. Use {argument('what', 'bpmi')}.")

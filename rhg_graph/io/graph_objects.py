@@ -17,7 +17,7 @@ from rhg_graph.io.edge_tables import (
     numbered_table,
 )
 from rhg_graph.io.formats import ReadOptions
-from rhg_graph.io.graph_writers import Network
+from rhg_graph.io.graph_writers import ExportedGraph
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -49,7 +49,7 @@ def table_from_object(
     return table, kind
 
 
-def to_networkx(network: Network) -> "nx.Graph":
+def to_networkx(network: ExportedGraph) -> "nx.Graph":
     """A Graph or DiGraph with every property, as plain Python values."""
     import networkx as nx
 

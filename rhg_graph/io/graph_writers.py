@@ -32,7 +32,7 @@ _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in '&<>"\t\n\r'}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Network:
+class ExportedGraph:
     """Any graph as it leaves: node ids, the two ends of each edge, and properties of both."""
 
     ids: Sequence[Any]
@@ -59,7 +59,7 @@ class Network:
 
 def as_network(
     graph: Any, *, ids: Sequence[Any] | None = None, nodes: Columns | None = None
-) -> Network:
+) -> ExportedGraph:
     """Nodes are words, or points' numbers, unless `ids` renames them. `nodes` adds properties.
 
     An attribute loses the store's prefix, unless a property of ours has its name.
@@ -79,7 +79,7 @@ def as_network(
     for key, values in (properties_of(graph) if isinstance(graph, NamedNodes) else {}).items():
         name = key.removeprefix(ATTRIBUTE_PREFIX)
         own[key if name in own or name == LABEL else name] = values
-    return Network(
+    return ExportedGraph(
         ids=getattr(graph, "words", range(len(graph))) if ids is None else ids,
         source=ends[0],
         target=ends[1],
@@ -90,7 +90,7 @@ def as_network(
     )
 
 
-def write_graph(network: Network, path: str | Path) -> None:
+def write_graph(network: ExportedGraph, path: str | Path) -> None:
     """GraphML holds everything. A table holds the edges, and so no node without one."""
     if check_extension(path, GRAPH_EXTENSIONS, "a graph") in TABLE_EXTENSIONS:
         write_table(network.edge_table(), path)
@@ -99,7 +99,7 @@ def write_graph(network: Network, path: str | Path) -> None:
         file.writelines(_graphml(network))
 
 
-def _graphml(network: Network) -> Iterator[str]:
+def _graphml(network: ExportedGraph) -> Iterator[str]:
     ids = np.array([_escaped(str(node)) for node in network.ids], object)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'

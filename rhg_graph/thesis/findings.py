@@ -73,7 +73,7 @@ class Tail:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Network:
+class NetworkFigures:
     degrees: Integers
     mean_clustering: float
     transitivity: float
@@ -114,6 +114,6 @@ class Findings:
     extremes: ExtremePairs
     simulations: Simulations
     pmi: PmiComparison
-    networks: dict[str, Network]
+    networks: dict[str, NetworkFigures]
     omissions: dict[str, str]
     balls: dict[int, Ball] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from rhg_graph.core.graphs import UndirectedGraph
 from rhg_graph.evaluation.rewiring import rewired
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.linalg.triangles import clustering
-from rhg_graph.thesis.findings import Network, Tail
+from rhg_graph.thesis.findings import NetworkFigures, Tail
 
 RIVALS = ("lognormal", "exponential")
 _LEAST_NODES = 50
@@ -23,9 +23,9 @@ _STARTS = 60
 _RANGES = {"alpha": [1, None]}
 
 
-def measure(graph: UndirectedGraph, *, with_tail: bool = True) -> Network:
+def measure(graph: UndirectedGraph, *, with_tail: bool = True) -> NetworkFigures:
     triangles, degrees = clustering(graph), graph.degrees()
-    return Network(
+    return NetworkFigures(
         degrees=degrees,
         mean_clustering=triangles.mean,
         transitivity=triangles.transitivity,
@@ -34,7 +34,7 @@ def measure(graph: UndirectedGraph, *, with_tail: bool = True) -> Network:
     )
 
 
-def measure_rewired(graph: UndirectedGraph, *, seed: int) -> Network:
+def measure_rewired(graph: UndirectedGraph, *, seed: int) -> NetworkFigures:
     return measure(rewired(graph, np.random.default_rng(seed)), with_tail=False)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from rhg_graph.evaluation.scores import MeanScore
 from rhg_graph.hyperbolic.model import DiscModel
-from rhg_graph.thesis.findings import Benchmark, Findings, Network, PmiComparison, Tail
+from rhg_graph.thesis.findings import Benchmark, Findings, NetworkFigures, PmiComparison, Tail
 from rhg_graph.thesis.simulations import simulate
 from rhg_graph.thesis.verdicts import all_verdicts, beats, scale_free
 
@@ -24,7 +24,9 @@ def near(value):
 
 
 def network(clustering, tail=TAIL):
-    return Network(degrees=np.ones(50), mean_clustering=clustering, transitivity=0, tail=tail)
+    return NetworkFigures(
+        degrees=np.ones(50), mean_clustering=clustering, transitivity=0, tail=tail
+    )
 
 
 def outcomes(findings):
