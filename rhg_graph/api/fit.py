@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, NeighbourGraph, digest_of
+from rhg_graph.core.graphs import Graph, NeighbourGraph, digest_of, newly_linked
 from rhg_graph.core.points import Points
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -70,11 +70,9 @@ def fit(
     chosen = _like_the_old(stored, asked, asked.changed())
     ball = start.coordinates if isinstance(start, Fit) else in_ball(start.places)
     placed = start.places if chosen.algorithm.is_model else ball
-    # The point of a node without edges was drawn at random, so it goes once the node has some.
     graph = graph_of(graph)
-    linked = {graph.words[node] for node in np.flatnonzero(graph.degrees())}
-    known = zip(start.graph.words, start.graph.degrees(), strict=True)
-    [kept] = np.nonzero([degree or word not in linked for word, degree in known])
+    again = newly_linked(start.graph, graph, has_radii=start.places.radii is not None)
+    [kept] = np.nonzero([word not in again for word in start.graph.words])
     words = [start.graph.words[row] for row in kept]
     return fit_on(graph, words, placed[kept], chosen, new_only=new_only)
 

@@ -5,9 +5,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from rhg_graph.api.graphs import word_graph
 from rhg_graph.api.neighbours import extended, joined, read_neighbours
-from rhg_graph.api.options import STORED_PAIRS, LoadOptions, names_of, with_preset
+from rhg_graph.api.options import LoadOptions, names_of, with_preset
 from rhg_graph.core import limits, progress
 from rhg_graph.core.folders import typed_path
 from rhg_graph.core.graphs import (
@@ -15,6 +17,7 @@ from rhg_graph.core.graphs import (
     Hierarchy,
     NeighbourGraph,
     WordGraph,
+    among,
     check_kind,
     digest_of,
     undirected,
@@ -29,10 +32,10 @@ from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.calibration import disc_for
 from rhg_graph.hyperbolic.model import HyperbolicGraph
 from rhg_graph.hyperbolic.options import DiscOptions
-from rhg_graph.io.additions import KEEP, QUERY, REPLACE, grown
+from rhg_graph.io.additions import Origin, grown, grown_hierarchy
 from rhg_graph.io.document_formats import DOCUMENT_FORMATS
 from rhg_graph.io.edge_tables import graph_from_table
-from rhg_graph.io.formats import FORMATS, ReadOptions, format_by_extension, is_network
+from rhg_graph.io.formats import FORMATS, ReadOptions, StoredPairs, format_by_extension, is_network
 from rhg_graph.io.graph_readers import graph_from
 from rhg_graph.io.opening import read_errors_named, unpacked_name
 from rhg_graph.maps.map import graph_of
@@ -79,7 +82,7 @@ class Request:
         self.options = LoadOptions(**({} if self.add else self.typed))
         self.given = _what_to_load(self.words, self.cypher, self.key)
         if self.stored_pairs is not None:
-            limits.check_choice(argument("stored_pairs"), self.stored_pairs, STORED_PAIRS)
+            limits.check_choice(argument("stored_pairs"), self.stored_pairs, [*StoredPairs])
             if not self.add:
                 raise InputError(f"{argument('stored_pairs')} goes with {argument('add', True)}.")
         if self.preset is not None:
@@ -98,9 +101,8 @@ class Request:
         if self.name is None:
             raise InputError(f"Say which graph to add to, with {argument('name')}.")
         if self.add:
-            return _load_more(
-                open_graph(connection, self.name), self.given, self.typed, self.stored_pairs
-            )
+            rule = StoredPairs(self.stored_pairs) if self.stored_pairs else None
+            return _load_more(open_graph(connection, self.name), self.given, self.typed, rule)
         guard = Guard.ALL.unless(self.discard_annotations)
         leave: dict[str, Any] = {"replace": self.replace, "guard": guard}
         check_free(connection, self.name, **leave)
@@ -141,7 +143,7 @@ def _check_load(name: str | None, given: Loadable, options: LoadOptions) -> str:
 
 
 def _load_more(
-    graph: StoredGraph, given: Loadable, typed: dict[str, Any], stored_pairs: str | None
+    graph: StoredGraph, given: Loadable, typed: dict[str, Any], rule: StoredPairs | None
 ) -> dict[str, Any]:
     is_other = isinstance(given, Graph) and given.kind is not graph.kind
     if is_other or graph.kind is WORDS:
@@ -152,7 +154,7 @@ def _load_more(
     if isinstance(given, OwnGraph) and given.key != graph.settings.get("cypher_key"):
         raise InputError(f"{graph.name!r} was not copied by the key {given.key!r}. Load it again.")
     if graph.kind is NETWORK:
-        words, edges = _more_edges(graph, given, typed, stored_pairs)
+        words, edges = _more_edges(graph, given, typed, rule)
     else:
         words, edges = (_more_terms if graph.is_hierarchy else _more_neighbours)(
             graph, given, typed
@@ -173,11 +175,11 @@ def _more_terms(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> t
     more = _read(graph.connection, given, options, old)
     assert isinstance(more, Hierarchy)
     remember_sources(graph, marks_in(more.settings))
-    return add_to_hierarchy(graph, old, more)
+    return add_to_hierarchy(graph, old, grown_hierarchy(old, more))
 
 
 def _more_edges(
-    graph: StoredGraph, given: Loadable, typed: dict[str, Any], rule: str | None
+    graph: StoredGraph, given: Loadable, typed: dict[str, Any], rule: StoredPairs | None
 ) -> tuple[int, int]:
     like: dict[str, Any] = {}
     like |= {} if isinstance(given, Graph) else {"keep_direction": graph.keeps_direction}
@@ -190,18 +192,19 @@ def _more_edges(
         which = "a directed" if old.is_directed else "an undirected"
         raise InputError(f"{graph.name!r} is {which} network, so what is added must be one too.")
     assert isinstance(old, WordGraph)
-    digests, digest = graph.setting("load_digests", []), digest_of(more)
+    # A table of nodes may add some without edges, and the edges are still the same.
+    digests = digest_of(more), digest_of(among(more, np.flatnonzero(more.degrees())))
+    known = graph.setting("load_digests", [])
     if isinstance(given, OwnGraph):
-        rule = rule or (REPLACE if given.query in queries_of(graph) else QUERY)
-    elif digest in digests and not rule:
-        progress.note("These very edges were loaded before, so their weights do not count again.")
-        rule = KEEP
-    whole = grown(old, more, stored_pairs=rule or "", keeps_sides=options.bipartite is not False)
+        origin = Origin.SAME_QUERY if given.query in queries_of(graph) else Origin.QUERY
+    else:
+        origin = Origin.SAME_FILE if {*digests} & {*known} else Origin.FILE
+    whole = grown(old, more, origin, rule, keeps_sides=options.bipartite is not False)
     remember_sources(graph, marks_in(more.settings))
-    changes: dict[str, Any] = {"load_digests": [*dict.fromkeys([*digests, digest])]}
-    return add_edges(
-        graph, old, whole, **changes, **{"first_side": None} if whole.sides is None else {}
-    )
+    changes: dict[str, Any] = {"load_digests": [*dict.fromkeys([*known, *digests])]}
+    changes |= {"first_side": None} if whole.sides is None else {}
+    changes |= {"weighted": True} if whole.is_weighted else {}
+    return add_edges(graph, old, whole, **changes)
 
 
 def _more_neighbours(graph: StoredGraph, given: Loadable, typed: dict[str, Any]) -> tuple[int, int]:

@@ -17,7 +17,6 @@ from rhg_graph.io.formats import FORMATS, TEXT, ReadOptions
 WRITTEN_BACK = ("vectors", "poincare", "polar", "tangent", "topics")
 EXPORTS = (*WRITTEN_BACK, "assignments", "bpmi", "rhg", "hierarchy", "nodes")
 PLACED_BY = {"assignments": "match", "poincare": "fit"}
-STORED_PAIRS = ("add", "replace")
 PICTURES = (".html", ".png", ".svg")
 SCORED = ("vectors", "poincare", "assignments")
 METRICS = {"cosine": "embed", "hyperbolic": "match", "poincare": "fit"}

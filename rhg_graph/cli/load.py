@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from rhg_graph.api.options import STORED_PAIRS, LoadOptions
+from rhg_graph.api.options import LoadOptions
 from rhg_graph.cli.flags import GRAPHS, OWN_GRAPH, Choices, flags_of, was_typed
 from rhg_graph.cli.options import (
     SOURCES,
@@ -19,6 +19,7 @@ from rhg_graph.cli.options import (
 from rhg_graph.cli.output import print_json, print_line, traits_of
 from rhg_graph.core.kinds import KINDS, Kind
 from rhg_graph.core.spelling import step_call
+from rhg_graph.io.formats import StoredPairs
 
 
 def load(
@@ -40,7 +41,7 @@ def load(
             help="With --add, what becomes of the weights of pairs that are stored already.",
             rich_help_panel=GRAPHS,
         ),
-        Choices(STORED_PAIRS),
+        Choices([each.value for each in StoredPairs]),
     ] = None,
     cypher: Annotated[
         str | None,

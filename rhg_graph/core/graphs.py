@@ -260,16 +260,36 @@ def with_edges(graph: AnyGraph, kept: Any) -> AnyGraph:
     return cast(AnyGraph, graph._with_edges(kept, *(end[kept] for end in graph.ends)))
 
 
+def edges_among(ends: Any, size: int, nodes: Integers) -> tuple[np.ndarray, Integers]:
+    """Which edges join two of `nodes`, and their ends as positions there."""
+    position = np.full(size, -1, np.int32)
+    position[nodes] = np.arange(len(nodes))
+    ends = position[np.asarray(ends)]
+    kept = ends.min(axis=0) >= 0
+    return kept, ends[:, kept]
+
+
 def among(graph: Graph, nodes: Integers) -> Graph:
     """`nodes`, which are in ascending order, and the edges between them."""
-    position = np.full(len(graph), -1, np.int32)
-    position[nodes] = np.arange(len(nodes))
-    ends = position[np.array(graph.ends)]
-    kept = ends.min(axis=0) >= 0
-    part = graph._with_edges(kept, *ends[:, kept])
+    kept, ends = edges_among(graph.ends, len(graph), nodes)
+    part = graph._with_edges(kept, *ends)
     attributes = {name: [each[node] for node in nodes] for name, each in graph.attributes.items()}
     words = [graph.words[node] for node in nodes]
     return replace(part, words=words, labels=None, attributes=attributes)
+
+
+def newly_linked(old: Graph, whole: Graph, *, has_radii: bool) -> set[str]:
+    """The old nodes whose points no longer hold, and which are placed as if they were new.
+
+    The point of a node without edges was drawn at random. In a map that `has_radii` for links out
+    and in, the one for which a node had no link lies at the rim.
+    """
+
+    def linked(graph: Graph) -> set[tuple[str, int]]:
+        ends = enumerate(map(np.unique, graph.ends))
+        return {(graph.words[node], role * has_radii) for role, end in ends for node in end}
+
+    return {word for word, _ in linked(whole) - linked(old)}.intersection(old.words)
 
 
 def undirected(graph: Graph) -> WordGraph:

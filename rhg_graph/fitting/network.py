@@ -8,7 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, NeighbourGraph, WordGraph, strengths, undirected
+from rhg_graph.core.graphs import (
+    Graph,
+    NeighbourGraph,
+    WordGraph,
+    edges_among,
+    strengths,
+    undirected,
+)
 from rhg_graph.core.points import Points
 from rhg_graph.fitting._likelihood_kernels import MAX_RADIUS
 from rhg_graph.fitting.links import kernel_rows
@@ -55,13 +62,10 @@ class Network:
 
     def among(self, nodes: Integers) -> "Network":
         """The edges between `nodes`, which are numbered in that order."""
-        position = np.full(self.size, -1, np.int32)
-        position[nodes] = np.arange(len(nodes))
-        ends = position[self.ends]
-        kept = ends.min(axis=0) >= 0
+        kept, ends = edges_among(self.ends, self.size, nodes)
         bounds = None if self.bounds is None else self.bounds[:, kept]
         edges = {"share": self.share[kept], "pull": self.pull[kept], "bounds": bounds}
-        return replace(self, size=len(nodes), ends=ends[:, kept], **edges)
+        return replace(self, size=len(nodes), ends=ends, **edges)
 
     @cached_property
     def degrees(self) -> Integers:

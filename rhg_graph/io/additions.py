@@ -1,6 +1,7 @@
-"""A network, with the nodes and edges that were read for adding to it."""
+"""A network or a hierarchy, with the nodes and edges that were read for adding to it."""
 
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -9,69 +10,109 @@ from scipy.sparse.csgraph import connected_components
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import SIDE, WordGraph
+from rhg_graph.core.graphs import SIDE, Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
+from rhg_graph.io.formats import StoredPairs
 
-ADD, REPLACE, KEEP, QUERY = "add", "replace", "keep", "query"
+
+class Origin(Enum):
+    """Where further edges come from, which says what their weights mean unless the user does."""
+
+    FILE = auto()
+    SAME_FILE = auto()
+    QUERY = auto()
+    SAME_QUERY = auto()
 
 
-def grown(old: WordGraph, more: WordGraph, *, stored_pairs: str, keeps_sides: bool) -> WordGraph:
-    """What is new follows the old nodes and edges. `stored_pairs` is as in `_weights`."""
-    position = {word: row for row, word in enumerate(old.words)}
-    [new] = np.nonzero([word not in position for word in more.words])
-    words = old.words + [more.words[node] for node in new]
-    position |= {word: row for row, word in enumerate(words)}
-    moved = np.array([position[word] for word in more.words], np.int32)
-    ends = moved[np.array(more.ends)]
-    ends = ends if old.is_directed else np.sort(ends, axis=0)
-    before, keys = (a.astype(np.int64) * len(words) + b for a, b in (old.ends, ends))
-    _, stored, again = np.intersect1d(before, keys, assume_unique=True, return_indices=True)
-    weights, is_fresh = old.pmi.copy(), ~np.isin(np.arange(len(keys)), again)
-    if len(stored) and (old.is_weighted or more.settings.get("weighted") or stored_pairs == ADD):
-        is_all = len(stored) == old.edge_count
-        weights[stored] = _weights(old.pmi[stored], more.pmi[again], stored_pairs, is_all)
-    source, target = np.concatenate([old.ends, ends[:, is_fresh]], axis=1)
+def grown_hierarchy(old: Hierarchy, more: Hierarchy) -> Hierarchy:
+    """What is new follows the old terms and links, which stay as they are."""
+    union = _Union(old, more)
+    child, ancestor = union.ends
+    nodes = union.nodes(more.attributes, refresh=False)
+    return replace(old, **nodes, child=child, ancestor=ancestor)
 
-    def joined(own: list[Any] | None, other: list[Any] | None) -> list[Any]:
-        return (own or [None] * len(old)) + [other and other[node] for node in new]
 
+def grown(
+    old: WordGraph, more: WordGraph, origin: Origin, rule: StoredPairs | None, *, keeps_sides: bool
+) -> WordGraph:
+    """What is new follows the old nodes and edges. An old node takes what `more` says of it."""
+    union, weights = _Union(old, more), old.pmi.copy()
+    if len(union.stored):
+        is_all = len(union.stored) == old.edge_count
+        both = old.pmi[union.stored], more.pmi[union.again]
+        weights[union.stored] = _weights(*both, origin, rule, is_all)
     # A few rows may seem to have two sides by chance.
     is_by_chance = "first_side" in more.settings and old.side_name != SIDE
     theirs = {x: each for x, each in more.attributes.items() if x != SIDE or not is_by_chance}
-    names = sorted({*old.attributes, *theirs})
-    whole = replace(
-        old,
-        words=words,
-        labels=(old.labels or more.labels) and joined(old.labels, more.labels),
-        attributes={name: joined(old.attributes.get(name), theirs.get(name)) for name in names},
-        source=source,
-        target=target,
-        pmi=np.concatenate([weights, more.pmi[is_fresh]]),
-    )
+    source, target = union.ends
+    weights = np.concatenate([weights, more.pmi[union.is_fresh]])
+    nodes = union.nodes(theirs, refresh=True)
+    whole = replace(old, **nodes, source=source, target=target, pmi=weights)
     if old.side_name and keeps_sides:
-        _give_sides(whole, old, more, moved)
+        _give_sides(whole, old, more, union.moved)
     return whole
 
 
-def _weights(old: Floats, new: Floats, rule: str, is_all: bool) -> Floats:
-    """Those of the pairs that are stored already: `add`, `replace`, `keep`, or else what is clear.
+class _Union:
+    """Node i of `more` is `moved[i]` among the `words`. Its edges `again` are the old `stored`."""
+
+    def __init__(self, old: Graph, more: Graph) -> None:
+        self._old, self._more = old, more
+        self.words = [*dict.fromkeys(old.words + more.words)]
+        position = {word: row for row, word in enumerate(self.words)}
+        self.moved = np.array([position[word] for word in more.words], np.int32)
+        ends = self.moved[np.array(more.ends)]
+        ends = ends if old.is_directed else np.sort(ends, axis=0)
+        before, keys = (a.astype(np.int64) * len(self.words) + b for a, b in (old.ends, ends))
+        _, self.stored, self.again = np.intersect1d(before, keys, return_indices=True)
+        self.is_fresh = ~np.isin(np.arange(len(keys)), self.again)
+        self.ends = np.concatenate([old.ends, ends[:, self.is_fresh]], axis=1)
+
+    def nodes(self, theirs: dict[str, list[Any]], *, refresh: bool) -> dict[str, Any]:
+        """With `refresh`, each value that is given replaces an old node's, except its side."""
+        old, more = self._old, self._more
+
+        def joined(own: list[Any] | None, other: list[Any] | None, replaces: bool) -> list[Any]:
+            values = [*(own or ()), *[None] * (len(self.words) - len(own or ()))]
+            for at, value in zip(self.moved.tolist(), other or (), strict=False):
+                if value is not None and (replaces or at >= len(old)):
+                    values[at] = value
+            return values
+
+        attributes = {
+            x: joined(old.attributes.get(x), theirs.get(x), refresh and x != old.side_name)
+            for x in sorted({*old.attributes, *theirs})
+        }
+        labels = (old.labels or more.labels) and joined(old.labels, more.labels, refresh)
+        return {"words": self.words, "labels": labels, "attributes": attributes}
+
+
+def _weights(
+    old: Floats, new: Floats, origin: Origin, rule: StoredPairs | None, is_all: bool
+) -> Floats:
+    """Those of the pairs that are stored already. Without a `rule`, it must be clear what is meant.
 
     Some rows of a file add up, as they would in one file. But the whole network again, or
-    the rows of a `query`, may as well say what the weights now are.
+    the rows of a query, may as well say what the weights now are.
     """
-    if rule == KEEP or (rule != ADD and (is_all or rule) and (old == new).all()):
+    if rule is None and origin is Origin.SAME_FILE:
+        progress.note("These very edges were loaded before, so their weights do not count again.")
         return old
-    if rule not in (ADD, REPLACE) and (is_all or rule):
-        ways = (argument("stored_pairs", each) for each in (ADD, REPLACE))
+    rule = rule or (StoredPairs.REPLACE if origin is Origin.SAME_QUERY else None)
+    may_be_totals = rule is StoredPairs.REPLACE or (not rule and (is_all or origin is Origin.QUERY))
+    if may_be_totals and (old == new).all():
+        return old
+    if may_be_totals and not rule:
+        ways = (argument("stored_pairs", each.value) for each in StoredPairs)
         raise InputError(
             f"{len(old):,} of these pairs are stored already, and their weights differ. "
             "Pass {} if these are further amounts, or {} if they are the totals.".format(*ways)
         )
-    fate = "replaced" if rule == REPLACE else "added up"
+    fate = "replaced" if may_be_totals else "added up"
     progress.note(f"Pairs that were stored already have their weights {fate}: {len(old):,}.")
-    return new if rule == REPLACE else old + new
+    return new if may_be_totals else old + new
 
 
 def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Integers) -> None:

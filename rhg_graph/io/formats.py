@@ -7,6 +7,7 @@ open file, its name and the options, and returns an `EdgeTable`.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,13 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 
 _OF_COLUMNS = ("columns", "bipartite", "header")
 _OF_TEXT, _OF_SHEETS = (*_OF_COLUMNS, "separator", "comments"), (*_OF_COLUMNS, "sheet")
+
+
+class StoredPairs(StrEnum):
+    """What becomes of the weight of a pair that is stored already, and comes again."""
+
+    ADD = auto()
+    REPLACE = auto()
 
 
 @dataclass(frozen=True)

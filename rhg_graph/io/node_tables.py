@@ -24,9 +24,14 @@ _ORIGIN = "The table of nodes"
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 
-def with_nodes(edges: EdgeTable, given: Any, *, encoding: str) -> EdgeTable:
-    """Add the nodes of a file, a DataFrame or {node: label or {attribute: value}} to `edges`."""
-    known = set(edges.names)
+def with_nodes(
+    edges: EdgeTable, given: Any, *, encoding: str, stored: Collection[str] = ()
+) -> EdgeTable:
+    """Add the nodes of a file, a DataFrame or {node: label or {attribute: value}} to `edges`.
+
+    It may also describe nodes that are `stored` already.
+    """
+    known = {*edges.names, *stored}
     table = _titled(_read(given, encoding), known)
     titles = table.titles or []
     if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
@@ -44,7 +49,8 @@ def with_nodes(edges: EdgeTable, given: Any, *, encoding: str) -> EdgeTable:
     remarks = counted(len(described), "node", f"described by {table.origin}")
     examples = ", ".join(map(shown, added if len(added) < 4 else added[:: len(added) - 1]))
     remarks += counted(len(added), "node", f"added without edges ({examples})")
-    return replace(edges, names=edges.names + added, properties=properties).remarking(*remarks)
+    names = [*dict.fromkeys([*edges.names, *described])]
+    return replace(edges, names=names, properties=properties).remarking(*remarks)
 
 
 def without_totals(table: Table, key: int, known: Collection[str]) -> Table:

@@ -11,7 +11,14 @@ import numpy as np
 
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import Graph, Hierarchy, NeighbourGraph, WordGraph, digest_of
+from rhg_graph.core.graphs import (
+    Graph,
+    Hierarchy,
+    NeighbourGraph,
+    WordGraph,
+    digest_of,
+    newly_linked,
+)
 from rhg_graph.core.kinds import HIERARCHY, NETWORK
 from rhg_graph.core.nodes import properties_of
 from rhg_graph.documents.encoders import TermEncoder
@@ -164,40 +171,27 @@ def _layer_jobs(connection: Connection, scratch: str, layer: _Layer) -> Iterator
     yield from edge_jobs(layer.label, layer.source, layer.target, layer.angles, write_edges)
 
 
-def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, more: Hierarchy) -> tuple[int, int]:
-    """Add in one transaction, changing nothing old. Returns the numbers of new terms and links."""
-    known = set(old.words)
-    nodes = [row for row in _word_rows(more) if row["word"] not in known]
-    words = old.words + [row["word"] for row in nodes]
-    position = {word: row for row, word in enumerate(words)}
-    moved = np.array([position[word] for word in more.words])
-    before = old.child.astype(np.int64) * len(words) + old.ancestor
-    links = np.setdiff1d(moved[more.child] * len(words) + moved[more.ancestor], before)
-    child, ancestor = np.divmod(np.concatenate([before, links]), len(words))
-    check_size("The whole hierarchy", len(words), len(child))
-    whole = Hierarchy(words=words, child=child, ancestor=ancestor)
-    deepest_parents(whole)  # Refuses a cycle.
-    return _add(graph, old, whole, nodes, {})
+def add_to_hierarchy(graph: StoredGraph, old: Hierarchy, whole: Hierarchy) -> tuple[int, int]:
+    """As `add_edges`, but a cycle is refused."""
+    check_size("The whole hierarchy", len(whole), whole.edge_count)
+    deepest_parents(whole)
+    return _add(graph, old, whole, {})
 
 
 def add_edges(
     graph: StoredGraph, old: WordGraph, whole: WordGraph, **settings: Any
 ) -> tuple[int, int]:
-    """As `add_to_hierarchy`. In `whole`, what is new follows the `old` nodes and edges.
+    """Add in one transaction, and return the numbers of new nodes and edges.
 
-    An old edge takes the weight that it has there.
+    In `whole`, what is new follows the `old` nodes and edges. An old edge takes the weight that it
+    has there, and an old node the label and the attributes.
     """
     check_size("The whole graph", len(whole), whole.edge_count)
-    return _add(graph, old, whole, _word_rows(whole)[len(old) :], settings)
+    return _add(graph, old, whole, settings)
 
 
-def _add(
-    graph: StoredGraph,
-    old: Graph,
-    whole: Graph,
-    nodes: list[dict[str, Any]],
-    settings: dict[str, Any],
-) -> tuple[int, int]:
+def _add(graph: StoredGraph, old: Graph, whole: Graph, settings: dict[str, Any]) -> tuple[int, int]:
+    nodes, described = _word_rows(whole)[len(old) :], _described_anew(old, whole)
     new, weight = np.arange(old.edge_count, whole.edge_count), _weight_name(whole)
     changed = (
         new[:0] if whole.pmi is None else np.flatnonzero(whole.pmi[: old.edge_count] != old.pmi)
@@ -212,19 +206,31 @@ def _add(
             if graph.run(query, source=source, target=target, **weights, **more)[0][0] != len(rows):
                 raise StoreError("Nodes were deleted while this command ran. Run it again.")
 
-    if nodes or len(new) or len(changed):
+    if nodes or described or len(new) or len(changed):
         with progress.stage("Writing to Neo4j"), graph.writing() as graph:
             for batch in _node_batches(nodes):
                 graph.run("load/nodes", "Word", nodes=batch)
+            for batch in _node_batches(described):
+                graph.run("load/describe", nodes=batch)
             write("load/edges_by_word", new)
             write("load/weights", changed, is_directed=whole.is_directed)
             if whole.kind is NETWORK:
-                [joined] = np.nonzero(whole.degrees()[: len(old)] * (old.degrees() == 0))
-                graph.run("load/unplace", words=[old.words[node] for node in joined])
+                has_radii = old.is_directed and graph.settings.get("fit_method") == "likelihood"
+                graph.run("load/unplace", words=[*newly_linked(old, whole, has_radii=has_radii)])
             graph.run("graphs/refresh_degrees")
             sizes = {"load_words": len(whole), "load_word_edges": whole.edge_count}
             graph.update(settings | sizes | {"load_id": uuid4().hex})
     return len(nodes), len(new)
+
+
+def _described_anew(old: Graph, whole: Graph) -> list[dict[str, Any]]:
+    """A row for each old node whose label or attributes differ, with just those."""
+    before, changes = properties_of(old), [{"word": word} for word in old.words]
+    for key, values in properties_of(whole).items():
+        for at, was in enumerate(before.get(key, [None] * len(old))):
+            if values[at] != was:
+                changes[at][key] = values[at]
+    return [row for row in changes if len(row) > 1]
 
 
 def _weight_name(graph: Graph) -> str:

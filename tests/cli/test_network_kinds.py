@@ -40,7 +40,9 @@ def test_a_directed_network_grows_and_keeps_its_points(cli, name, tmp_path, data
     assert edges_of(database, name) == {(str(a), str(b)): w for a, b, w in rows.itertuples(False)}
     assert cli.json("fit", name, "--new-only")["placed"] > 0
     after = database.map(name).to_frame().set_index("word")
-    assert after.loc[before.index].equals(before) and len(after) > len(before)
+    gained = [{*rows[is_new][end]} - {*rows[~is_new][end]} for end in ("source", "target")]
+    kept = before.drop([*map(str, set.union(*gained))], errors="ignore")
+    assert after.loc[kept.index].equals(kept) and len(after) > len(before) >= len(kept) > 90
     cli("export", name, "--what", "topics", "--output", topics := tmp_path / "topics.csv")
     assert pd.read_csv(topics).topic.notna().all()
     cli("export", name, "--what", "polar", "--output", polar := tmp_path / "polar.csv")
@@ -147,3 +149,40 @@ def test_own_nodes_need_keys_only_within_a_label(cli, name, cypher, database):
         assert "repeats the 'id'" in cli.error(*copy, "--replace")
     finally:
         cypher("MATCH (n:Fan|Show) DETACH DELETE n")
+
+
+def test_a_first_link_out_brings_that_radius_in_from_the_rim(name, database):
+    network = nx.ring_of_cliques(6, 5).to_directed()
+    network.add_edges_from((other, 99) for other in (11, 12, 13))
+    database.load(name, rg.from_edges(network, keep_direction=True), no_disc=True)
+    old = database.fit(name)
+    network.add_edges_from((99, other) for other in range(5, 20))
+    database.load(name, whole := rg.from_edges(network, keep_direction=True), add=True)
+    before = old.to_frame().set_index("word")
+    for found in (database.fit(name, new_only=True), rg.fit(whole, start=old, new_only=True)):
+        after = found.to_frame().set_index("word")
+        assert after.r_out["99"] < after.r_out.median()
+        assert after.drop("99").equals(before.drop("99"))
+
+
+def test_two_files_give_what_one_would_and_describe_old_nodes(cli, name, tmp_path, database):
+    def file(stem, text):
+        (path := tmp_path / f"{stem}.csv").write_text(text)
+        return path
+
+    first, later = "from,to\na,b\nb,c\nc,a\nc,d\n", "a,b\nb,e\n"
+    nodes = file("nodes", "id,name,team,age\na,Ann,red,30\nd,Di,red,40\n")
+    cli("load", file("first", first), "--edges", "--no-disc", "--name", name, "--nodes", nodes)
+    adding = "load", file("later", f"from,to\n{later}"), "--name", name, "--add"
+    cli(*adding)
+    cli(*adding, "--nodes", file("changes", "id,name,team,city\nc,Cy,,\nd,,blue,Rome\n"))
+    found = rg.to_networkx(database.word_graph(name))
+    at_once = rg.to_networkx(rg.from_edges(file("both", first + later)))
+    assert nx.utils.edges_equal(found.edges(data=True), at_once.edges(data=True))
+    assert [found.nodes["d"][x] for x in ("label", "team", "age", "city")] == [
+        "Di",
+        "blue",
+        40,
+        "Rome",
+    ]
+    assert (found.nodes["c"]["label"], found.nodes["a"]["team"]) == ("Cy", "red")
