@@ -68,7 +68,8 @@ def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
 
 
 def options_for(graph: StoredGraph, options: EmbedOptions) -> EmbedOptions:
-    return options if graph.has("match") else options.unmatched(graph.kind)
+    is_matched = graph.has("match") and not graph.has_outgrown_disc
+    return options if is_matched else options.unmatched(graph.kind)
 
 
 def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | None) -> WordVectors:

@@ -51,6 +51,7 @@ def match(
 
 def match_stored(graph: StoredGraph, options: MatchOptions, seed: int | None) -> Matching:
     graph.require_points()
+    graph.require_enough_points()
     seed = limits.check_seed(graph.setting("seed") if seed is None else seed)
     check_discs_in_space(options.discs, graph.space_dim)
     options = with_other_map(options, graph.connection)

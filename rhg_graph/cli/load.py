@@ -87,6 +87,8 @@ def load(
         )
         if (result["added_words"] or result["added_edges"]) and can_grow(result):
             print_line(f"Next: {step_call('fit', name, new_only=True)}.")
+        elif result["words"] > result["points"] > 0:
+            print_line(f"It has too few random points for a match. Next: {step_call('fit', name)}.")
     else:
         print_load(result, kind)
         step = kind.step if result["points"] else "fit"

@@ -16,7 +16,7 @@ from rhg_graph.errors import InputError, StoreError, warn
 from rhg_graph.fitting.options import FIT_METHODS, FitOptions
 from rhg_graph.matching.options import CUSTOM, MatchOptions, readout_for
 from rhg_graph.store.connection import Connection, Rows, Transaction
-from rhg_graph.vectors.options import READOUTS, SVD, EmbedOptions
+from rhg_graph.vectors.options import FACTORISATIONS, READOUTS, SVD, EmbedOptions
 
 FORMAT = 4
 RELATIONSHIPS = {WORDS: "BPMI", NETWORK: "BPMI", HIERARCHY: "IS_A"}
@@ -126,6 +126,12 @@ class StoredGraph:
         return not self.is_hierarchy and self.settings.get("load_points") != 0
 
     @property
+    def has_outgrown_disc(self) -> bool:
+        """Nodes that are added get no random points, and a match needs one for each."""
+        nodes, points = (self.settings.get(key, 0) for key in ("load_words", "load_points"))
+        return is_number(nodes) and is_number(points) and nodes > points > 0
+
+    @property
     def space_dim(self) -> int:
         """Graphs from before there were balls do not record it."""
         return self.setting("space_dim", 2)
@@ -188,6 +194,9 @@ class StoredGraph:
 
     def rerun(self, step: str, **also: object) -> str:
         """The call that does a finished step again in the same way."""
+        method = FACTORISATIONS.get(str(self.settings.get("embed_method")))
+        if step == "embed" and method and method.of_assignment and self.has_outgrown_disc:
+            return self.command(step, **also)
         used = {key: self.settings.get(f"{step}_{key}") for key in _REPEATED}
         used = {key: value for key, value in used.items() if is_sound(f"{step}_{key}", value)}
         usual = {key: getattr(_STEP_OPTIONS[step], key, None) for key in _REPEATED[1:]}
@@ -225,6 +234,14 @@ class StoredGraph:
                 f"or load it without {argument('no_disc', True)}."
             )
 
+    def require_enough_points(self) -> None:
+        if self.has_outgrown_disc:
+            raise InputError(
+                f"Nodes were added to {self.name!r}, so it has too few random points for a match. "
+                f"Map it with {self.command('fit')}, make vectors with {self.command('embed')}, "
+                f"or load the whole network again with {argument('replace', True)}."
+            )
+
     def require_undirected(self) -> None:
         if self.is_hierarchy:
             raise InputError(
@@ -233,6 +250,8 @@ class StoredGraph:
             )
 
     def require(self, step: str, **advised: object) -> None:
+        if step == "match":
+            self.require_enough_points()
         if self.has(step):
             return
         if step == "topics":

@@ -186,3 +186,14 @@ def test_two_files_give_what_one_would_and_describe_old_nodes(cli, name, tmp_pat
         "Rome",
     ]
     assert (found.nodes["c"]["label"], found.nodes["a"]["team"]) == ("Cy", "red")
+
+
+def test_a_network_that_outgrows_its_disc_is_not_sent_to_match(cli, name, database):
+    database.load(name, rg.from_edges(nx.karate_club_graph()))
+    database.match(name)
+    database.embed(name, dim=4)
+    database.load(name, rg.from_edges([(0, "new")]), add=True)
+    for verb in ("match", "topics"):
+        assert f"Map it with `rhg-graph fit {name}`" in cli.error(verb, name)
+    assert f"Run `rhg-graph embed {name}` to" in cli("similar", name, "0").err
+    assert cli.json("embed", name)["words"] == cli.json("fit", name, "--epochs", 2)["words"] == 35
