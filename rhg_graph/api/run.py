@@ -74,6 +74,7 @@ def run(
     name: str | None = None,
     replace: bool = False,
     discard_annotations: bool = False,
+    unweighted: bool = False,
     **options: Any,
 ) -> Any:
     """From any source to its map or its vectors, in one call.
@@ -89,9 +90,12 @@ def run(
         name: The name to store them under. Default: the first source's stem.
         replace: Replace a stored graph of that name.
         discard_annotations: Go ahead even if that deletes what you added to the graph.
+        unweighted: Fit a network without its weights. They are still stored.
         options: Those of `Database.load`, `match` and `embed`, whose method is `embed_method`.
     """
-    pipeline = Pipeline(source, options, name=name, preset=preset, output=output)
+    pipeline = Pipeline(
+        source, options, name=name, preset=preset, output=output, unweighted=unweighted
+    )
     pipeline.wants_vectors |= not pipeline.draws
     pipeline.carry_out(database, replace, discard_annotations)
     is_of_map = pipeline.draws or (pipeline.kind.has_vectors and output is None)
@@ -118,11 +122,14 @@ class Pipeline:
         preset: str | None,
         output: str | Path | None,
         pairs: Sequence[str] | None = None,
+        unweighted: bool = False,
     ) -> None:
         self._sources, self._output = as_sources(source), output
         self.draws = output is not None and Path(output).suffix.lower() in PICTURES
         self.loading, self.matching, self.embedding = _by_step(options)
         is_text = holds_text(self._sources, self.loading)
+        self._fitting = FitOptions(seed=self.loading.seed, unweighted=unweighted)
+        self._check_fitting(is_fitted=not is_text)
         self._of_matching = [key for key in options if key not in names_of(LoadOptions) | {"dim"}]
         self._of_matching += self.loading.changed(DiscOptions)
         self.wants_vectors = bool(pairs or preset not in (None, MAP) or "dim" in options)
@@ -213,7 +220,7 @@ class Pipeline:
             has_own = isinstance(graph, NeighbourGraph)
             is_free = has_own or (self.wants_vectors and not self.draws)
             dim = self.embedding.dim or (None if is_free else 2)
-            fit = fit_graph(graph, FitOptions(dim=dim, seed=seed))
+            fit = fit_graph(graph, replace(self._fitting, dim=dim))
             rows = (
                 graph.vectors if isinstance(graph, NeighbourGraph) else in_tangent_space(fit.places)
             )
@@ -287,6 +294,13 @@ class Pipeline:
                 if check_extension(self._output, extensions, "a map or vectors") == ".npy":
                     check_destination(words_file(self._output))
 
+    def _check_fitting(self, *, is_fitted: bool) -> None:
+        if self._fitting.unweighted and not is_fitted:
+            raise InputError(
+                f"This graph is matched, and {argument('unweighted', True)} is for a network that "
+                "is fitted. Leave it out."
+            )
+
     def _fits_counts(self) -> bool:
         return "logistic" in (self.matching.settings().get("guide"), self.embedding.method)
 
@@ -311,6 +325,7 @@ class Pipeline:
             )
         is_matched = self.kind.step == "match" or self.wants_vectors or self._of_matching
         is_fitted = cannot_match or not is_matched
+        self._check_fitting(is_fitted=is_fitted)
         is_unused = not (is_stored or self._is_map or self.embedding.of_assignment)
         loading = self.loading
         if is_fitted or (is_unused and not loading.changed(DiscOptions)):

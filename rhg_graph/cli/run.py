@@ -12,7 +12,7 @@ from typer import Option
 
 from rhg_graph.api.options import LoadOptions
 from rhg_graph.cli.explore import print_plot
-from rhg_graph.cli.flags import flags_of, was_typed
+from rhg_graph.cli.flags import GRAPHS, flags_of, was_typed
 from rhg_graph.cli.load import print_load
 from rhg_graph.cli.options import (
     DiscardAnnotations,
@@ -46,6 +46,10 @@ def run(
     discard_annotations: DiscardAnnotations = False,
     preset: Preset = None,
     loading: Annotated[LoadOptions, flags_of(LoadOptions, sectioned=True)],
+    unweighted: Annotated[
+        bool,
+        Option("--unweighted", help="Fit a network without its weights.", rich_help_panel=GRAPHS),
+    ] = False,
     exact: Exact = False,
     matching: Annotated[MatchOptions, flags_of(MatchOptions, sectioned=True)],
     embedding: Annotated[
@@ -81,7 +85,15 @@ def run(
         raise InputError("--exact and --replace concern a stored graph. Leave out --no-database.")
     flags = [*vars(loading), *vars(matching), *vars(embedding), "embed_method"]
     typed = {key: context.params[key] for key in flags if was_typed(context, key)}
-    pipeline = Pipeline(sources, typed, name=name, preset=preset, output=output, pairs=pairs or ())
+    pipeline = Pipeline(
+        sources,
+        typed,
+        name=name,
+        preset=preset,
+        output=output,
+        pairs=pairs or (),
+        unweighted=unweighted,
+    )
 
     def show(step: str, result: Any) -> None:
         if not as_json:

@@ -197,3 +197,10 @@ def test_a_network_that_outgrows_its_disc_is_not_sent_to_match(cli, name, databa
         assert f"Map it with `rhg-graph fit {name}`" in cli.error(verb, name)
     assert f"Run `rhg-graph embed {name}` to" in cli("similar", name, "0").err
     assert cli.json("embed", name)["words"] == cli.json("fit", name, "--epochs", 2)["words"] == 35
+
+
+def test_run_can_ignore_the_weights(cli, tmp_path):
+    running = "run", "sample-network", "--no-database", "--unweighted"
+    found = cli.json(*running)["fit"]
+    assert found["unweighted"] and "weight_decay" not in found
+    assert "is matched" in cli.error(*running, "--output", tmp_path / "vectors.vec")
