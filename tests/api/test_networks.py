@@ -77,14 +77,15 @@ def test_prediction_is_above_its_baselines(fitted):
 
 
 def test_predicted_links_are_new_and_about_as_likely_as_they_claim():
-    whole = networkx_of(planted(1_200)[0])
+    # A dense network gives many true links for each fit, which is what steadies the ratio.
+    whole = networkx_of(planted(500, mean_degree=30)[0])
     ratios = []
-    for seed in range(8):
+    for seed in range(4):
         # As `probability` supposes, each link is missing by its own chance.
         is_missing = np.random.default_rng(seed).random(len(whole.edges)) < 0.1
         seen = whole.copy()
         seen.remove_edges_from(compress(whole.edges, is_missing))
-        found = rg.predict(rg.fit(word_graph_of(seen), method="likelihood", seed=seed), top=900)
+        found = rg.predict(rg.fit(word_graph_of(seen), epochs=12, seed=seed), top=1_500)
         ends = [(int(a[1:]), int(b[1:])) for a, b in zip(found.source, found.target, strict=True)]
         assert not any(seen.has_edge(*pair) for pair in ends)
         assert found.probability.is_monotonic_decreasing
