@@ -129,7 +129,7 @@ def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
     weights = weight_columns(titles, numeric)
     if not weights and titled[2:]:
         # Such as `3 kg` or `(12)`, which are then read, or else refused aloud.
-        ends = {at for pair in pairs_among(titles) or [titled[:2]] for at in pair}
+        ends = {at for pair in pairs_among(titles) for at in pair} or {*titled[:2]}
         loose = [at not in ends and have_digits(table.sample(at)) for at in range(len(titles))]
         weights = weight_columns(titles, loose)
     free = [at for at in titled if not _ASIDE.fullmatch(title_key(titles[at]))]

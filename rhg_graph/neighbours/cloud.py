@@ -54,7 +54,7 @@ def _cloud_like(units: Floats, random: np.random.Generator) -> Floats:
     """Scaling rows to length 1 changes the mean and the covariance, so they are set repeatedly."""
     mean = units.mean(axis=0)
     _, values, axes = np.linalg.svd(units - mean, full_matrices=False)
-    cloud = random.standard_normal(units.shape)
+    cloud: Floats = random.standard_normal(units.shape)
     for _ in range(_ROUNDS):
         left, _, right = np.linalg.svd(cloud - cloud.mean(axis=0), full_matrices=False)
         cloud = unit_rows(left @ (right @ axes.T * values @ axes) + mean)

@@ -220,6 +220,8 @@ def _add(graph: StoredGraph, old: Graph, whole: Graph, settings: dict[str, Any])
             graph.run("graphs/refresh_degrees")
             sizes = {"load_words": len(whole), "load_word_edges": whole.edge_count}
             graph.update(settings | sizes | {"load_id": uuid4().hex})
+    if described:
+        progress.note(f"Old nodes whose label or attributes changed: {len(described):,}.")
     return len(nodes), len(new)
 
 
