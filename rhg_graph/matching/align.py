@@ -2,7 +2,7 @@
 
 It maximises Σᵢⱼ Kᵢⱼ·b(pᵢ)·b(pⱼ)/2 + λ·Σᵢ x(i)·y(pᵢ) over assignments p. K links each word to its
 nearest words, b is a point's direction in the target graph's leading eigenvectors, and x and y are
-standardised log degrees.
+standardised log degrees. `benchmarks.matcher_settings` compares the constants, without ratings.
 
 On a disc whose edges follow its angles, words start at their `bearings`. For any other target, of
 which no coordinates are read, each word is spread over some cells of points, and the spread is
@@ -40,11 +40,10 @@ from rhg_graph.vectors.disc_columns import disc_parts
 from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import POLAR
 
-_FEATURE_POWER = 0.85
 _SLICES = 72
 _ROWS_PER_TASK = 1_024
 # λ starts here, and rises if the rank correlation of word and point degrees is below its target.
-_DEGREE_WEIGHT = 0.013
+_DEGREE_WEIGHT = 0.006
 # In units of b's largest variance. Order first appears near 1.
 _HOT, _COLD = 1.1, 0.2
 # Among more discs than this the first counts for little, and need only be a fair map.
@@ -174,7 +173,7 @@ def align(
                         field[:, :-1] = (field[:, :-1] + pull(features[points, :-1])) / 2
                     found = rank_correlation(degrees, target_degrees[points[:words]])
                     if found is not None:
-                        field[:, -1] *= np.clip(np.exp(5 * (degree_target - found)), 1, 2)
+                        field[:, -1] *= np.clip(np.exp(5 * (degree_target - found)), 1, 3)
                 advance(1)
     return points[:words]
 
@@ -213,7 +212,7 @@ def _standard_log(degrees: Integers) -> Floats:
 @reusable
 def _point_directions(target: UndirectedGraph, count: int) -> Floats:
     values, vectors = eigenpairs(target.adjacency(), count, signed=True, tolerance=0.1)
-    return directions(vectors * np.maximum(values, 0) ** _FEATURE_POWER)
+    return directions(vectors * np.maximum(values, 0))
 
 
 def _cells(features: Floats, count: int, random: np.random.Generator) -> tuple[Floats, Floats]:

@@ -44,8 +44,7 @@ def similarity_kernel(vectors: Floats, degrees: Integers) -> sparse.csr_array:
     is_anchor = np.zeros(size, np.float32)
     is_anchor[anchors] = 1
     kernel = kernel + (sparse.diags_array(is_anchor) @ kernel).T
-    # Tight cliques, such as the months, count for less, and so do hubs, which suit any sector.
-    damping = np.maximum(kernel.sum(axis=1), 1e-12) ** -0.25
-    damping /= np.sqrt(np.maximum(degrees, max(1, degrees[anchors].min())))
+    # Or tight cliques, such as the months, would decide the whole layout.
+    damping = np.maximum(kernel.sum(axis=1), 1e-12) ** -0.5
     kernel = sparse.diags_array(damping) @ kernel @ sparse.diags_array(damping)
     return sparse.csr_array(kernel / (kernel.sum(axis=1)[anchors].mean() or 1), dtype=np.float32)

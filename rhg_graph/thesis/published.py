@@ -8,7 +8,7 @@ from rhg_graph.evaluation.pair_sets import PairSet, available_sets, resolve_pair
 
 WS353, SIMILARITY, RELATEDNESS = "WS353", "WS353-SIM", "WS353-REL"
 THESIS_SETS = (WS353, SIMILARITY, RELATEDNESS)
-# The matchers' constants were chosen on these sets.
+# The constants of the default guide were chosen on these sets.
 TUNING_SETS = (*THESIS_SETS, "MEN")
 
 # Nurmukhamedov (2020), Table 1: i, j, #(i), #(j), #(i,j) and PMI.

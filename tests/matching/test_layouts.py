@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import rhg_graph as rg
+from tests.fixtures.commands import TOPICS
 from tests.fixtures.graphs import topic_graph
 from tests.fixtures.speeches import speeches
 
@@ -42,11 +43,25 @@ def test_like_keeps_most_words_near_their_angles(parties):
     assert np.mean([apart.median() for apart in moves]) < 15
 
 
-def test_like_keeps_the_sectors_and_lets_a_word_follow_its_new_company(parties):
+def test_like_keeps_the_sectors(parties):
     blue, red, _ = laid_out_alike(parties)
-    ours = rg.topics(red, like=blue)
-    assert ours.start.tolist() == rg.topics(blue).start.tolist()
-    assert any({"mouse", "car"} < set(words) for words in ours.words)
+    assert rg.topics(red, like=blue).start.tolist() == rg.topics(blue).start.tolist()
+
+
+def test_like_lets_a_word_follow_its_new_company(parties):
+    # It stops at the edge of their sector, where one seed's few points may put it on either side.
+    def nearer_to_cars(matching):
+        theta = angles(matching)
+        [animals], [cars] = ([each for each in TOPICS if word in each] for word in ("cat", "car"))
+        to_animals, to_cars = (
+            degrees_apart(theta.drop("mouse").reindex(topic), theta["mouse"]).median()
+            for topic in (animals, cars)
+        )
+        return to_animals - to_cars
+
+    runs = [laid_out_alike(parties, seed)[:2] for seed in range(8)]
+    blue, red = np.mean([list(map(nearer_to_cars, run)) for run in runs], axis=0)
+    assert blue < 0 < red
 
 
 def test_like_follows_a_layout_that_the_words_would_not_choose():
