@@ -40,6 +40,8 @@ _ROWS_PER_TASK = 256
 # What the median weight of a network counts as, which sets the penalty's share.
 _USUAL_COUNT = 10
 _MOMENTUM, _MEMORY = 0.8, 0.9
+# Word order fits held-out counts better with more steps, but a large fit takes too long for them.
+_LEAST_STEPS, _MOST_STEPS, _ROW_STEPS = 30, 60, 600_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,13 +49,13 @@ class Settings:
     """`benchmarks.logistic_settings` compares them. `smoothing` is the power of a total in a.
 
     A step takes at most a `share` of a word's edges, or `least_edges` if that is more, and `sample`
-    times as many other pairs.
+    times as many other pairs. By default the `steps` are as many as the rows can afford.
     """
 
     negatives: float = 5
     smoothing: float = 0.875
     penalty: float = 4
-    steps: int = 30
+    steps: int | None = None
     rate: float = 0.07
     share: float = 0.25
     least_edges: int = 64
@@ -187,6 +189,8 @@ class _Problem:
 
 def _train(problem: _Problem, start: Floats, signs: Floats, seed: int, title: str) -> Model:
     settings, (size, dim) = problem.settings, start.shape
+    if (steps := settings.steps) is None:
+        steps = min(max(_LEAST_STEPS, _ROW_STEPS // size), _MOST_STEPS)
     bias = np.log(problem.by_chance / problem.noise) - 0.25
     words = np.column_stack([start, bias, np.ones_like(bias)]).astype(np.float32)
     # Adam, with one second moment for each vector, so that no direction is preferred.
@@ -199,14 +203,14 @@ def _train(problem: _Problem, start: Floats, signs: Floats, seed: int, title: st
         size = np.column_stack([squares[:, :-1].mean(axis=1), squares[:, -1]])
         velocity[rows] += (1 - _MOMENTUM) * (gradient - velocity[rows])
         energy[rows] += (1 - _MEMORY) * (size - energy[rows])
-        rate = settings.rate * min((step + 1) / 3, 1.25 * (1 - step / settings.steps), 1)
+        rate = settings.rate * min((step + 1) / 3, 1.25 * (1 - step / steps), 1)
         rate *= (1 - _MEMORY ** (step + 1)) ** 0.5 / (1 - _MOMENTUM ** (step + 1))
         scale = rate / np.sqrt(energy[rows] + 1e-20)
         words[rows, :dim] -= scale[:, :1] * velocity[rows, :-1]
         words[rows, dim] -= scale[:, 1] * velocity[rows, -1]
 
-    with one_blas_thread(), progress.stage(title, settings.steps) as advance:
-        for step in range(settings.steps):
+    with one_blas_thread(), progress.stage(title, steps) as advance:
+        for step in range(steps):
             thread_map(partial(move, step, _as_contexts(words, signs)), problem.blocks())
             advance(1)
     return Model(words, _as_contexts(words, signs), problem.noise)
