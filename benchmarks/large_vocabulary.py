@@ -41,7 +41,7 @@ def main() -> None:
             with temporary_server():
                 ours = command(*run, "--discs", str(DISCS), "--name", "bench")
                 command(COMMAND, "export", "bench", "--output", file)
-            text, target = {}, 1
+            text, target = {}, 1.25
         print(stage_times(ours))
         print_row("run", [file], arguments.pairs)
         words = vectors_from(file).words
