@@ -31,8 +31,8 @@ def measure(graph: StoredGraph, *, exact: bool, seed: int) -> dict[str, dict[str
     nodes: dict[str, list[Any]] = {key: [] for key in labels}
 
     def measure_layer(key: str) -> Iterator[None]:
-        rows = graph.run("stats/degrees", label=labels[key])
-        ids, degrees = np.array(rows, np.int64).reshape(-1, 2).T
+        [columns] = graph.run("stats/degrees", label=labels[key])
+        ids, degrees = (np.array(column, np.int64) for column in columns)
         if len(ids) == 0:
             return
         batches = _exact(graph, ids, degrees) if exact else _sampled(graph, ids, degrees, seed)
@@ -54,12 +54,12 @@ def _sampled(graph: StoredGraph, ids: Integers, degrees: Integers, seed: int) ->
     wedges = degrees * (degrees - 1.0)
     shares = np.maximum(1 / len(ids), wedges / max(wedges.sum(), 1))
     samples = np.where(degrees > 1, np.ceil(_WEDGES * shares), 1).astype(int)
-    generator = np.random.default_rng(seed)
-    centres = [
-        {"id": node, "draws": generator.random(2 * count).tolist()}
-        for node, count in zip(ids.tolist(), samples.tolist(), strict=True)
-    ]
-    yield graph.run("stats/sampled_wedges", centres=centres), len(ids)
+    ends = np.concatenate([[0], np.cumsum(2 * samples)])
+    draws = np.random.default_rng(seed).random(ends[-1]).tolist()
+    [(nodes,)] = graph.run(
+        "stats/sampled_wedges", ids=ids.tolist(), ends=ends.tolist(), draws=draws
+    )
+    yield nodes, len(ids)
 
 
 def _exact(graph: StoredGraph, ids: Integers, degrees: Integers) -> _Batches:

@@ -91,7 +91,7 @@ def test_a_hub_costs_no_more_than_its_edges(cli, connection, name, tmp_path):
     rows = (f"hub{hub}\tleaf{leaf}\n" for hub in (0, 1) for leaf in range(leaves))
     (tmp_path / "edges.tsv").write_text("".join(rows))
     cli("load", tmp_path / "edges.tsv", "--edges", "--directed", "--name", name)
-    ids = [row["id"] for row in connection.run("stats/degrees", "IS_A", graph=name, label="Word")]
+    [(ids, _)] = connection.run("stats/degrees", "IS_A", graph=name, label="Word")
 
     def reads(plan):
         return plan["dbHits"] + sum(map(reads, plan.get("children", ())))
