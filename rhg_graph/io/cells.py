@@ -38,6 +38,7 @@ _WITH_UNIT = re.compile(
     rf"(?P<sign>[+\-−]?)(?:(?P<before>{_CURRENCY}|[A-Z]{{3}}(?=\s))\s?)?"
     rf"(?P<number>[+\-−]?[.,]?\d(?:.*\d)?)\s?(?P<after>{_CURRENCY}|%|[^\W\d_]*)"
 )
+_NUMBER_FIRST = re.compile(rf"\W*(?:{_CURRENCY}|[A-Z]{{3}}\s)?[\s+\-−(]*\d")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _MOMENT = re.compile(
     r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([APap])[Mm])?\S*(?: \S+)?)?"
@@ -169,9 +170,9 @@ def are_amounts(cells: Sequence[Any]) -> bool:
     return _explains_most(amount, cells)
 
 
-def have_digits(cells: Sequence[Any]) -> bool:
-    """Whether most have some, and are no dates."""
-    return _explains_most(re.compile(r"\d").search, cells) and not is_mostly(DATES, cells)
+def start_as_numbers(cells: Sequence[Any]) -> bool:
+    """Whether most do, after any currency, and are no dates. `A1` and `PG-13` are codes."""
+    return _explains_most(_NUMBER_FIRST.match, cells) and not is_mostly(DATES, cells)
 
 
 def _explains_most(read: Callable[[str], Any], cells: Sequence[Any]) -> bool:

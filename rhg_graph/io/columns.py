@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
-from rhg_graph.io.cells import DATES, are_amounts, have_digits, is_mostly, readings
+from rhg_graph.io.cells import DATES, are_amounts, is_mostly, readings, start_as_numbers
 from rhg_graph.io.tables import Table
 
 SIDES = "left", "right"
@@ -130,7 +130,7 @@ def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
     if not weights and titled[2:]:
         # Such as `3 kg` or `(12)`, which are then read, or else refused aloud.
         ends = {at for pair in pairs_among(titles) for at in pair} or {*titled[:2]}
-        loose = [at not in ends and have_digits(table.sample(at)) for at in range(len(titles))]
+        loose = [x not in ends and start_as_numbers(table.sample(x)) for x in range(len(titles))]
         weights = weight_columns(titles, loose)
     free = [at for at in titled if not _ASIDE.fullmatch(title_key(titles[at]))]
     free = [at for at in free if not is_mostly(DATES, table.sample(at))] if titled[2:] else titled

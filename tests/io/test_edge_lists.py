@@ -135,3 +135,15 @@ def test_weights_in_doubt_are_refused_with_the_way_to_load_none(tmp_path, amount
     with pytest.raises(rg.InputError, match=f"{cause}.*columns='from,to'"):
         rg.from_edges(path := paid(tmp_path, amounts))
     assert not rg.from_edges(path, columns="from,to").is_weighted
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("rating", ("PG-13", "NC-17", "R")),
+        ("value", ("A1", "B2", "C3")),
+        ("operating_system", ("Windows 10", "Android 14", "Linux")),
+    ],
+)
+def test_codes_under_a_weights_title_are_no_weights(tmp_path, title, cells):
+    assert not rg.from_edges(paid(tmp_path, cells, f"from,to,{title}\n")).is_weighted
