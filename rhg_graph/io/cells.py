@@ -251,7 +251,8 @@ def parse_weights(
     texts = list(map(text_of, cells))
     numbers, units = zip(*map(_split_unit, texts), strict=True)
     first = next((row for row, unit in enumerate(units) if unit), 0)
-    allowed = units[first], "" if re.fullmatch(_CURRENCY, units[first]) else None
+    is_money = re.fullmatch(_CURRENCY, units[first])
+    allowed = units[first], "" if is_money else None
     for row, unit in enumerate(units):
         if unit not in allowed and any(readings(numbers[row]).values()):
             odd, other = (row, first) if unit else (first, row)
@@ -259,7 +260,9 @@ def parse_weights(
                 f"{place(odd)}: {shown(texts[odd])} is not a number in the same unit as "
                 f"{shown(texts[other])}. Write them alike."
             )
-    return parse_numbers(numbers, place, separator)
+    # Money seldom has three decimals, so 1.200 € is in doubt, as 1.200 is between semicolons.
+    is_open = is_money and not any("," in number for number in numbers)
+    return parse_numbers(numbers, place, ";" if is_open else separator)
 
 
 def typed(texts: Sequence[str], separator: str | None = None) -> list[Any]:

@@ -106,6 +106,7 @@ def paid(tmp_path, amounts, header="from,to,amount\n"):
         ("$10", "$1,200", "$3"),
         ("$10.00", "$1,200.00", "3"),
         ("10,00 €", "1.200,00 €", "3,00 €"),
+        ("10 €", "1200 €", "3 €"),
         ("10", "1,200", "3"),
         ("10%", "1200 %", "3%"),
         ("USD 10", "USD 1200", "USD 3"),
@@ -129,6 +130,7 @@ def test_money_needs_no_known_titles(tmp_path, header):
         (("1.2k", "3M", "4k"), "same unit"),
         (("($10)", "($12)", "$3"), "not a number"),
         (("$1,200", "$3,400", "$5,600"), "may mean"),
+        (("1.200 €", "950 €", "3 €"), "may mean"),
     ],
 )
 def test_weights_in_doubt_are_refused_with_the_way_to_load_none(tmp_path, amounts, cause):
