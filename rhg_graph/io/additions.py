@@ -76,9 +76,11 @@ class _Union:
 
         def joined(own: list[Any] | None, other: list[Any] | None, replaces: bool) -> list[Any]:
             values = [*(own or ()), *[None] * (len(self.words) - len(own or ()))]
+            # A few postcodes may all look like numbers, where the whole column did not.
+            is_text = {*map(type, values)} - {type(None)} == {str}
             for at, value in zip(self.moved.tolist(), other or (), strict=False):
                 if value is not None and (replaces or at >= len(old)):
-                    values[at] = value
+                    values[at] = str(value) if is_text and type(value) is int else value
             return values
 
         attributes = {

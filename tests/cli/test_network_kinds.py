@@ -204,3 +204,11 @@ def test_run_can_ignore_the_weights(cli, tmp_path):
     found = cli.json(*running)["fit"]
     assert found["unweighted"] and "weight_decay" not in found
     assert "is matched" in cli.error(*running, "--output", tmp_path / "vectors.vec")
+
+
+def test_added_codes_stay_text_as_the_stored_ones_are(name, tmp_path, database):
+    (first := tmp_path / "first.csv").write_text("id,zip\na,01234\nb,90210\n")
+    (later := tmp_path / "later.csv").write_text("id,zip\nb,90210\nc,90210\n")
+    database.load(name, rg.from_edges([("a", "b")], nodes=first), no_disc=True)
+    database.load(name, rg.from_edges([("b", "c")], nodes=later), add=True)
+    assert database.word_graph(name).attributes["zip"] == ["01234", "90210", "90210"]
