@@ -17,10 +17,10 @@ from rhg_graph.vectors.neighbours import unit_rows
 
 # The small sample settles a plain case at little cost.
 _SAMPLES = 400, 2_000
-_AXES, _NEIGHBOURS = 32, 10
+_AXES, _NEIGHBOURS, _GAPS = 32, 10, 4
 _ROUNDS = 8
-# Of the two `_figures`. No real cloud is quite Gaussian, so a trifle would be significant.
-_LEAST_LEADS = 0.3, 0.15
+# Of the three `_figures`. No real cloud is quite Gaussian, so a trifle would be significant.
+_LEAST_LEADS = 0.3, 0.1, 0.15
 # With fewer neighbours, a cloud's graph may fall apart too.
 _ENOUGH_TO_JOIN = 5
 
@@ -61,11 +61,12 @@ def _cloud_like(units: Floats, random: np.random.Generator) -> Floats:
     return cloud
 
 
-def _figures(units: Floats) -> tuple[float, float]:
-    """Minus the logarithms of two shares, each of which is small if there are groups.
+def _figures(units: Floats) -> tuple[float, float, float]:
+    """Minus the logarithms of three shares, each of which is small if there are groups.
 
-    One is the spectral gap of the neighbours' graph, which a bottleneck narrows. The other is the
-    variance along the leading axis that the best cut in two leaves.
+    One is the spectral gap of the neighbours' graph, which a bottleneck narrows. One is the
+    geometric mean of the first few gaps, which several faint groups narrow a little each. The last
+    is the variance along the leading axis that the best cut in two leaves.
     """
     size = len(units)
     count = min(_NEIGHBOURS, size // 5) + 1
@@ -75,9 +76,10 @@ def _figures(units: Floats) -> tuple[float, float]:
     links += links.T
     scale = links.sum(axis=1) ** -0.5
     links *= np.outer(scale, scale)
-    [second] = eigh(links, eigvals_only=True, subset_by_index=[size - 2] * 2, overwrite_a=True)
+    wanted = size - 1 - _GAPS, size - 2
+    leading = eigh(links, eigvals_only=True, subset_by_index=wanted, overwrite_a=True)
     along = np.sort(np.linalg.svd(units - units.mean(axis=0), full_matrices=False)[0][:, 0])
     before = np.arange(1, size)
     explained = (np.cumsum(along)[:-1] ** 2 * size / before / (size - before)).max()
-    gap, left = -np.log(np.maximum([1 - second, 1 - explained], size**-2))
-    return gap, left
+    *gaps, left = -np.log(np.maximum([*(1 - leading), 1 - explained], size**-2))
+    return gaps[-1], float(np.mean(gaps)), left

@@ -6,6 +6,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import normalized_mutual_info_score
 
 import rhg_graph as rg
+from rhg_graph.neighbours.cloud import has_groups
 from rhg_graph.neighbours.shares import shares_by
 from tests.fixtures.commands import TOPICS
 from tests.fixtures.documents import planted_documents, planted_vectors
@@ -133,3 +134,9 @@ def test_one_cloud_is_one_topic_and_two_are_divided(scales):
     cloud[:120, 1] += 3
     cloud[120:, 1] -= 3
     assert len(rg.topics(rg.fit(rg.from_vectors(cloud), epochs=2))) > 1
+
+
+def test_several_faint_groups_among_few_rows_are_mostly_found():
+    centres = 3 * np.eye(24)[np.arange(60) % 6]
+    sets = (np.random.default_rng(seed).normal(centres) for seed in range(8))
+    assert sum(has_groups(rg.from_vectors(rows), seed=0) for rows in sets) >= 6
