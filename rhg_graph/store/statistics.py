@@ -1,6 +1,6 @@
 """Degree and clustering. Cypher does the measuring; this picks the query and supplies the draws."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +19,7 @@ _COSINE_MAX_NODES = 4_000
 # One step along a path costs about as much as this many entries of a cosine.
 _ENTRIES_PER_STEP = 30
 _STEPS_PER_BATCH = 10_000_000
+_IDS_PER_PAGE = 256
 
 # Nodes' figures, and how many more nodes have been worked through.
 _Batches = Iterator[tuple[list[Any], int]]
@@ -56,10 +57,17 @@ def _sampled(graph: StoredGraph, ids: Integers, degrees: Integers, seed: int) ->
     samples = np.where(degrees > 1, np.ceil(_WEDGES * shares), 1).astype(int)
     ends = np.concatenate([[0], np.cumsum(2 * samples)])
     draws = np.random.default_rng(seed).random(ends[-1]).tolist()
-    [(nodes,)] = graph.run(
-        "stats/sampled_wedges", ids=ids.tolist(), ends=ends.tolist(), draws=draws
-    )
+    order = {"ids": ids.tolist(), "places": _places(ids), "page": _IDS_PER_PAGE}
+    [(nodes,)] = graph.run("stats/sampled_wedges", ends=ends.tolist(), draws=draws, **order)
     yield nodes, len(ids)
+
+
+def _places(ids: Integers) -> list[list[int | None] | None]:
+    """Each id's position. Cypher reads a list faster than a map, but ids may lie far apart."""
+    pages: dict[int, list[int | None]] = defaultdict(lambda: [None] * _IDS_PER_PAGE)
+    for place, node in enumerate(ids.tolist()):
+        pages[node // _IDS_PER_PAGE][node % _IDS_PER_PAGE] = place
+    return [pages.get(page) for page in range(max(pages) + 1)]
 
 
 def _exact(graph: StoredGraph, ids: Integers, degrees: Integers) -> _Batches:

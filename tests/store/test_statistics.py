@@ -70,6 +70,25 @@ def test_sampled_figures_are_within_their_bound(cli, cypher, stored):
     assert_agrees_with_networkx(cli.json("stats", stored), cypher, stored)
 
 
+@pytest.mark.parametrize("stored", ["dense"], indirect=True)
+def test_the_seed_alone_decides_the_sample(cli, cypher, stored):
+    before = cli.json("stats", stored)
+    # The words get other ids, and their edges another order.
+    cypher(
+        "MATCH (old:Word {graph: $g}) WITH old, properties(old) AS kept ORDER BY old.word DESC "
+        "SET old.graph = $g + ' old' CREATE (new:Rhg:Word) SET new = kept",
+        g=stored,
+    )
+    cypher(
+        "MATCH (a:Rhg {graph: $g + ' old'})-[e:BPMI]->(b) WITH a, e, b ORDER BY b.word, a.word "
+        "MATCH (c:Rhg {graph: $g, word: a.word}), (d:Rhg {graph: $g, word: b.word}) "
+        "CREATE (c)-[f:BPMI]->(d) SET f = properties(e)",
+        g=stored,
+    )
+    cypher("MATCH (old:Rhg {graph: $g + ' old'}) DETACH DELETE old", g=stored)
+    assert cli.json("stats", stored) == before != cli.json("stats", stored, "--seed", 1)
+
+
 @pytest.mark.parametrize("flags", [(), ("--exact",)])
 def test_edits_that_leave_loops_repeats_and_isolated_words(cli, cypher, loaded, flags):
     cypher("MATCH (:Word {graph: $g, word: 'cat'})-[e]-() DELETE e", g=loaded)
