@@ -16,6 +16,7 @@ from scipy.sparse.csgraph import connected_components
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.errors import InputError, warn
+from rhg_graph.linalg._product_kernels import add_product
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 
 Matrix: TypeAlias = sparse.sparray | np.ndarray
@@ -109,8 +110,19 @@ def threaded_product(rows: sparse.csr_array) -> Product:
     if rows.nnz < _ENTRIES_PER_TASK / 4:
         return lambda block: rows @ block
     cuts = [0, *np.searchsorted(rows.indptr, np.arange(1, tasks) * (rows.nnz / tasks)), size]
-    parts = [rows[start:stop] for start, stop in pairwise(cuts)]
-    return lambda block: np.concatenate(thread_map(lambda part: part @ block, parts))
+
+    def multiply(block: Floats) -> Floats:
+        block = np.ascontiguousarray(block)
+        sums = np.zeros((size, block.shape[1]), np.result_type(rows.dtype, block.dtype))
+
+        def fill(span: tuple[int, int]) -> None:
+            low, high = span
+            add_product(rows.indptr[low : high + 1], rows.indices, rows.data, block, sums[low:high])
+
+        thread_map(fill, pairwise(cuts))
+        return sums
+
+    return multiply
 
 
 def _solve(

@@ -77,9 +77,8 @@ def match_clouds(
                 if gaussian
                 else random.integers(size, size=(len(clouds), _OFFERS))
             )
-            parts = map(np.ascontiguousarray, np.hsplit(wanted, cuts))
-            jobs = list(zip(parts, held, points, offers, strict=True))[fixed:]
-            thread_map(lambda job: improve(*job), jobs)
+            jobs = list(zip(np.hsplit(wanted, cuts), held, points, offers, strict=True))[fixed:]
+            thread_map(lambda job: improve(np.ascontiguousarray(job[0]), *job[1:]), jobs)
             advance(1)
     return points, 1 / lengths
 
@@ -90,9 +89,12 @@ def _swap_nearby(wanted: Floats, held: Floats, points: Integers, angle: float) -
     turned = (held[:, 0] + 1j * held[:, 1]) * np.complex64(np.exp(1j * angle))
     strips = np.floor(turned.real * (size**0.5 / _STRIP))
     order = np.argsort(3 * np.abs(turned.imag).max() * strips + turned.imag)
-    rows, taken = held[order], points[order]
-    swap_where_better(wanted[order], rows, taken, np.arange(min(_NEAR_OFFERS, size - 1), 0, -1))
-    held[order], points[order] = rows, taken
+    # For rows this short, `take` is several times faster than an index.
+    rows, taken = held.take(order, axis=0), points[order]
+    offers = np.arange(min(_NEAR_OFFERS, size - 1), 0, -1)
+    swap_where_better(wanted.take(order, axis=0), rows, taken, offers)
+    points[order] = taken
+    rows.take(_paired(order, np.arange(size)), axis=0, out=held)
 
 
 def _random_frame(guide: Floats, count: int, random: np.random.Generator) -> Floats:

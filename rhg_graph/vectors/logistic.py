@@ -36,7 +36,7 @@ from rhg_graph.vectors._logistic_kernels import add_edges, edges_in_turn, slopes
 from rhg_graph.vectors.embedding import dimensions_for
 from rhg_graph.vectors.neighbours import unit_rows
 
-_ROWS_PER_TASK = 256
+_ROWS_PER_TASK, _ROWS_PER_COPY = 256, 8_192
 # What the median weight of a network counts as, which sets the penalty's share.
 _USUAL_COUNT = 10
 _MOMENTUM, _MEMORY = 0.8, 0.9
@@ -170,7 +170,8 @@ class _Problem:
         running = self._running_noise[side]
         gap = running[-1] / size
         marks = (np.arange(size) + random.random()) * gap
-        sample = side * self.side_size + np.unique(running[:-1].searchsorted(marks))
+        hit = running[:-1].searchsorted(marks)
+        sample = side * self.side_size + hit[np.append(True, hit[1:] != hit[:-1])]
         return sample, np.maximum(np.float32(gap) / self.noise[sample], 1)
 
     def _rest(self, lack: Floats) -> Floats:
@@ -261,6 +262,11 @@ def _in_single_precision(counts: sparse.csr_array, unit: float) -> sparse.csr_ar
 
 def _as_contexts(words: Floats, signs: Floats) -> Floats:
     contexts = np.empty_like(words)
-    np.multiply(words[:, :-2], signs, out=contexts[:, :-2])
-    contexts[:, -2], contexts[:, -1] = 1, words[:, -2]
+
+    def fill(span: tuple[int, int]) -> None:
+        rows = slice(*span)
+        np.multiply(words[rows, :-2], signs, out=contexts[rows, :-2])
+        contexts[rows, -2], contexts[rows, -1] = 1, words[rows, -2]
+
+    thread_map(fill, spans(len(words), _ROWS_PER_COPY))
     return contexts

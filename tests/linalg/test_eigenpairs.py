@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from rhg_graph.core import limits
 from rhg_graph.errors import InputError
-from rhg_graph.linalg.eigenpairs import eigenpairs, svd_vectors
+from rhg_graph.linalg.eigenpairs import eigenpairs, svd_vectors, threaded_product
 from rhg_graph.linalg.threads import one_blas_thread
 
 
@@ -19,6 +19,14 @@ def random_symmetric(size, density, seed, dtype=np.float64):
 
 def adjacency(graph):
     return nx.to_scipy_sparse_array(graph, dtype=np.float32)
+
+
+def test_a_threaded_product_is_scipys():
+    lengths = np.arange(800)[:, None]  # Rows of every length, an empty one among them.
+    random = np.random.default_rng(0)
+    dense = random.standard_normal((800, 800), np.float32) * (lengths > lengths.T)
+    rows, block = sparse.csr_array(dense), random.standard_normal((37, 800), np.float32).T
+    np.testing.assert_allclose(threaded_product(rows)(block), rows @ block, atol=1e-3)
 
 
 def test_largest_come_first():
