@@ -11,7 +11,7 @@ from rhg_graph.errors import StoreError
 from rhg_graph.server.release import DEFAULT, VERSION_VARIABLE, Release, requested_release
 
 LOOPBACK = "127.0.0.1"
-USERNAME = "neo4j"
+USERNAME = DATABASE = "neo4j"
 
 _LOG_TAIL_BYTES = 1 << 16
 _FAILURE_LINE = "TransactionStartFailed]: The database has encountered a critical error"

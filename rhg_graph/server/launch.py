@@ -23,7 +23,7 @@ from rhg_graph.server.home import LOOPBACK, Home, Record, write_private
 from rhg_graph.server.install import Installation
 from rhg_graph.server.release import Release
 
-_JVM_FLAGS = (
+JVM_FLAGS = (
     # Loads want throughput, not short pauses. G1's write barriers and concurrent threads would
     # take processor time from the writers and from Python.
     "-XX:+UseParallelGC",
@@ -106,7 +106,7 @@ def launch(
         str(installation.java),
         f"-Xms{min(memory.heap_mib, 1024)}m",
         f"-Xmx{memory.heap_mib}m",
-        *_JVM_FLAGS,
+        *JVM_FLAGS,
         process.marker(home),
         "-cp",
         str(installation.lib / "*"),

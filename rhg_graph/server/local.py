@@ -3,24 +3,30 @@
 Every command comes through `start`, so finding a running server needs no lock and no installer.
 """
 
+import hashlib
 import shutil
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from rhg_graph.core import folders, progress
 from rhg_graph.errors import StoreError, warn
 from rhg_graph.server import process
-from rhg_graph.server.home import LOOPBACK, USERNAME, Home, Record, set_initial_password
+from rhg_graph.server.home import DATABASE, LOOPBACK, USERNAME, Home, Record, set_initial_password
 from rhg_graph.server.release import VERSION_VARIABLE, requested_release
+
+if TYPE_CHECKING:
+    from rhg_graph.server.importer import Table
 
 _ATTEMPTS = 3
 # Present in data/ from its creation until the first server has answered.
 _UNFINISHED = "first-start-unfinished"
+_STORE_FOLDERS = "databases", "transactions"
 
 
 @dataclass(frozen=True)
@@ -91,6 +97,37 @@ class LocalServer:
     def password(self) -> str:
         return self._home.password()
 
+    def import_folder(self, name: str) -> Path:
+        """Inside data/, so that what is built there can be moved into place without a copy."""
+        return self._home.data / f"import-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+
+    def import_tables(self, tables: "Sequence[Table]", folder: Path) -> Iterator[float]:
+        from rhg_graph.server.importer import import_tables
+        from rhg_graph.server.install import install
+
+        folder.mkdir()
+        yield from import_tables(install(self._home.data_release()), tables, folder)
+
+    def replace_database(self, folder: Path, is_unused: Callable[[], bool]) -> bool:
+        """Restart on the database imported in `folder`, unless anything would be lost by that."""
+        home = self._home
+        with _locked(home):
+            logged, server = _log_digest(home), process.find(home)
+            if server is None or not is_unused():
+                return False
+            with progress.stage("Stopping Neo4j"):
+                process.end(server)
+            if is_unchanged := _log_digest(home) == logged:
+                # Cut short, this is a first start that did not finish, and the next begins anew.
+                home.log_file.unlink(missing_ok=True)
+                (home.data / _UNFINISHED).touch()
+                for part in _STORE_FOLDERS:
+                    (home.data / part / DATABASE).rename(folder / part)
+                    (folder / "data" / part / DATABASE).rename(home.data / part / DATABASE)
+                (home.data / _UNFINISHED).unlink()
+            _launch(home)
+        return is_unchanged
+
     def _is_up(self, record: Record) -> bool:
         if record.ready_pid is None or not process.serves(record.ready_pid, self._home):
             return False
@@ -114,6 +151,13 @@ def _locked(home: Home) -> Iterator[None]:
             f"Cannot use {error.filename or home.folder} for the local Neo4j ({error.strerror}). "
             "Put that right, or set RHG_GRAPH_HOME to another folder."
         ) from error
+
+
+def _log_digest(home: Home) -> bytes:
+    """Every commit changes it. The log's size would not tell, since it may be allocated ahead."""
+    files = (home.data / "transactions" / DATABASE).glob("neostore.transaction.db.*")
+    with max(files, key=lambda file: int(file.suffix[1:])).open("rb") as latest:
+        return hashlib.file_digest(latest, "sha256").digest()
 
 
 def _adopt(home: Home) -> Record | None:
@@ -176,7 +220,7 @@ def _prepare_data(home: Home) -> None:
         if process.has_started(home):
             (home.data / _UNFINISHED).unlink()
         else:
-            for part in ("databases", "transactions"):
+            for part in _STORE_FOLDERS:
                 shutil.rmtree(home.data / part, ignore_errors=True)
     if not (home.data / "databases").exists():
         home.data.mkdir(mode=0o700, exist_ok=True)

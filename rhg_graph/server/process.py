@@ -46,17 +46,21 @@ def find(home: Home) -> psutil.Process | None:
     return None
 
 
+def environment() -> dict[str, str]:
+    # NEO4J_* variables describe some other server, and may hold its password.
+    variables = {k: v for k, v in os.environ.items() if not k.startswith("NEO4J_")}
+    if sys.platform == "linux":
+        variables["LC_ALL"] = "C.UTF-8"  # Java decodes paths by the locale.
+    return variables
+
+
 def spawn(command: list[str], home: Home) -> psutil.Process:
     """Start a process that outlives this one, and shares no terminal, pipe or lock with it."""
-    # NEO4J_* variables describe some other server, and may hold its password.
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("NEO4J_")}
-    if sys.platform == "linux":
-        environment["LC_ALL"] = "C.UTF-8"  # Java decodes paths by the locale.
     with home.log_file.open("wb") as log:
         child = subprocess.Popen(
             command,
             cwd=home.folder,
-            env=environment,
+            env=environment(),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=subprocess.STDOUT,
@@ -159,10 +163,14 @@ def _explain_exit(home: Home) -> ServerExitedError:
             f"Neo4j cannot start: the disk that holds {home.folder} is full. "
             "Make room, or set RHG_GRAPH_HOME to a folder on another disk."
         )
+    return ServerExitedError(f"Neo4j stopped while starting{cause_in(log)}. See {home.log_file}.")
+
+
+def cause_in(log: str) -> str:
+    """Java's own words for a failure, in brackets, or nothing."""
     causes = re.findall(r"^Caused by: (.*)", log, re.MULTILINE)[-1:]
     causes += re.findall(r"(?:ERROR|^Error:?|^Exception in thread \S+) +(.*)", log, re.MULTILINE)
-    cause = f" ({causes[0].strip()[:200]})" if causes else ""
-    return ServerExitedError(f"Neo4j stopped while starting{cause}. See {home.log_file}.")
+    return f" ({causes[0].strip()[:200]})" if causes else ""
 
 
 def _log(home: Home) -> str:

@@ -68,7 +68,7 @@ def share_out(
     jobs: Iterable[Job],
     writers: int,
     title: str,
-    total: float,
+    total: float | None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> None:
     """Each writer takes the first job that is free to run.

@@ -13,6 +13,7 @@ import neo4j
 from rhg_graph.core.folders import CYPHER_FOLDER
 from rhg_graph.core.interrupts import interruptible
 from rhg_graph.errors import InputError
+from rhg_graph.server.home import DATABASE
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store.driver_errors import check_uri, translated
 
@@ -44,8 +45,8 @@ class Connection(AbstractContextManager["Connection"]):
         database: str | None = None,
     ) -> None:
         uri = uri or os.environ.get("NEO4J_URI", "").strip()
-        self.is_private = not uri
-        if uri:
+        self.server = None if uri else LocalServer()
+        if self.server is None:
             check_uri(uri)
             self.username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
             password = password or os.environ.get("NEO4J_PASSWORD")
@@ -53,9 +54,9 @@ class Connection(AbstractContextManager["Connection"]):
         elif username or password or database:
             raise InputError("A username, password or database needs a URI to go with it.")
         else:
-            address = LocalServer().start()
+            address = self.server.start()
             uri, self.username, password = address.uri, address.username, address.password
-            self.database = "neo4j"
+            self.database = DATABASE
         self.uri, self.password = uri, password
         self._open_driver = partial(
             neo4j.GraphDatabase.driver,
@@ -70,7 +71,8 @@ class Connection(AbstractContextManager["Connection"]):
             telemetry_disabled=True,
             fetch_size=-1,
         )
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        # A lone server needs none, and after an import it counts its transactions from 1 again.
+        self._bookmarks = None if self.server else neo4j.GraphDatabase.bookmark_manager()
         self._interrupted, self._renewing = False, Lock()
         with self.translating():
             self._driver = self._open_driver()
@@ -80,6 +82,10 @@ class Connection(AbstractContextManager["Connection"]):
         except BaseException:
             self.close()
             raise
+
+    @property
+    def is_private(self) -> bool:
+        return self.server is not None
 
     def close(self) -> None:
         # The driver's own state may be broken after an interrupt.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
+from itertools import accumulate
 from typing import Any
 from uuid import uuid4
 
@@ -26,6 +27,7 @@ from rhg_graph.errors import StoreError
 from rhg_graph.fitting.links import deepest_parents
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.io.edge_tables import check_size
+from rhg_graph.server.importer import Table
 from rhg_graph.store.annotations import Guard
 from rhg_graph.store.batches import (
     NODE_BATCH,
@@ -37,9 +39,12 @@ from rhg_graph.store.batches import (
 )
 from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.scratch import building
+from rhg_graph.store.importing import FEWEST_EDGES_IMPORTED, imported, lone_marker
+from rhg_graph.store.scratch import building, create_schema
 from rhg_graph.store.tiles import BLOCKS, edge_jobs, writer_count
 from rhg_graph.store.word_order import order_columns
+
+_DELETED = "Nodes were deleted while they were being loaded. Load again."
 
 
 @dataclass(frozen=True)
@@ -90,13 +95,7 @@ def store_graphs(
     }
     stored = StoredGraph(connection, settings)
     with building(connection, settings, replace=replace, guard=guard) as scratch:
-        share_out(
-            (job for layer in layers for job in _layer_jobs(connection, scratch, layer)),
-            writer_count(connection),
-            "Writing to Neo4j",
-            sum(len(layer.nodes) + len(layer.source) for layer in layers),
-            partial(meanwhile, stored),
-        )
+        _write_layers(connection, scratch, layers, partial(meanwhile, stored))
     return stored
 
 
@@ -147,6 +146,44 @@ def _node_batches(nodes: list[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]
         yield [x | {"vector": x["vector"].tolist()} if "vector" in x else x for x in nodes[part]]
 
 
+def _write_layers(
+    connection: Connection, scratch: str, layers: list[_Layer], meanwhile: Callable[[], None]
+) -> None:
+    nodes, edges = sum(len(x.nodes) for x in layers), sum(len(x.source) for x in layers)
+    write = partial(share_out, writers=writer_count(connection), title="Writing to Neo4j")
+    jobs = (job for layer in layers for job in _layer_jobs(connection, scratch, layer))
+    is_large = connection.is_private and edges >= FEWEST_EDGES_IMPORTED
+    if not (marker := is_large and lone_marker(connection, scratch)):
+        write(jobs, total=nodes + edges, meanwhile=meanwhile)
+        return
+    placed = list(zip(layers, accumulate((len(x.nodes) for x in layers), initial=1), strict=False))
+    tables = [table for layer, first in placed for table in _bare_tables(scratch, layer, first)]
+    if imported(connection, scratch, marker, tables, meanwhile):
+        write((Job(set(), _describe(connection, scratch, *each)) for each in placed), total=nodes)
+        create_schema(connection)
+    else:
+        write(jobs, total=nodes + edges)
+
+
+def _bare_tables(scratch: str, layer: _Layer, first: int) -> Iterator[Table]:
+    """The nodes' properties are left to Cypher, which takes values of any type."""
+    ids = first + np.arange(len(layer.nodes))
+    yield Table(["Rhg", layer.label], {":ID": ids, "graph": np.broadcast_to(scratch, len(ids))})
+    if len(layer.source):
+        ends = {":START_ID": first + layer.source, ":END_ID": first + layer.target}
+        present = {key: x for key, x in layer.edge_properties.items() if x is not None}
+        yield Table([layer.relationship], ends | present)
+
+
+def _describe(connection: Connection, scratch: str, layer: _Layer, first: int) -> Iterator[float]:
+    for nodes in _node_batches(layer.nodes):
+        [(found,)] = connection.run("importing/describe", graph=scratch, first=first, nodes=nodes)
+        if found != len(nodes):
+            raise StoreError(_DELETED)
+        first += len(nodes)
+        yield len(nodes)
+
+
 def _layer_jobs(connection: Connection, scratch: str, layer: _Layer) -> Iterator[Job]:
     run, ids = partial(connection.run, graph=scratch), np.empty(len(layer.nodes), np.int64)
 
@@ -165,7 +202,7 @@ def _layer_jobs(connection: Connection, scratch: str, layer: _Layer) -> Iterator
             values = layer.edge_properties.get(key)
             columns[key] = None if values is None else values[batch].tolist()
         if run("load/edges", layer.relationship, **columns)[0]["created"] != len(batch):
-            raise StoreError("Nodes were deleted while they were being loaded. Load again.")
+            raise StoreError(_DELETED)
 
     yield Job({(layer.label, block) for block in BLOCKS}, write_nodes())
     yield from edge_jobs(layer.label, layer.source, layer.target, layer.angles, write_edges)

@@ -8,6 +8,7 @@ On the private server, a long deletion is handed to a process of its own, which 
 """
 
 import json
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -50,6 +51,8 @@ from rhg_graph.store.vector_index import drop_index
 
 # Graph names hold no control characters.
 _SCRATCH_PREFIX = "\x1fscratch "
+# The query in cypher/schema that makes each, and its name.
+INDEXES = {rule: f"rhg_{rule}" for rule in ("graph_name", "word", "point", "members")}
 _PUBLISH_ATTEMPTS = 3
 _HEARTBEAT_SECONDS = 5
 # Deleting an edge costs Neo4j about as much as writing it, so this many take some ten seconds.
@@ -90,7 +93,7 @@ def building(
     connection: Connection, settings: dict[str, Any], *, replace: bool, guard: Guard = Guard.ALL
 ) -> Iterator[str]:
     """Yield a scratch name to build under; on success, make its nodes the graph of `settings`."""
-    _create_schema(connection)
+    create_schema(connection)
     scratch = _new_scratch()
     with _ownership(connection) as owner:
         _sweep(owner)
@@ -153,11 +156,11 @@ def _new_scratch() -> str:
     return _SCRATCH_PREFIX + uuid4().hex
 
 
-def _create_schema(connection: Connection) -> None:
-    for rule in ("graph_name", "word", "point", "members"):
+def create_schema(connection: Connection) -> None:
+    for rule in INDEXES:
         with suppress(ConflictError):
             connection.run(f"schema/{rule}")
-    connection.run("schema/await")
+    connection.run("schema/await", names=[*INDEXES.values()])
 
 
 @contextmanager
@@ -227,6 +230,8 @@ def _sweep(owner: _Owner) -> None:
     alive = {row["owner"] for row in connection.run("scratch/live_owners")} if markers else set()
     for scratch, previous, _ in markers:
         if previous not in alive and owner.claim(connection.run, scratch, previous):
+            if connection.server:
+                shutil.rmtree(connection.server.import_folder(scratch), ignore_errors=True)
             _delete(owner, scratch, "Sweeping up after an interrupted command")
 
 

@@ -1,0 +1,97 @@
+"""The offline importer replaces the whole database, so these tests have a server of their own."""
+
+import json
+
+import pytest
+
+import rhg_graph as rg
+from rhg_graph.server.local import LocalServer
+from rhg_graph.store import loading, scratch
+from rhg_graph.store.connection import Connection
+from tests.formats.make_fixture import dump
+from tests.store.test_faults import LEFTOVERS
+
+pytestmark = pytest.mark.slow
+NOTES = "MATCH (n:Note) RETURN count(n) AS notes"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RHG_GRAPH_HOME", str(tmp_path_factory.mktemp("imports") / "a home, é"))
+        patch.setattr(loading, "FEWEST_EDGES_IMPORTED", 1)
+        yield (server := LocalServer())
+        server.stop()
+
+
+@pytest.fixture
+def own(server):
+    """A connection to it. The database is left empty, and no test may leave an import's files."""
+    with Connection() as connection:
+        yield connection
+        assert run(connection, LEFTOVERS) == [{"nodes": 0}]
+        run(connection, "MATCH (n) DETACH DELETE n")
+    assert not list(server.status().home.glob("data/import*"))
+
+
+def run(connection, text):
+    with connection.session() as session:
+        return session.run(text).data()
+
+
+def members(connection, name):
+    nodes = [node for node in dump(connection, [name]) if "Graph" not in node["labels"]]
+    assert all(node["properties"].pop("graph") == name for node in nodes)
+    return nodes
+
+
+def test_an_imported_graph_equals_a_written_one(cli, server, own, topic_corpus):
+    for _ in range(30):  # More transactions than the new database will have seen.
+        run(own, "CREATE (n:Note) WITH n DELETE n")
+    pids = [server.status().pid]
+    for name in ("imported", "written"):
+        cli("load", topic_corpus, "--name", name, "--min-count", 1, "--word-order")
+        pids.append(server.status().pid)
+    assert pids[0] != pids[1] == pids[2]
+    # As text, since a count of 2.0 equals one of 2.
+    texts = [json.dumps(members(own, name), sort_keys=True) for name in ("imported", "written")]
+    assert texts[0] == texts[1]
+    indexes = run(own, "SHOW INDEXES YIELD name, type, state WHERE state = 'ONLINE'")
+    assert sum(index["type"] == "LOOKUP" for index in indexes) == 2
+    assert {index["name"] for index in indexes} >= {*scratch.INDEXES.values()}
+
+
+def test_what_is_stored_during_an_import_is_kept(server, own):
+    graph, pid = rg.from_edges([("a", "b"), ("b", "c")]), server.status().pid
+    stored = loading.store_graphs(
+        own, "g", graph, replace=False, meanwhile=lambda _: run(own, "CREATE (:Note)")
+    )
+    assert (run(own, NOTES), server.status().pid) == ([{"notes": 1}], pid)
+    assert sum(len(node["edges"]) for node in members(own, stored.name)) == 2
+
+
+def test_a_commit_after_the_last_look_is_kept(server, own, tmp_path):
+    assert not server.replace_database(tmp_path, lambda: not run(own, "CREATE (:Note)"))
+    assert run(own, NOTES) == [{"notes": 1}]
+
+
+def test_an_index_of_the_users_is_kept(server, own):
+    pid = server.status().pid
+    run(own, "CREATE INDEX mine FOR (n:Note) ON (n.text)")
+    loading.store_graphs(own, "g", rg.from_edges([("a", "b")]), replace=False)
+    assert server.status().pid == pid
+    run(own, "DROP INDEX mine")
+
+
+def test_an_interrupted_import_leaves_nothing(server, own):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        loading.store_graphs(
+            own, "g", rg.from_edges([("a", "b")]), replace=False, meanwhile=interrupt
+        )
+    [(marked, *_)] = own.run("scratch/list")
+    assert not server.import_folder(marked).exists()
+    server.import_folder(marked).mkdir()  # As a kill would have left it.
+    scratch.drop(own, "no such graph")
