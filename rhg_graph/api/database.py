@@ -103,7 +103,7 @@ class Database:
             replace: Replace a graph of that name.
             discard_annotations: Go ahead even if that deletes what you added to the graph.
             add: Add to the stored network, hierarchy, documents or vectors of that name.
-            stored_pairs: `add` or `replace`, for the weights of pairs that are stored already.
+            stored_pairs: `add`, `replace` or `mirror`, for the weights of pairs stored already.
             cypher: In place of `words`, a query whose rows hold your own nodes `source` and
                 `target`, and perhaps a `weight`; or, with `neighbours`, a `node` and its `vector`.
             key: The property that tells those nodes apart.

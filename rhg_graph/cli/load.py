@@ -38,7 +38,8 @@ def load(
     stored_pairs: Annotated[
         str | None,
         Option(
-            help="With --add, what becomes of the weights of pairs that are stored already.",
+            help="With --add, what becomes of the weights of pairs that are stored already. "
+            "mirror counts a pair once if it has the same weight again.",
             rich_help_panel=GRAPHS,
         ),
         Choices([each.value for each in StoredPairs]),

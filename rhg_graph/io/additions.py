@@ -13,8 +13,9 @@ from rhg_graph.core.arrays import Floats, Integers
 from rhg_graph.core.graphs import SIDE, Graph, Hierarchy, WordGraph
 from rhg_graph.core.names import shown
 from rhg_graph.core.spelling import argument
-from rhg_graph.errors import InputError
+from rhg_graph.errors import InputError, warn
 from rhg_graph.io.formats import StoredPairs
+from rhg_graph.io.repeats import merged
 
 
 class Origin(Enum):
@@ -38,11 +39,16 @@ def grown(
     old: WordGraph, more: WordGraph, origin: Origin, rule: StoredPairs | None, *, keeps_sides: bool
 ) -> WordGraph:
     """What is new follows the old nodes and edges. An old node takes what `more` says of it."""
+    if rule is StoredPairs.MIRROR and old.is_directed:
+        raise InputError(
+            "In a directed network, a pair's other way is an edge of its own. "
+            f"Leave out {argument('stored_pairs', rule.value)}."
+        )
     union, weights = _Union(old, more), old.pmi.copy()
     if len(union.stored):
-        is_all = len(union.stored) == old.edge_count
-        both = old.pmi[union.stored], more.pmi[union.again]
-        weights[union.stored] = _weights(*both, origin, rule, is_all)
+        weights[union.stored] = _weights(old, more, union, origin, rule)
+    for edge in np.flatnonzero(~np.isfinite(weights))[:1]:
+        raise InputError(f"The weights of {_pair(old, edge)} overflow. Scale them down.")
     # A few rows may seem to have two sides by chance.
     is_by_chance = "first_side" in more.settings and old.side_name != SIDE
     theirs = {x: each for x, each in more.attributes.items() if x != SIDE or not is_by_chance}
@@ -92,29 +98,73 @@ class _Union:
 
 
 def _weights(
-    old: Floats, new: Floats, origin: Origin, rule: StoredPairs | None, is_all: bool
+    old: WordGraph, more: WordGraph, union: _Union, origin: Origin, rule: StoredPairs | None
 ) -> Floats:
     """Those of the pairs that are stored already. Without a `rule`, it must be clear what is meant.
 
-    Some rows of a file add up, as they would in one file. But the whole network again, or
-    the rows of a query, may as well say what the weights now are.
+    Some rows of a file add up, as they would in one file, unless they may mirror the stored ones.
+    But the whole network again, or the rows of a query, may as well say what the weights now are.
     """
+    was, new = old.pmi[union.stored], more.pmi[union.again]
     if rule is None and origin is Origin.SAME_FILE:
         progress.note("These very edges were loaded before, so their weights do not count again.")
-        return old
+        return was
     rule = rule or (StoredPairs.REPLACE if origin is Origin.SAME_QUERY else None)
-    may_be_totals = rule is StoredPairs.REPLACE or (not rule and (is_all or origin is Origin.QUERY))
-    if may_be_totals and (old == new).all():
-        return old
-    if may_be_totals and not rule:
-        ways = (argument("stored_pairs", each.value) for each in StoredPairs)
+    may_be_totals = not rule and (len(was) == old.edge_count or origin is Origin.QUERY)
+    if (may_be_totals or rule is StoredPairs.REPLACE) and (was == new).all():
+        return was
+    flags = {each.value: argument("stored_pairs", each.value) for each in StoredPairs}
+    if may_be_totals:
         raise InputError(
-            f"{len(old):,} of these pairs are stored already, and their weights differ. "
-            "Pass {} if these are further amounts, or {} if they are the totals.".format(*ways)
+            f"{len(was):,} of these pairs are stored already, and their weights differ. Pass "
+            f"{flags['add']} if these are further amounts, or {flags['replace']} if they are the "
+            "totals."
         )
-    fate = "replaced" if may_be_totals else "added up"
-    progress.note(f"Pairs that were stored already have their weights {fate}: {len(old):,}.")
-    return new if may_be_totals else old + new
+    if rule is StoredPairs.REPLACE:
+        progress.note(f"Pairs that were stored already have their weights replaced: {len(was):,}.")
+        return new
+    # One file would hold the stored rows, and then these, each either way round.
+    is_turned = (
+        np.full(len(was), rule is StoredPairs.MIRROR) if rule else _may_turn(old, more, union)
+    )
+    ends = np.array(old.ends)[:, union.stored]
+    first, second = np.hstack([ends, np.where(is_turned, ends[::-1], ends)])
+    both = merged(first, second, np.concatenate([was, new]), is_directed=old.is_directed)
+    if both.mirrored and not rule:
+        edge = union.stored[np.argmax(is_turned & np.isclose(was, new, 1e-6, 0))]
+        raise InputError(
+            f"The pair {_pair(old, edge)} is stored already with the same weight "
+            f"({both.mirrored - len(both.uneven):,} in all). One file would count it once if it "
+            "is listed the other way round, and else twice, but its order is not stored. "
+            f"Pass {flags['mirror']} to count such pairs once, or {flags['add']} to add them up."
+        )
+    for edge in union.stored[both.uneven[:1]]:
+        warn(
+            f"The pair {_pair(old, edge)} is stored with another weight ({len(both.uneven):,} in "
+            "all). Nearly all pairs agree, so the larger is kept."
+        )
+    for fate, count in {"added up": both.added, "counted once": both.mirrored}.items():
+        if count:
+            progress.note(f"Pairs that were stored already have their weights {fate}: {count:,}.")
+    return both.weights[np.argsort(both.rows)]
+
+
+def _may_turn(old: WordGraph, more: WordGraph, union: _Union) -> np.ndarray:
+    """Which of the edges that come again may have had the other order. Direction or sides tell."""
+    if old.is_directed or not old.side_name:
+        return np.full(len(union.again), not old.is_directed)
+    own, theirs = old.attributes[old.side_name], _told_sides(more, old.side_name)
+    return np.array([theirs[x] != str(own[union.moved[x]]) for x in more.source[union.again]])
+
+
+def _told_sides(more: WordGraph, side_name: str) -> list[str]:
+    """Each node's side as text, by its attribute or else by its column."""
+    own, by_column = (more.attributes.get(x) or [None] * len(more) for x in (side_name, SIDE))
+    return [str(y if x is None else x) for x, y in zip(own, by_column, strict=True)]
+
+
+def _pair(graph: WordGraph, edge: int) -> str:
+    return " and ".join(shown(graph.words[end[edge]]) for end in graph.ends)
 
 
 def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Integers) -> None:

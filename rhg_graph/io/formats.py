@@ -32,6 +32,7 @@ class StoredPairs(StrEnum):
 
     ADD = auto()
     REPLACE = auto()
+    MIRROR = auto()
 
 
 @dataclass(frozen=True)

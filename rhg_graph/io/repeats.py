@@ -26,6 +26,7 @@ class Merged:
     uneven: Integers
 
 
+@np.errstate(over="ignore")  # The callers name the pair.
 def merged(first: Integers, second: Integers, weights: Floats, *, is_directed: bool) -> Merged:
     """Loops are dropped. Without direction, a pair's two ways add up unless they are equal.
 

@@ -101,6 +101,17 @@ def test_weights_that_may_be_amounts_or_totals_are_not_guessed(name, database):
     assert add(4, 5, 6, stored_pairs="add") == [8, 10, 12]
 
 
+def test_a_pair_that_may_be_a_mirror_is_not_guessed(cli, name, tmp_path, database):
+    first, later = [("a", "b", 10), ("b", "c", 3), ("c", "a", 4)], [("b", "a", 10), ("c", "b", 1)]
+    database.load(name, rg.from_edges(first), no_disc=True)
+    pd.DataFrame(later, columns=["from", "to", "weight"]).to_csv(path := tmp_path / "later.csv")
+    adding = "load", path, "--name", name, "--add"
+    assert "'a' and 'b' is stored already with the same weight" in (error := cli.error(*adding))
+    assert "--stored-pairs mirror" in error
+    cli(*adding, "--stored-pairs", "mirror")
+    assert edges_of(database, name) == {("a", "b"): 10, ("a", "c"): 4, ("b", "c"): 4}
+
+
 def test_a_node_is_placed_once_it_has_an_edge(name, database):
     network = nx.ring_of_cliques(6, 5)
     network.add_node(99)
@@ -174,7 +185,8 @@ def test_two_files_give_what_one_would_and_describe_old_nodes(cli, name, tmp_pat
     nodes = file("nodes", "id,name,team,age\na,Ann,red,30\nd,Di,red,40\n")
     cli("load", file("first", first), "--edges", "--no-disc", "--name", name, "--nodes", nodes)
     adding = "load", file("later", f"from,to\n{later}"), "--name", name, "--add"
-    cli(*adding)
+    assert "--stored-pairs add" in cli.error(*adding)
+    cli(*adding, "--stored-pairs", "add")
     cli(*adding, "--nodes", file("changes", "id,name,team,city\nc,Cy,,\nd,,blue,Rome\n"))
     found = rg.to_networkx(database.word_graph(name))
     at_once = rg.to_networkx(rg.from_edges(file("both", first + later)))
