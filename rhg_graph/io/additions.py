@@ -28,11 +28,10 @@ class Origin(Enum):
 
 
 def grown_hierarchy(old: Hierarchy, more: Hierarchy) -> Hierarchy:
-    """What is new follows the old terms and links, which stay as they are."""
+    """What is new follows the old terms and links. An old term takes what `more` says of it."""
     union = _Union(old, more)
     child, ancestor = union.ends
-    nodes = union.nodes(more.attributes, refresh=False)
-    return replace(old, **nodes, child=child, ancestor=ancestor)
+    return replace(old, **union.nodes(more.attributes), child=child, ancestor=ancestor)
 
 
 def grown(
@@ -54,8 +53,7 @@ def grown(
     theirs = {x: each for x, each in more.attributes.items() if x != SIDE or not is_by_chance}
     source, target = union.ends
     weights = np.concatenate([weights, more.pmi[union.is_fresh]])
-    nodes = union.nodes(theirs, refresh=True)
-    whole = replace(old, **nodes, source=source, target=target, pmi=weights)
+    whole = replace(old, **union.nodes(theirs), source=source, target=target, pmi=weights)
     if old.side_name and keeps_sides:
         _give_sides(whole, old, more, union.moved)
     return whole
@@ -76,8 +74,8 @@ class _Union:
         self.is_fresh = ~np.isin(np.arange(len(keys)), self.again)
         self.ends = np.concatenate([old.ends, ends[:, self.is_fresh]], axis=1)
 
-    def nodes(self, theirs: dict[str, list[Any]], *, refresh: bool) -> dict[str, Any]:
-        """With `refresh`, each value that is given replaces an old node's, except its side."""
+    def nodes(self, theirs: dict[str, list[Any]]) -> dict[str, Any]:
+        """Each value that is given replaces an old node's, except its side."""
         old, more = self._old, self._more
 
         def joined(own: list[Any] | None, other: list[Any] | None, replaces: bool) -> list[Any]:
@@ -90,10 +88,10 @@ class _Union:
             return values
 
         attributes = {
-            x: joined(old.attributes.get(x), theirs.get(x), refresh and x != old.side_name)
+            x: joined(old.attributes.get(x), theirs.get(x), x != old.side_name)
             for x in sorted({*old.attributes, *theirs})
         }
-        labels = (old.labels or more.labels) and joined(old.labels, more.labels, refresh)
+        labels = (old.labels or more.labels) and joined(old.labels, more.labels, True)
         return {"words": self.words, "labels": labels, "attributes": attributes}
 
 

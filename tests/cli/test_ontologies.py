@@ -60,6 +60,15 @@ def test_new_terms_are_placed_and_no_old_one_moves(cli, eye, places, tmp_path, o
     assert cli.json("fit", eye, "--new-only")["placed"] == 0 and places() == after
 
 
+def test_an_addition_describes_old_terms_too(cli, eye, tmp_path):
+    (new := tmp_path / "new.csv").write_text("child,parent\nN:1,E:5\n")
+    (nodes := tmp_path / "nodes.csv").write_text("id,name,onset\nE:7,Central,60\nE:5,,50\n")
+    cli("load", new, "--name", eye, "--add", "--nodes", nodes)
+    found = [cli.json("show", eye, term) for term in ("E:7", "E:5")]
+    described = [(each["label"], each["attributes"]["onset"]) for each in found]
+    assert described == [("Central", 60), ("Cataract", 50)]
+
+
 def test_an_addition_that_closes_a_cycle_adds_nothing(cli, eye, tmp_path):
     (tmp_path / "new.tsv").write_text("E:1\tN:1\nN:1\tE:7\n")
     assert "cycle" in cli.error("load", tmp_path / "new.tsv", "--name", eye, "--add")
