@@ -179,22 +179,29 @@ def _give_sides(whole: WordGraph, old: WordGraph, more: WordGraph, moved: Intege
     matrix = sparse.coo_array((np.ones(len(rows)), (rows, columns)), shape=(2 * size + 1,) * 2)
     part = connected_components(matrix, directed=False)[1]
     is_true = (part[:-1] == part[-1]).reshape(2, size)
-    own = more.attributes.get(old.side_name) or [None] * len(more)
+    told, texts = _told_sides(more, old.side_name), [*map(str, names)]
+    one, other = map(shown, texts)
+    give_up = f"give up the sides with {argument('bipartite', False)}"
     for node, at in enumerate(moved.tolist()):
         if is_true[:, at].all() or part[at] == part[size + at]:
             raise InputError(
-                f"{shown(more.words[node])} would lie on both sides, {shown(str(names[0]))} and "
-                f"{shown(str(names[1]))}. Add only edges that join one to the other, or "
-                f"give up the sides with {argument('bipartite', False)}."
+                f"{shown(more.words[node])} would lie on both sides, {one} and {other}. "
+                f"Add only edges that join one to the other, or {give_up}."
             )
         if is_true[:, at].any():
             values[at] = names[int(is_true[1, at])]
-        elif own[node] in names:
-            values[at] = own[node]
+        elif told[node] in texts:
+            values[at] = names[texts.index(told[node])]
         elif more.sides is not None:
             values[at] = names[int(more.sides[node])]
         else:
+            remedy = (
+                "Keep each side to one column"
+                if more.degrees()[node]
+                else f"It has no edge, so say which under {shown(old.side_name)} in "
+                f"{argument('nodes')}"
+            )
             raise InputError(
-                f"Nothing says whether {shown(more.words[node])} is on the side "
-                f"{shown(str(names[0]))} or {shown(str(names[1]))}. Keep each side to one column."
+                f"Nothing says whether {shown(more.words[node])} is on the side {one} or {other}. "
+                f"{remedy}, or {give_up}."
             )

@@ -27,7 +27,14 @@ from rhg_graph.io.columns import (
     title_key,
 )
 from rhg_graph.io.delimited import read_delimited
-from rhg_graph.io.edge_tables import EdgeTable, check_size, counted, sides_by_column, with_sides
+from rhg_graph.io.edge_tables import (
+    EdgeTable,
+    check_size,
+    counted,
+    side_prefixes,
+    sides_by_column,
+    with_sides,
+)
 from rhg_graph.io.formats import SEPARATORS, ReadOptions
 from rhg_graph.io.headers import titled
 from rhg_graph.io.opening import joined
@@ -55,13 +62,11 @@ class Purpose:
     def about(self, graph: Graph | None) -> "Purpose":
         if graph is None or graph.sides is None or not graph.side_name:
             return replace(self, stored=labels_by_key(graph) if graph else {})
-        sides = [np.flatnonzero(graph.sides == is_second) for is_second in (False, True)]
-        starts = [{graph.words[x][: graph.words[x].find(":") + 1] for x in side} for side in sides]
-        prefixes = tuple(start for each in starts for start in each)
-        is_prefixed = len(prefixes) == len({*prefixes} - {""}) == 2
-        names = tuple(str(graph.attributes[graph.side_name][side[0]]) for side in sides)
-        known: dict[str, Any] = {"sides": names, "prefixes": prefixes * is_prefixed}
-        return replace(self, stored=labels_by_key(graph), **known)
+        values = graph.attributes[graph.side_name]
+        sides = tuple(str(values[node]) for node in (graph.sides.argmin(), graph.sides.argmax()))
+        starts = side_prefixes(dict(zip(graph.words, values, strict=True)))
+        prefixes = tuple(starts[side] for side in sides if starts)
+        return replace(self, stored=labels_by_key(graph), sides=sides, prefixes=prefixes)
 
 
 def reading_of(options: ReadOptions, rated: bool = False) -> Reading:

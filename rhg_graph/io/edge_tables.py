@@ -57,6 +57,17 @@ def with_sides(table: EdgeTable, sides: tuple[str, ...], is_second: np.ndarray) 
     return replace(table, properties=properties, first_side=sides[0]).remarking(remark)
 
 
+def side_prefixes(sides: Mapping[str, Any]) -> dict[str, str]:
+    """Given each node's side, what the keys of each side start with, if that tells them apart.
+
+    >>> side_prefixes({"left:1": "user", "right:1": "film"}), side_prefixes({"1": "a", "2": "b"})
+    ({'user': 'left:', 'film': 'right:'}, {})
+    """
+    pairs = {(str(side), key[: key.find(":") + 1]): None for key, side in sides.items()}
+    prefixes = dict([*pairs])
+    return prefixes if len(pairs) == len({*prefixes.values()} - {""}) == 2 else {}
+
+
 def sides_by_column(table: EdgeTable, sides: tuple[str, ...], *, is_expected: bool) -> EdgeTable:
     """There are two if no node stands in both columns, unless that is only as in some trees."""
     size = len(table.names)

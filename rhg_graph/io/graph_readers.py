@@ -40,7 +40,10 @@ def graph_from(
         else:
             table, source = table_from_object(given, words, options, purpose)
         if nodes is not None:
-            table = with_nodes(table, nodes, encoding=options.encoding, stored=purpose.stored)
+            prefixes = dict(zip(purpose.sides, purpose.prefixes, strict=False))
+            table = with_nodes(
+                table, nodes, encoding=options.encoding, stored=purpose.stored, prefixes=prefixes
+            )
         graph = graph_from_table(
             table, source=source, directed=directed, keep_direction=keep_direction
         )

@@ -3,19 +3,20 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from rhg_graph.core.graphs import SIDE
 from rhg_graph.core.names import shown
 from rhg_graph.core.nodes import LABEL, storable
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, warn
 from rhg_graph.io.cells import names_of, readings, text_of, whole_ids
 from rhg_graph.io.columns import KEYS, LABELS, attribute_name, first_titled, is_id
-from rhg_graph.io.edge_tables import EdgeTable, check_size, counted
+from rhg_graph.io.edge_tables import EdgeTable, check_size, counted, side_prefixes
 from rhg_graph.io.headers import stands_above_values
 from rhg_graph.io.table_readers import read_table, record_tables, whole
 from rhg_graph.io.tables import Reading, Table
@@ -25,32 +26,70 @@ _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 
 def with_nodes(
-    edges: EdgeTable, given: Any, *, encoding: str, stored: Collection[str] = ()
+    edges: EdgeTable,
+    given: Any,
+    *,
+    encoding: str,
+    stored: Collection[str] = (),
+    prefixes: dict[str, str] | None = None,
 ) -> EdgeTable:
     """Add the nodes of a file, a DataFrame or {node: label or {attribute: value}} to `edges`.
 
-    It may also describe nodes that are `stored` already.
+    It may also describe nodes that are `stored` already, whose two sides may have `prefixes`.
     """
     known = {*edges.names, *stored}
     table = _titled(_read(given, encoding), known)
     titles = table.titles or []
     if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
         raise InputError(f"{table.origin} has two columns titled {shown(repeated[0])}. Rename one.")
-    key = _key(table, known)
+    key = _key(table, known, may_be_new=bool(stored))
     table = without_totals(table, key, known)
     keys = names_of(_keys(table, key, known), table.place)
     others = [title * (at != key) for at, title in enumerate(titles)]
+    sides = {name: edges.properties[name][SIDE] for name in edges.names if edges.first_side}
     named = first_titled([title * (title[:1] != ":") for title in others], LABELS)
     described = described_by(table, keys, others, named)
+    prefixes = prefixes if stored else side_prefixes(sides)
+    described = _prefixed(described, prefixes) if prefixes else described
     added = [name for name in described if name not in known]
     check_size(table.origin, len(known) + len(added), 0)
     properties = dict(edges.properties)
     properties |= {name: {**properties.get(name, {}), **own} for name, own in described.items()}
+    if sides and not stored:
+        _warn_of_sideless(properties, sides, added, table.origin)
     remarks = counted(len(described), "node", f"described by {table.origin}")
     examples = ", ".join(map(shown, added if len(added) < 4 else added[:: len(added) - 1]))
     remarks += counted(len(added), "node", f"added without edges ({examples})")
     names = [*dict.fromkeys([*edges.names, *described])]
     return replace(edges, names=names, properties=properties).remarking(*remarks)
+
+
+def _warn_of_sideless(
+    properties: Mapping[str, Mapping[Any, Any]],
+    linked: Iterable[str],
+    added: list[str],
+    origin: str,
+) -> None:
+    sides = {str(properties[name][SIDE]) for name in linked}
+    if lacking := [name for name in added if str(properties[name].get(SIDE)) not in sides]:
+        warn(
+            f"Nothing says whether {shown(lacking[0])}, which has no edge, is on the side "
+            f"{' or '.join(map(shown, sorted(sides)[:2]))} ({len(lacking):,} in all), so the "
+            f"network loses its two sides. To keep them, say which under {shown(SIDE)} in {origin}."
+        )
+
+
+def _prefixed(
+    described: dict[str, dict[str, Any]], prefixes: dict[str, str]
+) -> dict[str, dict[str, Any]]:
+    """A node's side follows from the start of its key, or that start from its side."""
+    found = {}
+    for key, own in described.items():
+        if sides := [side for side, prefix in prefixes.items() if key.startswith(prefix)]:
+            found[key] = {SIDE: sides[0], **own}
+        else:
+            found[prefixes.get(str(own.get(SIDE)), "") + key] = own
+    return found
 
 
 def without_totals(table: Table, key: int, known: Collection[str]) -> Table:
@@ -137,7 +176,7 @@ def _keys(table: Table, at: int, known: set[str]) -> list[str]:
     return max(spellings, key=lambda names: len(known.intersection(names)))
 
 
-def _key(table: Table, known: set[str]) -> int:
+def _key(table: Table, known: set[str], *, may_be_new: bool) -> int:
     """The first likely column that names nodes. An untitled index of numbers comes last."""
     titles = table.titles or []
     is_index = not titles[0] and all(map(str.isdigit, table.sample(0))) and len(titles) > 1
@@ -146,10 +185,14 @@ def _key(table: Table, known: set[str]) -> int:
     likely = [first_titled(titles, KEYS), int(is_index), first_titled(titles, ["name"]), *ids, 0]
     keys = {at: _keys(table, at, known) for at in typed or likely if at is not None}
     named = {at: count for at in keys if (count := len(known.intersection(keys[at])))}
+    if not named and typed and may_be_new:
+        return typed[0]
     if not named:
         raise InputError(
             f"{table.origin} names none of the graph's nodes, such as {shown(min(known))}. "
             f"{table.start()} Put them in its first column, or in one titled id."
+            + " If all are new, title their column :ID."
+            * may_be_new
         )
     first, *others = [at for at in named if len(set(keys[at])) == len(table)] or named
     if is_index and len(titles) == 2 and 0 in named and not is_id(titles[1]):

@@ -1,5 +1,6 @@
 """Loading in two goes gives what one load of all the rows does, or else is refused."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,3 +65,44 @@ def test_a_sum_that_overflows_is_refused():
     old = rg.from_edges([("a", "b", 1e308), ("b", "c", 1)])
     with pytest.raises(rg.InputError, match="'a' and 'b' overflow"):
         added(old, [("a", "b", 1.5e308)])
+
+
+def sides(graph):
+    return dict(zip(graph.words, graph.attributes[graph.side_name], strict=True))
+
+
+def test_an_edgeless_node_is_asked_for_its_side():
+    rows, nodes = [("w", "f", 1)], pd.DataFrame({"id": ["z"], "name": ["Zed"]})
+    old = rg.from_edges(pd.DataFrame(SEEN, columns=["user", "film", "weight"]))
+    with pytest.raises(rg.InputError, match="If all are new, title their column :ID"):
+        added(old, rows, nodes=nodes)
+    nodes = nodes.rename(columns={"id": ":ID"})
+    with pytest.raises(rg.InputError, match=r"'user' or 'film'.*under 'side' in nodes.*bipartite"):
+        added(old, rows, nodes=nodes)
+    found = sides(added(old, rows, nodes=nodes.assign(side="film")))
+    assert found == sides(old) | {"w": "user", "z": "film"}
+    more = graph_from(rows, ReadOptions(bipartite=False), stored=old, nodes=nodes)
+    without = grown(old, more, Origin.FILE, None, keeps_sides=False)
+    assert "z" in without.words and without.sides is None
+
+
+def test_networkxs_sides_are_asked_for_under_their_own_name():
+    old, rows = rg.from_edges(nx.complete_bipartite_graph(2, 2)), [("p", "q")]
+    with pytest.raises(rg.InputError, match=r"'z' is on the side '0' or '1'.*under 'bipartite'"):
+        added(old, rows, nodes={"z": "Zed"})
+    found = sides(added(old, rows, nodes={"z": {"bipartite": 1}}))
+    assert found == sides(old) | {"p": 0, "q": 1, "z": 1}
+
+
+def test_a_prefix_and_a_side_each_give_the_other():
+    nodes = {"right:f": "Eff", "right:y": "Why", "z": {"side": "left"}}
+    at_once = rg.from_edges([*SEEN, ("w", "f", 1)], bipartite=True, nodes=nodes)
+    later = added(rg.from_edges(SEEN, bipartite=True), [("w", "f", 1)], nodes=nodes)
+    assert sides(later) == sides(at_once)
+    assert (sides(later)["right:y"], sides(later)["left:z"]) == ("right", "left")
+
+
+def test_a_first_load_says_when_an_edgeless_node_costs_it_the_sides():
+    with pytest.warns(rg.RhgWarning, match=r"'z', which.*loses its two sides.*under 'side'"):
+        assert rg.from_edges(SEEN, nodes={"f": "Eff", "z": "Zed"}).sides is None
+    assert sides(rg.from_edges(SEEN, nodes={"f": "Eff", "z": {"side": "right"}}))["z"] == "right"
