@@ -132,6 +132,12 @@ class StoredGraph:
         return is_number(nodes) and is_number(points) and nodes > points > 0
 
     @property
+    def has_vectors_of_match(self) -> bool:
+        """A method that an edit has spoilt may have used the assignment too."""
+        method = FACTORISATIONS.get(str(self.settings.get("embed_method")))
+        return self.has("embed") and (method is None or method.of_assignment)
+
+    @property
     def space_dim(self) -> int:
         """Graphs from before there were balls do not record it."""
         return self.setting("space_dim", 2)
@@ -194,8 +200,7 @@ class StoredGraph:
 
     def rerun(self, step: str, **also: object) -> str:
         """The call that does a finished step again in the same way."""
-        method = FACTORISATIONS.get(str(self.settings.get("embed_method")))
-        if step == "embed" and method and method.of_assignment and self.has_outgrown_disc:
+        if step == "embed" and self.has_vectors_of_match and self.has_outgrown_disc:
             return self.command(step, **also)
         used = {key: self.settings.get(f"{step}_{key}") for key in _REPEATED}
         used = {key: value for key, value in used.items() if is_sound(f"{step}_{key}", value)}

@@ -72,7 +72,8 @@ def store_graphs(
 ) -> StoredGraph:
     """`meanwhile` runs during the writing, given the graph to be. If it fails, so does the load."""
     weights = {_weight_name(graph): graph.pmi, "count": graph.pair_counts}
-    layers = [_Layer("Word", _word_rows(graph), RELATIONSHIPS[graph.kind], *graph.ends, weights)]
+    nodes = _word_rows(graph, properties_of(graph))
+    layers = [_Layer("Word", nodes, RELATIONSHIPS[graph.kind], *graph.ends, weights)]
     if isinstance(encoder := getattr(graph, "encoder", None), TermEncoder):
         nodes, none = _rows(term=encoder.terms, vector=list(encoder.rows)), np.empty(0, np.int32)
         layers.append(_Layer("Term", nodes, "", none, none, {}))
@@ -117,7 +118,8 @@ def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
     return settings
 
 
-def _word_rows(graph: Graph) -> list[dict[str, Any]]:
+def _word_rows(graph: Graph, properties: dict[str, Any], start: int = 0) -> list[dict[str, Any]]:
+    """A row for each node from `start` on."""
     counted: dict[str, Any] = {
         "degree": graph.degrees(),
         "count": graph.counts,
@@ -127,14 +129,14 @@ def _word_rows(graph: Graph) -> list[dict[str, Any]]:
     if isinstance(graph, NeighbourGraph):
         counted |= {"vector": list(graph.vectors), "text": graph.texts}
         counted["document"] = graph.wholes if graph.texts else None
-    return _rows(word=graph.words, **counted, **properties_of(graph))
+    columns = {"word": graph.words, **counted, **properties}
+    return _rows(**{key: each[start:] for key, each in columns.items() if each is not None})
 
 
 def _rows(**columns: Any) -> list[dict[str, Any]]:
     lists = {
         key: column if isinstance(column, list) else column.tolist()
         for key, column in columns.items()
-        if column is not None
     }
     return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]
 
@@ -228,7 +230,8 @@ def add_edges(
 
 
 def _add(graph: StoredGraph, old: Graph, whole: Graph, settings: dict[str, Any]) -> tuple[int, int]:
-    nodes, described = _word_rows(whole)[len(old) :], _described_anew(old, whole)
+    properties = properties_of(whole)
+    nodes, described = _word_rows(whole, properties, len(old)), _described_anew(old, properties)
     new, weight = np.arange(old.edge_count, whole.edge_count), _weight_name(whole)
     changed = (
         new[:0] if whole.pmi is None else np.flatnonzero(whole.pmi[: old.edge_count] != old.pmi)
@@ -252,7 +255,7 @@ def _add(graph: StoredGraph, old: Graph, whole: Graph, settings: dict[str, Any])
             write("load/edges_by_word", new)
             write("load/weights", changed, is_directed=whole.is_directed)
             if whole.kind is NETWORK:
-                has_radii = old.is_directed and graph.settings.get("fit_method") == "likelihood"
+                has_radii = old.is_directed and graph.run("load/has_radii")[0][0]
                 graph.run("load/unplace", words=[*newly_linked(old, whole, has_radii=has_radii)])
             graph.run("graphs/refresh_degrees")
             sizes = {"load_words": len(whole), "load_word_edges": whole.edge_count}
@@ -262,10 +265,10 @@ def _add(graph: StoredGraph, old: Graph, whole: Graph, settings: dict[str, Any])
     return len(nodes), len(new)
 
 
-def _described_anew(old: Graph, whole: Graph) -> list[dict[str, Any]]:
+def _described_anew(old: Graph, properties: dict[str, Any]) -> list[dict[str, Any]]:
     """A row for each old node whose label or attributes differ, with just those."""
     before, changes = properties_of(old), [{"word": word} for word in old.words]
-    for key, values in properties_of(whole).items():
+    for key, values in properties.items():
         for at, was in enumerate(before.get(key, [None] * len(old))):
             if values[at] != was:
                 changes[at][key] = values[at]

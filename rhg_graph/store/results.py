@@ -16,7 +16,6 @@ from rhg_graph.sectors import Topic
 from rhg_graph.store.batches import VALUE_BATCH
 from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.reads import StoredDisc
-from rhg_graph.vectors.options import FACTORISATIONS
 
 
 def store_assignment(
@@ -35,9 +34,7 @@ def store_assignment(
         columns["disc_r"] = np.column_stack([each.r for each in assignment.discs])
         columns["disc_theta"] = np.column_stack([each.theta for each in assignment.discs])
     with graph.writing() as graph:
-        # A method that an edit has spoilt may have used the assignment too.
-        method = FACTORISATIONS.get(str(graph.settings.get("embed_method")))
-        if outdated := graph.has("embed") and (method is None or method.of_assignment):
+        if outdated := graph.has_vectors_of_match:
             graph.run("results/clear_vectors")
             _record(graph, "embed", None)
         _forget_topics(graph, "match")

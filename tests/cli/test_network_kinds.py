@@ -176,6 +176,16 @@ def test_a_first_link_out_brings_that_radius_in_from_the_rim(name, database):
         assert after.drop("99").equals(before.drop("99"))
 
 
+def test_a_point_with_one_radius_stays_after_a_first_link_out(name, database, cypher):
+    network = nx.cycle_graph(6, nx.DiGraph)
+    network.add_edge(0, 99)
+    database.load(name, rg.from_edges(network, keep_direction=True), no_disc=True)
+    database.fit(name, method="poincare", epochs=2)
+    database.load(name, rg.from_edges([(99, 3)], keep_direction=True), add=True)
+    placed = "MATCH (w:Word {graph: $name}) RETURN count(w.poincare) AS count"
+    assert cypher(placed, name=name) == [{"count": 7}]
+
+
 def test_two_files_give_what_one_would_and_describe_old_nodes(cli, name, tmp_path, database):
     def file(stem, text):
         (path := tmp_path / f"{stem}.csv").write_text(text)
