@@ -14,6 +14,7 @@ import numpy as np
 
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.names import clean_name, name_fault, shown
+from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 
 TRUTH, POINT, COMMA = "truth values", "decimal points", "decimal commas"
@@ -38,6 +39,8 @@ _WITH_UNIT = re.compile(
     rf"(?P<sign>[+\-−]?)(?:(?P<before>{_CURRENCY}|[A-Z]{{3}}(?=\s))\s?)?"
     rf"(?P<number>[+\-−]?[.,]?\d(?:.*\d)?)\s?(?P<after>{_CURRENCY}|%|[^\W\d_]*)"
 )
+# Any other word beside a number may make it a time, a date or a rank, as in 10am, 3 May or 3rd.
+_SURE_UNIT = re.compile(rf"{_CURRENCY}|USD|EUR|GBP|%|[kcm]?[gml]|")
 _NUMBER_FIRST = re.compile(rf"\W*(?:{_CURRENCY}|[A-Z]{{3}}\s)?[\s+\-−(]*\d")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _MOMENT = re.compile(
@@ -239,9 +242,14 @@ def parse_numbers(
 
 
 def parse_weights(
-    cells: Sequence[Any], place: Callable[[int], str], separator: str | None = None
+    cells: Sequence[Any],
+    place: Callable[[int], str],
+    separator: str | None = None,
+    declared: str | None = None,
 ) -> Floats:
     """As `parse_numbers`, but they may all have one unit. A currency's sign may be left off.
+
+    Money, percentages and metric measures are known. Any other unit must be `declared`.
 
     >>> parse_weights(["$10", "$1,200.50", "3"], str).tolist()
     [10.0, 1200.5, 3.0]
@@ -258,8 +266,14 @@ def parse_weights(
             odd, other = (row, first) if unit else (first, row)
             raise InputError(
                 f"{place(odd)}: {shown(texts[odd])} is not a number in the same unit as "
-                f"{shown(texts[other])}. Write them alike."
+                f"{shown(texts[other])}. If they are amounts, write them alike."
             )
+    if units[first] != declared and not _SURE_UNIT.fullmatch(units[first]):
+        raise InputError(
+            f"{place(first)}: {shown(texts[first])} may be a time, a date or a rank, and no "
+            f"amount. If it is an amount, write the number alone, or for a table pass "
+            f"{argument('unit', units[first])}."
+        )
     # Money seldom has three decimals, so 1.200 € is in doubt, as 1.200 is between semicolons.
     is_open = is_money and not any("," in number for number in numbers)
     return parse_numbers(numbers, place, ";" if is_open else separator)

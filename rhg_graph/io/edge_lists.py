@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -99,7 +100,7 @@ def edges_of(
     if not (rated or purpose.bare) and (
         PARENT.fullmatch(title_key(titles[roles.second])) or has_roots
     ):
-        edges = parent_links(table, roles, purpose.stored)
+        edges = parent_links(table, roles, purpose.stored, options.unit)
     else:
         edges = _pairs(table, roles, options, purpose)
     chosen = [shown(titles[at]) if titles[at] else str(at + 1) for at in roles if at is not None]
@@ -144,7 +145,7 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
         names=list(codes),
         first=coded[0][first],
         second=coded[1][second],
-        numbers=_numbers(table, roles, purpose),
+        numbers=_numbers(table, roles, options.unit, purpose),
         place=table.place,
     )
     if prefixes and not purpose.sides:
@@ -154,9 +155,10 @@ def _pairs(table: Table, roles: Roles, options: ReadOptions, purpose: Purpose) -
     return sides_by_column(edges, sides, is_expected=bool(purpose.sides))
 
 
-def _numbers(table: Table, roles: Roles, purpose: Purpose) -> Floats | None:
+def _numbers(table: Table, roles: Roles, unit: str | None, purpose: Purpose) -> Floats | None:
+    parse = partial(parse_weights, declared=unit)
     try:
-        return None if roles.number is None else table.numbers(roles.number, parse_weights)
+        return None if roles.number is None else table.numbers(roles.number, parse)
     except InputError as error:
         if purpose.rated:
             raise

@@ -99,21 +99,27 @@ def node_names(nodes: Iterable[Any], origin: str) -> list[str]:
 
 
 def numbered_table(
-    origin: str, names: list[str], first: Any, second: Any, weights: Any
+    origin: str, names: list[str], first: Any, second: Any, weights: Any, unit: str | None = None
 ) -> EdgeTable:
     def place(edge: int) -> str:
         return f"{origin}, from {shown(names[first[edge]])} to {shown(names[second[edge]])}"
 
     check_size(origin, len(names), len(first))
     if weights is not None and not (isinstance(weights, np.ndarray) and np.isfinite(weights).all()):
-        weights = parse_weights(weights, place)
+        weights = parse_weights(weights, place, declared=unit)
     return EdgeTable(
         origin=origin, names=names, first=first, second=second, numbers=weights, place=place
     )
 
 
 def network_table(
-    origin: str, nodes: Any, edges: list[Edge], directed: bool | None, *, of_file: bool = True
+    origin: str,
+    nodes: Any,
+    edges: list[Edge],
+    directed: bool | None,
+    *,
+    of_file: bool = True,
+    unit: str | None = None,
 ) -> EdgeTable:
     """`nodes` are pairs of an id and its attributes. An edge may name a node that they lack.
 
@@ -135,7 +141,7 @@ def network_table(
     weights = [own.get(titles[0], own.get("pmi", 1)) for *_, own in edges] if titles else None
     names = node_names((node for node, _ in nodes), origin)
     return replace(
-        numbered_table(origin, names, first, second, weights),
+        numbered_table(origin, names, first, second, weights, unit),
         properties={name: own for name, (_, own) in zip(names, nodes, strict=True)},
         directed=directed,
         remarks=(f"weights from {shown(titles[0])}" if titles else "no weights",),

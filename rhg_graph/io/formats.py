@@ -23,7 +23,7 @@ from rhg_graph.io.opening import label, open_with_start, unpacked_name
 TABLE, TEXT = "table", "text"
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
-_OF_COLUMNS = ("columns", "bipartite", "header")
+_OF_COLUMNS = ("columns", "unit", "bipartite", "header")
 _OF_TEXT, _OF_SHEETS = (*_OF_COLUMNS, "separator", "comments"), (*_OF_COLUMNS, "sheet")
 
 
@@ -147,6 +147,9 @@ class ReadOptions(Options):
         None, "Default: what the extension or the first line says.", choices=FORMATS
     )
     columns: Any = option(None, "Two names and any weight, by title or number from 1.", _listed)
+    unit: str | None = option(
+        None, "A word after each weight, such as calls, to be dropped.", lambda _, x: str(x)
+    )
     separator: str | None = option(None, "What parts cells: a character, tab or space.", _separator)
     header: bool | None = option(None, "Whether a table's first row names its columns.")
     comments: bool | None = option(None, "Whether # and % start comments in a table.")

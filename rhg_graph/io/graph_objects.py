@@ -44,7 +44,7 @@ def table_from_object(
     if words is not None and kind != "matrix":
         raise InputError("words names the rows of a square matrix, and this is none. Leave it out.")
     for key in replace(options, bipartite=options.bipartite or None).changed():
-        if key != "encoding" and (kind != "rows" or key not in ("columns", "bipartite")):
+        if key != "encoding" and (kind != "rows" or key not in ("columns", "unit", "bipartite")):
             raise InputError(f"{key} describes a file. Leave it out, and give the edges alone.")
     return table, kind
 

@@ -27,7 +27,9 @@ _LIST = re.compile(r"(?:c|set|character(?=\(0\)))?[\[({](?:(?<=r\()0|(.*))[\])}]
 _QUOTED = re.compile(r"""(['"])(.*?)\1""")
 
 
-def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -> EdgeTable:
+def parent_links(
+    table: Table, roles: Roles, stored: Mapping[str, str | None], unit: str | None = None
+) -> EdgeTable:
     """A link for each parent that a row lists. A parent is a key, or else a node's label."""
     titles = table.titles or []
     if not table.row(len(table) - 1)[roles.second]:
@@ -52,7 +54,7 @@ def parent_links(table: Table, roles: Roles, stored: Mapping[str, str | None]) -
         except LookupError as error:
             raise InputError(f"{table.place(row)}: {error.args[0]}") from None
         links += [(children[row], x, {"weight": weights[row]} if weights else {}) for x in nodes]
-    edges = network_table(table.origin, properties.items(), links, None, of_file=False)
+    edges = network_table(table.origin, properties.items(), links, None, of_file=False, unit=unit)
     return replace(edges, remarks=())
 
 

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -128,6 +129,14 @@ def test_money_needs_no_known_titles(tmp_path, header):
         (("$10", "€12", "$3"), "same unit"),
         (("10%", "0.2", "3%"), "same unit"),
         (("1.2k", "3M", "4k"), "same unit"),
+        (("10am", "11am", "9am"), "may be a time"),
+        (("10 PM", "11 PM", "9 PM"), "may be a time"),
+        (("10h", "11h", "9h"), "may be a time"),
+        (("3rd", "23rd", "43rd"), "or a rank"),
+        (("1st", "2nd", "3rd"), "same unit"),
+        (("3 May", "4 May", "5 May"), "a date"),
+        (("MAY 3", "MAY 4", "MAY 5"), "a date"),
+        (("5k", "6k", "7k"), "unit='k'"),
         (("($10)", "($12)", "$3"), "not a number"),
         (("$1,200", "$3,400", "$5,600"), "may mean"),
         (("1.200 €", "950 €", "3 €"), "may mean"),
@@ -137,6 +146,15 @@ def test_weights_in_doubt_are_refused_with_the_way_to_load_none(tmp_path, amount
     with pytest.raises(rg.InputError, match=f"{cause}.*columns='from,to'"):
         rg.from_edges(path := paid(tmp_path, amounts))
     assert not rg.from_edges(path, columns="from,to").is_weighted
+
+
+@pytest.mark.parametrize("header", ["from,to,amount\n", "child,parent,weight\n"])
+def test_an_unknown_unit_is_dropped_once_it_is_declared(tmp_path, header):
+    path = paid(tmp_path, ("10 calls", "1200 calls", "3 calls"), header)
+    for source in (path, pd.read_csv(path)):
+        with pytest.raises(rg.InputError, match="pass unit='calls'"):
+            rg.from_edges(source, unit="texts")
+        assert rg.from_edges(source, unit="calls").pmi.tolist() == [10, 1200, 3]
 
 
 @pytest.mark.parametrize(
