@@ -241,3 +241,12 @@ def read_konect(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
     options = replace(options, columns=options.columns or (1, 2, 3)[: 2 + has_weights])
     edges = edges_of(table.without_header(), options, Purpose())
     return replace(edges, directed={"sym": False, "asym": True}.get(shape))
+
+
+def read_movielens(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable:
+    """Rows of user::movie::rating::time, where users and movies are numbered apart."""
+    table = whole(read_delimited(raw, name, replace(reading_of(options), separator=":")), name)
+    table = replace(table, columns=table.columns[:7:2])
+    titles = ["user", "movie", "rating", "time"][: len(table.columns)]
+    options = replace(options, bipartite=True, columns=options.columns or (1, 2, 3))
+    return edges_of(table.without_header(titles), options, Purpose())

@@ -56,6 +56,7 @@ _ontology = partial(reader, takes=("relations",))
 _XML = r"(?:<\?.*?\?>|<!.*?>|\s)*+"
 _GML = r'((creator|version|#)[^\n]*\n\s*)*graph\s*\[\s+\w+\s*["\d\[]'
 _KONECT = r"%\s*(sym|asym|bip)\b[^\n]*\n\s*(%[^\n]*\n\s*)*\d+\s+\d"
+_RATINGS = r"\d+::\d+::[\d.]+::\d+(\s|\Z)"
 _PYTHON_ROW = r"[(\[]('[^'\n]*'|\d+), [^][()\t\n]*[])],?\s*\n"
 _TRIPLE = r'(<\w+:[^\s>]*>|_:\S+)\s+<\w+:[^\s>]*>\s*[<"_][^\n]*\.\s*(\n|\Z)'
 _TURTLE = rf"(#[^\n]*\n\s*)*+(@?(prefix\s+\S*:|base\s)\s*<\S*>|{_TRIPLE})"
@@ -93,6 +94,9 @@ FORMATS = {
     "pajek": reader("network_readers:read_pajek", "Pajek", _PAJEK, ".net", ".paj"),
     "mtx": reader("network_readers:read_mtx", "Matrix Market", _MTX, ".mtx", takes=("bipartite",)),
     "konect": reader("edge_lists:read_konect", "KONECT", _KONECT, takes=_OF_TEXT),
+    "movielens": reader(
+        "edge_lists:read_movielens", "MovieLens' ratings", _RATINGS, takes=("columns", "bipartite")
+    ),
     "sif": reader("network_readers:read_sif", "SIF", None, ".sif"),
     "nodelink": reader("network_readers:read_links", "node-link JSON", None, ".cyjs", keys=_LINKS),
     "obo": _ontology("ontology_readers:read_obo", "OBO", _OBO, ".obo"),
@@ -115,6 +119,7 @@ _UNREAD = {
     "XML or HTML": r"""<[?!][\w-]|<[\w:]+(\s+[\w:]+=["']|>\s*\n|><)""",
     "Graphviz's DOT": r"(strict\s+)?(di)?graph\b[^\n{]*\{(?!\}|')",
     "printed Python values": rf"\{{'[^'\n]*': |\[\([^\n]*\), \(|{_PYTHON_ROW}",
+    "cells parted by ::": r"([\w:]+\s+)?\d+::[^\n\t,]*::|\w+::\w+::\d[\d.:]*\s*\n",
     "GDF": r"nodedef>",
     "UCINET's DL": r"dl\s+n\w?\s*=",
     "DIMACS": r"(c\b[^\n]*\n)*p\s+\w+\s+\d+\s+\d+",

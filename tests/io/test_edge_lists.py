@@ -167,3 +167,25 @@ def test_an_unknown_unit_is_dropped_once_it_is_declared(tmp_path, header):
 )
 def test_codes_under_a_weights_title_are_no_weights(tmp_path, title, cells):
     assert not rg.from_edges(paid(tmp_path, cells, f"from,to,{title}\n")).is_weighted
+
+
+def test_movielens_ratings_join_users_to_movies(read):
+    graph = read("ratings.dat", "1::1193::5::978300760\n1::2::3.5::978302109\n2::1::4::978300275")
+    assert dict(rg.to_networkx(graph).edges) == {
+        ("left:1", "right:1193"): {"pmi": 5},
+        ("left:1", "right:2"): {"pmi": 3.5},
+        ("left:2", "right:1"): {"pmi": 4},
+    }
+    assert graph.attributes["side"] == ["user"] * 2 + ["movie"] * 3
+
+
+@pytest.mark.parametrize(
+    "text", ["1::Up (2009)::Comedy|Drama\n", "a::b::3\n", "u::m::r\n1::2::3\n"]
+)
+def test_other_double_colons_are_named_as_the_cause(read, text):
+    with pytest.raises(rg.InputError, match=r"cells parted by ::.*Convert it to CSV"):
+        read("a.dat", text)
+
+
+def test_double_colons_may_stand_in_names(read):
+    assert read("a.tsv", "a::b::1\tGene::2\nGene::2\tc\n").words == ["Gene::2", "a::b::1", "c"]
