@@ -20,6 +20,7 @@ from rhg_graph.io.cells import (
     TYPES,
     column_readings,
     doubt,
+    short_year,
     whole_ids,
 )
 from rhg_graph.io.tables import Table
@@ -68,6 +69,12 @@ class Condition:
         texts = dict.fromkeys(text for cell in cells for text in cell)
         kinds = self.kinds if self.is_typed else TYPES
         found = column_readings(texts, kinds, table.separator)
+        if not found and _ISO_START.fullmatch(self.value) and (short := short_year(texts)):
+            row = next(row for row, cell in enumerate(cells) if short in cell)
+            raise InputError(
+                f"{table.place(row)}: {shown(short)} in {shown(self.field)} has a year of two "
+                "digits, so its century and its order are in doubt. Write the column as 2020-12-31."
+            )
         if self.sign in _ORDERS and (not found if self.is_typed else any(found.values())):
             odd = (x for x in texts if bool(column_readings([x], kinds)) != self.is_typed)
             text = next(odd, next(iter(texts)))

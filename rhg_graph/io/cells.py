@@ -47,6 +47,7 @@ _MOMENT = re.compile(
     r"(.{6,20}?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([APap])[Mm])?\S*(?: \S+)?)?"
 )
 _PLAIN_DATES = "%Y %m %d", "%Y %m", "%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y"
+_SHORT_DATES = "%m %d %y", "%d %m %y", "%y %m %d", "%d %b %y", "%b %d %y", "%b %y"
 
 
 def escape_formula(text: str) -> str:
@@ -114,13 +115,17 @@ def _number(decimal: str, text: str) -> int | float | None:
 
 
 def _date(order: str, text: str) -> str | None:
+    return _moment(text, *_PLAIN_DATES, order) if re.search(r"\d{4}", text) else None
+
+
+def _moment(text: str, *forms: str) -> str | None:
     """In ISO's form, which sorts as text. A time's zone is left as it was written."""
     found = _MOMENT.fullmatch(text)
-    if not found or not re.search(r"\d{4}", text) or readings(text):
+    if not found or readings(text):
         return None
     hour, minute, second = (int(part or 0) for part in found.group(2, 3, 4))
     hour = hour % 12 + 12 * (found[5] in "Pp") if found[5] else hour
-    for form in (*_PLAIN_DATES, order):
+    for form in forms:
         with suppress(ValueError):
             day = datetime.strptime(re.sub(r"[-/., ]+", " ", found[1]), form)
             return day.replace(hour=hour, minute=minute, second=second).isoformat()
@@ -176,6 +181,18 @@ def are_amounts(cells: Sequence[Any]) -> bool:
 def start_as_numbers(cells: Sequence[Any]) -> bool:
     """Whether most do, after any currency, and are no dates. `A1` and `PG-13` are codes."""
     return _explains_most(_NUMBER_FIRST.match, cells) and not is_mostly(DATES, cells)
+
+
+def short_year(texts: Collection[str]) -> str | None:
+    """In a column of dates, one whose year has two digits, which no type reads.
+
+    >>> short_year(["1/2/2020", "1/2/20"]), short_year(["1.2.10", "new", "old"])
+    ('1/2/20', None)
+    """
+    forms = *_SHORT_DATES, *_PLAIN_DATES, "%m %d %Y", "%d %m %Y"
+    if not _explains_most(lambda text: _moment(text, *forms), [*texts][:100]):
+        return None
+    return next((text for text in texts if _moment(text, *_SHORT_DATES)), None)
 
 
 def _explains_most(read: Callable[[str], Any], cells: Sequence[Any]) -> bool:
