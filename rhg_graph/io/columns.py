@@ -93,6 +93,13 @@ def pairs_among(titles: Sequence[str]) -> list[tuple[int, int]]:
     return pairs
 
 
+def side_columns(titles: Sequence[str], sides: Sequence[str]) -> tuple[int, int] | None:
+    """The two that are titled as the `sides` are, unless those are mere numbers."""
+    found = {first_titled(titles, [title_key(side)]) for side in sides if not side.isdigit()}
+    both = sorted(at for at in found if at is not None)
+    return (both[0], both[1]) if both[1:] else None
+
+
 def weight_columns(titles: Sequence[str], numeric: Sequence[bool]) -> list[int]:
     """Those with the surest title. One called `weight` is that, whatever it holds."""
     keys = [title_key(title) for title in titles]
@@ -103,10 +110,13 @@ def weight_columns(titles: Sequence[str], numeric: Sequence[bool]) -> list[int]:
     return []
 
 
-def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
+def choose_roles(
+    table: Table, asked: Sequence[str] | None, use: str, sides: Sequence[str]
+) -> Roles:
     """`use` is `rated`, `directed` for rows that need no weight, `selected` or else empty.
 
     A spare number is read only as a rating, or if a caller in Python has selected these columns.
+    Columns titled as a stored network's two `sides` hold the names.
     """
     titles, rated = (table.titles or [])[:100], use == "rated"
     if asked:
@@ -135,7 +145,7 @@ def choose_roles(table: Table, asked: Sequence[str] | None, use: str) -> Roles:
     free = [at for at in titled if not _ASIDE.fullmatch(title_key(titles[at]))]
     free = [at for at in free if not is_mostly(DATES, table.sample(at))] if titled[2:] else titled
     free = [at for at in free if at not in weights]
-    names = _names(table, free, numeric, weights, rated)
+    names = side_columns(titles, sides) or _names(table, free, numeric, weights, rated)
     spare = [at for at in range(len(titles)) if at in free or (at > max(names) and not titles[at])]
     spare = [at for at in spare if numeric[at] and at not in names and not is_id(titles[at])]
     is_sure = any(re.fullmatch("|".join(_SURE_WEIGHTS), title_key(titles[x])) for x in weights)

@@ -25,6 +25,7 @@ from rhg_graph.io.columns import (
     choose_roles,
     columns_flag,
     pairs_among,
+    side_columns,
     title_key,
 )
 from rhg_graph.io.delimited import read_delimited
@@ -91,10 +92,16 @@ def edges_of(
         and (at := path_column(table)) is not None
     ):
         return path_links(table, at, options)
+    if (
+        options.header is None
+        and table.titles is None
+        and side_columns(table.row(0), purpose.sides)
+    ):
+        options = replace(options, header=True)
     table = titled(table, options, purpose.stored, rated=rated)
     use = "rated" if rated else "selected" if selected else "directed" * purpose.directed
     use = "directed" if purpose.bare else use
-    roles = choose_roles(table, options.columns, use)
+    roles = choose_roles(table, options.columns, use, purpose.sides)
     titles = table.titles or []
     has_roots = purpose.directed and not (pairs_among(titles) or len({*titles}) == 1)
     if not (rated or purpose.bare) and (

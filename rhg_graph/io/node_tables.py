@@ -47,6 +47,9 @@ def with_nodes(
     keys = names_of(_keys(table, key, known), table.place)
     others = [title * (at != key) for at, title in enumerate(titles)]
     sides = {name: edges.properties[name][SIDE] for name in edges.names if edges.first_side}
+    if (at := first_titled(others, [SIDE])) is not None and SIDE not in others:
+        is_of_sides = {*table.sample(at)} <= {"", *sides.values()}
+        others[at] = SIDE if is_of_sides else others[at]
     named = first_titled([title * (title[:1] != ":") for title in others], LABELS)
     described = described_by(table, keys, others, named)
     prefixes = prefixes if stored else side_prefixes(sides)

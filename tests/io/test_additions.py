@@ -106,3 +106,11 @@ def test_a_first_load_says_when_an_edgeless_node_costs_it_the_sides():
     with pytest.warns(rg.RhgWarning, match=r"'z', which.*loses its two sides.*under 'side'"):
         assert rg.from_edges(SEEN, nodes={"f": "Eff", "z": "Zed"}).sides is None
     assert sides(rg.from_edges(SEEN, nodes={"f": "Eff", "z": {"side": "right"}}))["z"] == "right"
+
+
+@pytest.mark.parametrize("text", ["user,film\nw,f\n", "Note,Film,User\nfine,f,w\n"])
+def test_the_stored_sides_show_a_later_files_header_and_columns(tmp_path, text):
+    old = rg.from_edges(pd.DataFrame(SEEN, columns=["user", "film", "weight"]))
+    (path := tmp_path / "later.csv").write_text(text)
+    whole = added(old, path, nodes={"z": {"Side": "film"}})
+    assert sides(whole) == sides(old) | {"w": "user", "z": "film"}
