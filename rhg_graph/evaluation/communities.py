@@ -13,34 +13,43 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import entr, rel_entr
 
 from rhg_graph.core.arrays import Floats, Integers
-from rhg_graph.core.graphs import WordGraph, strengths
+from rhg_graph.core.graphs import WordGraph, strengths, with_edges
 from rhg_graph.evaluation.geometric import SIGNIFICANCE, chance_of, copies_for
 from rhg_graph.evaluation.rewiring import rewired
-from rhg_graph.fitting.starts import is_tree_like
 
 # Among fewer nodes, chance gives nearly any division, so a test would deny real ones.
 FEWEST_TESTED = 20
 # The copies of a large graph differ so little that a trifle would be significant.
 _LEAST_ERROR = 0.005
+# A random graph of any mean degree has about 0.1 cycles and specks a node, or more.
+_MOST_FLAWS = 0.04
+_LARGEST_SPECK = 4
 
 
 def has_communities(graph: WordGraph, groups: Integers, seed: int) -> bool:
     """Whether the `groups` or the components prove it, or else the modularity beats that of copies.
 
     The graph is undirected. Its edges and its weights are shuffled in turn, since either may hold
-    the communities while the other blurs them. A tree passes untested: its copies have branches
-    too, and yet a branch is a true part of it.
+    the communities while the other blurs them.
+
+    A forest passes untested: its copies have branches too, and yet a branch is a true part of it.
+    A sparse random graph is not taken for one, since it has cycles, or specks of a few nodes.
     """
-    if np.count_nonzero(graph.degrees()) < FEWEST_TESTED or is_tree_like(graph):
-        return True
     links, random = graph.adjacency(), np.random.default_rng(seed)
     pieces = connected_components(links, directed=False)[1]
-    if _saves_description(graph, groups) or _saves_description(graph, pieces):
+    sizes = np.bincount(pieces)
+    cycles = np.bincount(pieces[graph.source], minlength=len(sizes)) - sizes + 1
+    linked, specks = sizes[sizes > 1].sum(), ((sizes > 1) & (sizes <= _LARGEST_SPECK)).sum()
+    if linked < FEWEST_TESTED or cycles.sum() + specks <= _MOST_FLAWS * linked:
+        return True
+    # Chance leaves many small trees, which would drown the evidence of the other components.
+    cyclic = with_edges(graph, cycles[pieces[graph.source]] > 0)
+    if _saves_description(graph, groups) or (cycles.any() and _saves_description(cyclic, pieces)):
         return True
 
     def beats(own: sparse.csr_array, copy: Callable[[], sparse.csr_array]) -> bool:
-        copies = [communities(copy(), seed)[0] for _ in range(copies_for(graph.edge_count))]
-        return stands_out(communities(own, seed)[0], copies)
+        copies = [_modularities(copy(), seed) for _ in range(copies_for(graph.edge_count))]
+        return stands_out(_modularities(own, seed), copies)
 
     if graph.is_weighted:
         weights = strengths(graph.pmi)
@@ -49,10 +58,12 @@ def has_communities(graph: WordGraph, groups: Integers, seed: int) -> bool:
     return beats(links, lambda: rewired(graph, random).adjacency())
 
 
-def communities(links: sparse.csr_array, seed: int) -> tuple[float, Integers]:
+def communities(
+    links: sparse.csr_array, seed: int, resolution: float = 1
+) -> tuple[float, Integers]:
     """The modularity of Leiden's communities, and their sizes."""
     arrays = links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data.astype(float)
-    modularity, found = leiden_csr(*arrays, links.shape[0], seed=seed)
+    modularity, found = leiden_csr(*arrays, links.shape[0], resolution=resolution, seed=seed)
     return modularity, np.bincount(list(found.values()))
 
 
@@ -60,6 +71,11 @@ def stands_out(own: float, copies: Sequence[float] | Floats) -> bool:
     """Whether a figure is higher than chance would give one more of the copies."""
     lead, spread = own - float(np.mean(copies)), float(np.std(copies, ddof=1))
     return chance_of(lead, spread, len(copies), _LEAST_ERROR) < SIGNIFICANCE
+
+
+def _modularities(links: sparse.csr_array, seed: int) -> float:
+    """The sum at two resolutions. A sparse graph's many branches would hide a few large groups."""
+    return sum(communities(links, seed, resolution)[0] for resolution in (1, 1 / 3))
 
 
 def _saves_description(graph: WordGraph, groups: Integers) -> bool:
