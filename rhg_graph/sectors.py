@@ -7,7 +7,7 @@ long as its words keep half of that excess. A broad topic is thinner than that t
 is then undone if the words on its two sides are joined nearly as often as those within each.
 
 A network has γ = 1. Its map is fitted to these very edges, so ρ is high even within an even group.
-Any network has cuts of some modularity, so they stand only if chance does not explain them.
+Any graph has cuts of some modularity, so they stand only if chance does not explain them.
 """
 
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ from rhg_graph.core.kinds import NETWORK
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError
 from rhg_graph.evaluation.communities import has_communities
+from rhg_graph.evaluation.shuffled_text import has_topics
 from rhg_graph.fitting.links import transitive_closure
 
 # More names than this do not fit round a rim, unless they are asked for.
@@ -103,11 +104,16 @@ def find_cuts(graph: Graph, theta: Floats, count: int | None, seed: int = 0) -> 
     firsts = np.searchsorted(np.arange(len(angles)) * slices // len(angles), cuts)
     gaps = (angles[firsts] - angles[firsts - 1]) % (2 * np.pi)
     starts = np.sort((angles[firsts] - gaps / 2) % (2 * np.pi))
-    is_tested = count is None and len(starts) > 1 and graph.kind is NETWORK
-    if is_tested and not has_communities(undirected(graph), sector_of(theta, starts), seed):
-        note_one_topic("Shuffled copies of this network divide about as well as it does")
-        return starts[:1]
-    return starts
+    if count is not None or len(starts) == 1 or not isinstance(graph, WordGraph):
+        return starts
+    if graph.kind is NETWORK:
+        groups = sector_of(theta, starts)
+        noun, is_real = "network", has_communities(undirected(graph), groups, seed)
+    else:
+        noun, is_real = "text", has_topics(graph, seed)
+    if not is_real:
+        note_one_topic(f"Shuffled copies of this {noun} divide about as well as it does")
+    return starts if is_real else starts[:1]
 
 
 def note_one_topic(cause: str) -> None:

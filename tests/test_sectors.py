@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import rhg_graph as rg
+from rhg_graph.evaluation.communities import has_communities
 from rhg_graph.sectors import find_cuts, name_sectors, sector_of
 from tests.fixtures.graphs import networkx_of, word_graph_of
 from tests.fixtures.speeches import holds_the_planted_topics, speeches
@@ -154,3 +155,45 @@ def test_a_network_of_chance_is_one_topic_unless_a_count_is_asked(graph):
 )
 def test_small_and_sparse_networks_keep_their_topics(network):
     assert len(rg.topics(rg.fit(rg.from_edges(network), epochs=8))) > 1
+
+
+def passes_without_sectors(network):
+    graph = word_graph_of(network)
+    return has_communities(graph, np.zeros(len(graph), int), 0)
+
+
+@pytest.mark.parametrize("mean_degree", [0.8, 1.5, 2])
+def test_a_sparse_random_network_is_not_taken_for_a_forest(mean_degree):
+    networks = (nx.gnm_random_graph(200, int(100 * mean_degree), seed=seed) for seed in range(2))
+    assert not all(map(passes_without_sectors, networks))
+
+
+@pytest.mark.parametrize(
+    "network",
+    [
+        nx.disjoint_union_all(nx.random_labeled_tree(10, seed=seed) for seed in range(20)),
+        nx.compose(nx.balanced_tree(3, 4), nx.Graph([(40, 90), (50, 120)])),
+        nx.planted_partition_graph(2, 200, 0.01, 0, seed=0),
+        nx.planted_partition_graph(6, 60, 0.034, 0.0003, seed=0),
+    ],
+    ids=["forest", "nearly a tree", "two pieces and specks", "groups"],
+)
+def test_forests_and_sparse_groups_are_more_than_chance(network):
+    assert passes_without_sectors(network)
+
+
+@pytest.mark.parametrize("counting", [{}, {"window": 15, "weighting": "linear"}])
+@pytest.mark.parametrize("line", [6, 60])
+def test_text_has_topics_only_until_its_tokens_are_shuffled(counting, line):
+    random = np.random.default_rng(0)
+    tokens = np.arange(1_800) // 60 % 4 * 20 + random.integers(20, size=1_800)
+
+    def sectors(tokens, count=None):
+        lines = [[f"w{token}" for token in each] for each in tokens.reshape(-1, line)]
+        graph = rg.word_graph(lines=lines, **counting)
+        theta = np.array([int(word[1:]) for word in graph.words]) * 2 * np.pi / 80
+        return len(find_cuts(graph, theta, count))
+
+    assert sectors(tokens) == 4
+    assert min(sectors(random.permutation(tokens)) for _ in range(2)) == 1
+    assert sectors(random.permutation(tokens), count=3) == 3
