@@ -3,6 +3,9 @@
 A map is fitted to its edges, so they lie closer on it than missing links do, and weights learned
 from them would trust it too much. Instead some edges are hidden, the rest are mapped afresh, and
 the regression learns to tell the hidden edges from the non-edges.
+
+Those non-edges include the links that were missing already, which look just like the hidden ones
+and are about as many. So even a certain link is a hidden one only about half the time.
 """
 
 import warnings
@@ -24,12 +27,12 @@ from rhg_graph.linalg.regression import logistic_regression
 from rhg_graph.linalg.threads import spans
 from rhg_graph.prediction.link_signals import Pairs, Signals
 
-_HIDDEN_SHARE = 0.1
+_HIDDEN_SHARE = _MISSING_SHARE = 0.1
 # A small network is split several times, to have this many hidden edges to learn from.
 _ENOUGH_HIDDEN, _MOST_SPLITS = 1_500, 5
 _MOST_HIDDEN = 50_000
 _TRAINING_PAIRS = 300_000
-_PENALTY = 1.0
+_PENALTY = 0.25
 # Every pair of 10,000 nodes, unless they have so many links that those set the pace.
 _MOST_PAIRS, _MOST_LINKS = 6e7, 1e10
 _BLOCK = 1 << 16
@@ -67,7 +70,13 @@ def learn_weights(graph: WordGraph, options: FitOptions) -> Floats:
         features, linked, weights = map(np.concatenate, zip(*examples, strict=True))
         if linked.all():
             raise InputError("Every pair of nodes is linked, so there is no link to predict.")
-        return logistic_regression(features, linked, weights, penalty=_PENALTY)[0]
+        # Each node keeps an edge, so the spare ones are hidden more often than one time in ten.
+        rate = (1 - _MISSING_SHARE) * min(1, hidden / _split(graph, 1, streams[0])[1].edge_count)
+        marked = rate / (rate + _MISSING_SHARE)
+        found = logistic_regression(features, linked, weights, penalty=_PENALTY, marked=marked)[0]
+    # Of the links that a split lacks, the whole network lacks only those that were not hidden.
+    found[0] += np.log1p(-marked)
+    return found
 
 
 class Predictor:
@@ -190,18 +199,24 @@ class _Hidden:
         return pairs[self._keys.take(np.searchsorted(self._keys, keys), mode="clip") != keys]
 
 
-def _examples(
-    graph: WordGraph, options: FitOptions, most: float, random: np.random.Generator
-) -> list[tuple[Floats, np.ndarray, Floats]]:
-    """Blocks of features, of whether each pair is a hidden edge, and of their weights."""
+def _split(
+    graph: WordGraph, share: float, random: np.random.Generator
+) -> tuple[WordGraph, WordGraph]:
     try:
         with warnings.catch_warnings(action="ignore", category=RhgWarning):
-            seen, held_out = split_edges(graph, _HIDDEN_SHARE, random)
+            return split_edges(graph, share, random)
     except InputError:
         raise InputError(
             "Every edge is some node's only one, so none can be hidden to learn from. "
             "Predict the links of a denser network."
         ) from None
+
+
+def _examples(
+    graph: WordGraph, options: FitOptions, most: float, random: np.random.Generator
+) -> list[tuple[Floats, np.ndarray, Floats]]:
+    """Blocks of features, of whether each pair is a hidden edge, and of their weights."""
+    seen, held_out = _split(graph, _HIDDEN_SHARE, random)
     signals, hidden = Signals(seen, trial_map(seen, options, random), random), _Hidden(held_out)
 
     def described(pairs: Pairs, linked: bool) -> tuple[Floats, np.ndarray, Floats]:

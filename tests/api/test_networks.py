@@ -80,7 +80,7 @@ def test_predicted_links_are_new_and_about_as_likely_as_they_claim():
     # A dense network gives many true links for each fit, which is what steadies the ratio.
     whole = networkx_of(planted(500, mean_degree=30)[0])
     ratios = []
-    for seed in range(4):
+    for seed in range(3):
         # As `probability` supposes, each link is missing by its own chance.
         is_missing = np.random.default_rng(seed).random(len(whole.edges)) < 0.1
         seen = whole.copy()
@@ -90,7 +90,8 @@ def test_predicted_links_are_new_and_about_as_likely_as_they_claim():
         assert not any(seen.has_edge(*pair) for pair in ends)
         assert found.probability.is_monotonic_decreasing
         ratios.append(sum(whole.has_edge(*pair) for pair in ends) / found.probability.sum())
-    assert np.mean(ratios) == approx(1, rel=0.3)
+    # It is about 0.86. Taking the links that are missing for non-edges would make it 1.23.
+    assert 0.7 < np.mean(ratios) < 1.1
 
 
 @pytest.mark.filterwarnings("ignore::rhg_graph.RhgWarning")

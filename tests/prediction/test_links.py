@@ -48,6 +48,14 @@ def test_regression_agrees_with_scikit_learn():
     assert found == approx(np.r_[model.intercept_, model.coef_[0]], abs=1e-3)
 
 
+def test_regression_finds_the_law_of_links_of_which_only_some_are_marked():
+    random = np.random.default_rng(1)
+    features = random.normal(size=(40_000, 2))
+    linked = random.random(len(features)) < 0.4 * expit(features @ [3, -1] - 1)
+    found, _ = logistic_regression(features, linked, np.ones(len(linked)), penalty=1, marked=0.4)
+    assert found == approx([-1, 3, -1], abs=0.3)
+
+
 def test_paths_agree_with_matrix_products():
     graph, points = planted(150)
     _, pairs = unlinked(graph, points)
