@@ -109,7 +109,10 @@ class LocalServer:
         yield from import_tables(install(self._home.data_release()), tables, folder)
 
     def replace_database(self, folder: Path, is_unused: Callable[[], bool]) -> bool:
-        """Restart on the database imported in `folder`, unless anything would be lost by that."""
+        """Restart on the database imported in `folder`, or on an empty one if there is none.
+
+        The old one is deleted. So nothing changes unless it `is_unused`, and stays so to its end.
+        """
         home = self._home
         with _locked(home):
             logged, server = _log_digest(home), process.find(home)
@@ -118,13 +121,7 @@ class LocalServer:
             with progress.stage("Stopping Neo4j"):
                 process.end(server)
             if is_unchanged := _log_digest(home) == logged:
-                # Cut short, this is a first start that did not finish, and the next begins anew.
-                home.log_file.unlink(missing_ok=True)
-                (home.data / _UNFINISHED).touch()
-                for part in _STORE_FOLDERS:
-                    (home.data / part / DATABASE).rename(folder / part)
-                    (folder / "data" / part / DATABASE).rename(home.data / part / DATABASE)
-                (home.data / _UNFINISHED).unlink()
+                _put_in_place(home, folder)
             _launch(home)
         return is_unchanged
 
@@ -158,6 +155,19 @@ def _log_digest(home: Home) -> bytes:
     files = (home.data / "transactions" / DATABASE).glob("neostore.transaction.db.*")
     with max(files, key=lambda file: int(file.suffix[1:])).open("rb") as latest:
         return hashlib.file_digest(latest, "sha256").digest()
+
+
+def _put_in_place(home: Home, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    # Cut short, this looks like a first start that did not finish, so the next one begins anew.
+    home.log_file.unlink(missing_ok=True)
+    (home.data / _UNFINISHED).touch()
+    for part in _STORE_FOLDERS:
+        (home.data / part / DATABASE).rename(folder / part)
+        if (imported := folder / "data" / part / DATABASE).exists():
+            imported.rename(home.data / part / DATABASE)
+    (home.data / _UNFINISHED).unlink()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _adopt(home: Home) -> Record | None:

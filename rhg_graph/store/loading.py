@@ -39,8 +39,8 @@ from rhg_graph.store.batches import (
 )
 from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
 from rhg_graph.store.connection import Connection
-from rhg_graph.store.importing import FEWEST_EDGES_IMPORTED, imported, lone_marker
-from rhg_graph.store.scratch import building, create_schema
+from rhg_graph.store.offline import FIRST_ID, lone_graph
+from rhg_graph.store.scratch import building
 from rhg_graph.store.tiles import BLOCKS, edge_jobs, writer_count
 from rhg_graph.store.word_order import order_columns
 
@@ -154,15 +154,13 @@ def _write_layers(
     nodes, edges = sum(len(x.nodes) for x in layers), sum(len(x.source) for x in layers)
     write = partial(share_out, writers=writer_count(connection), title="Writing to Neo4j")
     jobs = (job for layer in layers for job in _layer_jobs(connection, scratch, layer))
-    is_large = connection.is_private and edges >= FEWEST_EDGES_IMPORTED
-    if not (marker := is_large and lone_marker(connection, scratch)):
+    if (alone := lone_graph(connection, scratch, edges)) is None:
         write(jobs, total=nodes + edges, meanwhile=meanwhile)
         return
-    placed = list(zip(layers, accumulate((len(x.nodes) for x in layers), initial=1), strict=False))
-    tables = [table for layer, first in placed for table in _bare_tables(scratch, layer, first)]
-    if imported(connection, scratch, marker, tables, meanwhile):
+    firsts = accumulate((len(layer.nodes) for layer in layers), initial=FIRST_ID)
+    placed = list(zip(layers, firsts, strict=False))
+    if alone.imported([x for each in placed for x in _bare_tables(scratch, *each)], meanwhile):
         write((Job(set(), _describe(connection, scratch, *each)) for each in placed), total=nodes)
-        create_schema(connection)
     else:
         write(jobs, total=nodes + edges)
 
@@ -179,7 +177,7 @@ def _bare_tables(scratch: str, layer: _Layer, first: int) -> Iterator[Table]:
 
 def _describe(connection: Connection, scratch: str, layer: _Layer, first: int) -> Iterator[float]:
     for nodes in _node_batches(layer.nodes):
-        [(found,)] = connection.run("importing/describe", graph=scratch, first=first, nodes=nodes)
+        [(found,)] = connection.run("offline/describe", graph=scratch, first=first, nodes=nodes)
         if found != len(nodes):
             raise StoreError(_DELETED)
         first += len(nodes)

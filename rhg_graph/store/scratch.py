@@ -46,13 +46,13 @@ from rhg_graph.store.batches import (
 from rhg_graph.store.catalogue import check_format, find_graph
 from rhg_graph.store.connection import Connection, Rows, Transaction, cypher
 from rhg_graph.store.driver_errors import ConflictError
+from rhg_graph.store.offline import lone_graph
+from rhg_graph.store.schema import create_schema
 from rhg_graph.store.tiles import edge_jobs, writer_count
 from rhg_graph.store.vector_index import drop_index
 
 # Graph names hold no control characters.
 _SCRATCH_PREFIX = "\x1fscratch "
-# The query in cypher/schema that makes each, and its name.
-INDEXES = {rule: f"rhg_{rule}" for rule in ("graph_name", "word", "point", "members")}
 _PUBLISH_ATTEMPTS = 3
 _HEARTBEAT_SECONDS = 5
 # Deleting an edge costs Neo4j about as much as writing it, so this many take some ten seconds.
@@ -156,13 +156,6 @@ def _new_scratch() -> str:
     return _SCRATCH_PREFIX + uuid4().hex
 
 
-def create_schema(connection: Connection) -> None:
-    for rule in INDEXES:
-        with suppress(ConflictError):
-            connection.run(f"schema/{rule}")
-    connection.run("schema/await", names=[*INDEXES.values()])
-
-
 @contextmanager
 def _ownership(connection: Connection) -> Iterator[_Owner]:
     """An identity that the server shows as alive until this block ends or the process dies."""
@@ -240,6 +233,8 @@ def _delete(owner: _Owner, scratch: str, title: str) -> None:
     connection = owner.connection
     members = connection.run("scratch/members", scratch=scratch)
     edges, jobs = sum(node["edges"] for node in members), list[Job]()
+    if (alone := lone_graph(connection, scratch, edges)) and alone.replaced():
+        return
     if connection.is_private and edges > MOST_EDGES_AWAITED and _handed_over(owner, scratch):
         progress.note(f"{title} goes on in the background ({edges:,} relationships).")
         return

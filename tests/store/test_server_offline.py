@@ -1,4 +1,4 @@
-"""The offline importer replaces the whole database, so these tests have a server of their own."""
+"""A large graph that is alone comes and goes with the database, so these have their own server."""
 
 import json
 
@@ -6,7 +6,7 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.server.local import LocalServer
-from rhg_graph.store import loading, scratch
+from rhg_graph.store import loading, offline, schema, scratch
 from rhg_graph.store.connection import Connection
 from tests.formats.make_fixture import dump
 from tests.store.test_faults import LEFTOVERS
@@ -19,7 +19,7 @@ NOTES = "MATCH (n:Note) RETURN count(n) AS notes"
 def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RHG_GRAPH_HOME", str(tmp_path_factory.mktemp("imports") / "a home, é"))
-        patch.setattr(loading, "FEWEST_EDGES_IMPORTED", 1)
+        patch.setattr(offline, "FEWEST_EDGES_OFFLINE", 1)
         yield (server := LocalServer())
         server.stop()
 
@@ -45,7 +45,9 @@ def members(connection, name):
     return nodes
 
 
-def test_an_imported_graph_equals_a_written_one(cli, server, own, topic_corpus):
+def test_an_imported_graph_equals_a_written_one_and_the_last_goes_whole(
+    cli, server, own, topic_corpus
+):
     for _ in range(30):  # More transactions than the new database will have seen.
         run(own, "CREATE (n:Note) WITH n DELETE n")
     pids = [server.status().pid]
@@ -58,7 +60,13 @@ def test_an_imported_graph_equals_a_written_one(cli, server, own, topic_corpus):
     assert texts[0] == texts[1]
     indexes = run(own, "SHOW INDEXES YIELD name, type, state WHERE state = 'ONLINE'")
     assert sum(index["type"] == "LOOKUP" for index in indexes) == 2
-    assert {index["name"] for index in indexes} >= {*scratch.INDEXES.values()}
+    assert {index["name"] for index in indexes} >= {*schema.INDEXES}
+
+    cli("drop", "written", "--yes")
+    assert json.dumps(members(own, "imported"), sort_keys=True) == texts[0]
+    cli("drop", "imported", "--yes")
+    assert server.status().pid != pids[2]
+    assert run(own, "MATCH (n) RETURN n") == []
 
 
 def test_what_is_stored_during_an_import_is_kept(server, own):
@@ -79,6 +87,7 @@ def test_an_index_of_the_users_is_kept(server, own):
     pid = server.status().pid
     run(own, "CREATE INDEX mine FOR (n:Note) ON (n.text)")
     loading.store_graphs(own, "g", rg.from_edges([("a", "b")]), replace=False)
+    scratch.drop(own, "g")
     assert server.status().pid == pid
     run(own, "DROP INDEX mine")
 
