@@ -22,6 +22,15 @@ from tests.fixtures.documents import planted_documents
 ROOT = Path(__file__).parents[1]
 PROGRAMS = [path for path in ROOT.glob("benchmarks/*.py") if "__main__" in path.read_text("utf-8")]
 FAMILY = ["the", "man", "woman", "boy", "girl", "brother", "sister", "father", "mother", "son"]
+# In one process, since the imports take longer than most tiny runs.
+EACH_IN_TURN = """
+import runpy, sys
+_, module, *lines = sys.argv
+for line in lines:
+    print(end="\\0", flush=True)
+    sys.argv = [module, *line.split()]
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
+"""
 
 
 def tiny_runs(path):
@@ -80,8 +89,8 @@ def lent_server(connection, cypher):
 def test_it_runs(path, folder, environment, request):
     if "temporary_server" in path.read_text("utf-8"):
         request.getfixturevalue("lent_server")
-    for arguments in tiny_runs(path):
-        command = [sys.executable, "-m", f"benchmarks.{path.stem}", *arguments.split()]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
-        assert done.returncode == 0, (done.stdout + done.stderr).decode()
-        assert done.stdout or (folder / arguments).exists()
+    command = [sys.executable, "-c", EACH_IN_TURN, f"benchmarks.{path.stem}", *tiny_runs(path)]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    for arguments, printed in zip(tiny_runs(path), done.stdout.split("\0")[1:], strict=True):
+        assert printed or (folder / arguments).exists()
