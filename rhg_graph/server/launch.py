@@ -142,6 +142,8 @@ def settings(record: Record, memory: Memory) -> dict[str, str]:
         "db.query.default_language": Release.named(record.version).default_language,
         # Otherwise every stop idles for ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+        # Otherwise a stop waits for any open transaction, such as the sign of life of a load.
+        "db.shutdown_transaction_end_timeout": "0s",
         # One list serves every release: 5.26, for one, knows neither key about fleets.
         "server.config.strict_validation.enabled": "false",
     }
@@ -186,11 +188,9 @@ def claim_port(usual: int, remembered: int | None) -> Iterator[int]:
 
     Java takes seconds to bind it. Until the block ends, a lock keeps other homes from the port.
     """
-    locks = folders.cache() / "ports"
-    locks.mkdir(parents=True, exist_ok=True)
     for port in [remembered or usual, *range(usual, usual + _SPAN)]:
         try:
-            lock = FileLock(locks / f"{port}.lock").acquire(blocking=False)
+            lock = port_lock(port).acquire(blocking=False)
         except Timeout:
             continue
         with lock:
@@ -201,6 +201,12 @@ def claim_port(usual: int, remembered: int | None) -> Iterator[int]:
         f"Ports {usual} to {usual + _SPAN - 1} are all taken. "
         "Free one, or set NEO4J_URI to a server of your own."
     )
+
+
+def port_lock(port: int) -> FileLock:
+    locks = folders.cache() / "ports"
+    locks.mkdir(parents=True, exist_ok=True)
+    return FileLock(locks / f"{port}.lock")
 
 
 def _is_free(port: int) -> bool:

@@ -7,10 +7,10 @@ import hashlib
 import shutil
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
@@ -113,16 +113,20 @@ class LocalServer:
 
         The old one is deleted. So nothing changes unless it `is_unused`, and stays so to its end.
         """
+        from rhg_graph.server.launch import port_lock
+
         home = self._home
         with _locked(home):
-            logged, server = _log_digest(home), process.find(home)
-            if server is None or not is_unused():
+            logged, server, record = _log_digest(home), process.find(home), home.record()
+            if server is None or record is None or not is_unused():
                 return False
-            with progress.stage("Stopping Neo4j"):
-                process.end(server)
-            if is_unchanged := _log_digest(home) == logged:
-                _put_in_place(home, folder)
-            _launch(home)
+            # Open connections come back to these ports, so no other home may take them meanwhile.
+            with port_lock(record.bolt_port), port_lock(record.http_port):
+                with progress.stage("Stopping Neo4j"):
+                    process.end(server)
+                if is_unchanged := _log_digest(home) == logged:
+                    _put_in_place(home, folder)
+                _launch(home, holds_ports=True)
         return is_unchanged
 
     def _is_up(self, record: Record) -> bool:
@@ -187,7 +191,7 @@ def _adopt(home: Home) -> Record | None:
         return None
 
 
-def _launch(home: Home) -> Record:
+def _launch(home: Home, *, holds_ports: bool = False) -> Record:
     from rhg_graph.server import launch
     from rhg_graph.server.install import install
 
@@ -200,12 +204,13 @@ def _launch(home: Home) -> Record:
         home.save_data_release(release)
 
     last = home.record()
+    claim: Any = (lambda _, held: nullcontext(held)) if holds_ports else launch.claim_port
     attempts_left, trim_log = _ATTEMPTS, False
     while True:
         with (
             progress.stage(f"Starting Neo4j {release.name}"),
-            launch.claim_port(launch.USUAL_BOLT, last.bolt_port if last else None) as bolt_port,
-            launch.claim_port(launch.USUAL_HTTP, last.http_port if last else None) as http_port,
+            claim(launch.USUAL_BOLT, last.bolt_port if last else None) as bolt_port,
+            claim(launch.USUAL_HTTP, last.http_port if last else None) as http_port,
         ):
             record = Record(release.name, bolt_port, http_port)
             home.save_record(record)

@@ -152,17 +152,17 @@ def _write_layers(
     connection: Connection, scratch: str, layers: list[_Layer], meanwhile: Callable[[], None]
 ) -> None:
     nodes, edges = sum(len(x.nodes) for x in layers), sum(len(x.source) for x in layers)
-    write = partial(share_out, writers=writer_count(connection), title="Writing to Neo4j")
+    writing = writer_count(connection), "Writing to Neo4j"
     jobs = (job for layer in layers for job in _layer_jobs(connection, scratch, layer))
     if (alone := lone_graph(connection, scratch, edges)) is None:
-        write(jobs, total=nodes + edges, meanwhile=meanwhile)
+        share_out(jobs, *writing, nodes + edges, meanwhile)
         return
     firsts = accumulate((len(layer.nodes) for layer in layers), initial=FIRST_ID)
     placed = list(zip(layers, firsts, strict=False))
     if alone.imported([x for each in placed for x in _bare_tables(scratch, *each)], meanwhile):
-        write((Job(set(), _describe(connection, scratch, *each)) for each in placed), total=nodes)
+        share_out([Job(set(), _describe(connection, scratch, *x)) for x in placed], *writing, nodes)
     else:
-        write(jobs, total=nodes + edges)
+        share_out(jobs, *writing, nodes + edges)
 
 
 def _bare_tables(scratch: str, layer: _Layer, first: int) -> Iterator[Table]:

@@ -5,6 +5,8 @@ import json
 import pytest
 
 import rhg_graph as rg
+from rhg_graph.server import process
+from rhg_graph.server.launch import claim_port
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store import loading, offline, schema, scratch
 from rhg_graph.store.connection import Connection
@@ -78,7 +80,17 @@ def test_what_is_stored_during_an_import_is_kept(server, own):
     assert sum(len(node["edges"]) for node in members(own, stored.name)) == 2
 
 
-def test_a_commit_after_the_last_look_is_kept(server, own, tmp_path):
+def test_a_commit_after_the_last_look_is_kept_and_so_is_the_port(
+    server, own, tmp_path, monkeypatch
+):
+    end, port = process.end, int(own.uri.rpartition(":")[2])
+
+    def end_beside_another_homes_start(java):
+        end(java)
+        with claim_port(port, port) as claimed:
+            assert claimed != port
+
+    monkeypatch.setattr(process, "end", end_beside_another_homes_start)
     assert not server.replace_database(tmp_path, lambda: not run(own, "CREATE (:Note)"))
     assert run(own, NOTES) == [{"notes": 1}]
 
