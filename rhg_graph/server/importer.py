@@ -16,7 +16,7 @@ from rhg_graph.core.limits import usable_bytes
 from rhg_graph.errors import StoreError
 from rhg_graph.linalg.threads import thread_count
 from rhg_graph.server import process
-from rhg_graph.server.home import DATABASE, tail
+from rhg_graph.server.home import DATABASE
 from rhg_graph.server.install import Installation
 from rhg_graph.server.launch import JVM_FLAGS
 
@@ -35,14 +35,14 @@ class Table(NamedTuple):
 
 
 def import_tables(
-    installation: Installation, tables: Sequence[Table], folder: Path
+    installation: Installation, tables: Sequence[Table], folder: Path, log_file: Path
 ) -> Iterator[float]:
     """Make `folder` a home that holds just these. It yields 0 often, and stops if closed."""
     inputs = []
     for number, (tokens, columns) in enumerate(tables):
         yield from _write(columns, folder / f"{number}.csv")
         part = "nodes" if ":ID" in columns else "relationships"
-        inputs.append(f"--{part}={':'.join(tokens)}={number}.csv")
+        inputs.append(f"--{part}={':'.join(tokens)}=./{number}.csv")
     (folder / "conf").mkdir()
     (folder / "conf" / "neo4j.conf").touch()
     command = [
@@ -55,7 +55,6 @@ def import_tables(
         f"--max-off-heap-memory={usable_bytes() // 8}",
         *inputs,
     ]
-    log_file = folder / "import.log"
     with (
         log_file.open("wb") as log,
         subprocess.Popen(
@@ -76,7 +75,7 @@ def import_tables(
         finally:
             importer.kill()
     if importer.returncode:
-        raise StoreError(f"Neo4j's importer failed{process.cause_in(tail(log_file))}.")
+        raise StoreError(f"Neo4j's importer failed (see {log_file}).")
 
 
 def _write(columns: dict[str, Any], path: Path) -> Iterator[float]:

@@ -17,14 +17,22 @@ import psutil
 from rhg_graph.core import folders, progress
 from rhg_graph.errors import StoreError, warn
 from rhg_graph.server import process
-from rhg_graph.server.home import DATABASE, LOOPBACK, USERNAME, Home, Record, set_initial_password
+from rhg_graph.server.home import (
+    DATABASE,
+    LOOPBACK,
+    USERNAME,
+    Home,
+    Record,
+    set_initial_password,
+    write_private,
+)
 from rhg_graph.server.release import VERSION_VARIABLE, requested_release
 
 if TYPE_CHECKING:
     from rhg_graph.server.importer import Table
 
 _ATTEMPTS = 3
-# Present in data/ from its creation until the first server has answered.
+# Present in data/ while Neo4j creates its stores. If it names a database, it is about that alone.
 _UNFINISHED = "first-start-unfinished"
 _STORE_FOLDERS = "databases", "transactions"
 
@@ -101,12 +109,28 @@ class LocalServer:
         """Inside data/, so that what is built there can be moved into place without a copy."""
         return self._home.data / f"import-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
 
+    def import_folders(self) -> set[Path]:
+        return set(self._home.data.glob("import-*"))
+
     def import_tables(self, tables: "Sequence[Table]", folder: Path) -> Iterator[float]:
         from rhg_graph.server.importer import import_tables
         from rhg_graph.server.install import install
 
         folder.mkdir()
-        yield from import_tables(install(self._home.data_release()), tables, folder)
+        log_file = self._home.log_file.with_name("import.log")
+        yield from import_tables(install(self._home.data_release()), tables, folder, log_file)
+
+    def can_replace_database(self) -> bool:
+        """Not if its folders are links or mounts, or if a restart would be refused."""
+        from rhg_graph.server.launch import plan_memory
+
+        try:
+            plan_memory()
+        except StoreError:
+            return False
+        data = self._home.data.resolve()
+        stores = [data / part / DATABASE for part in _STORE_FOLDERS]
+        return all(x == x.resolve() and x.stat().st_dev == data.stat().st_dev for x in stores)
 
     def replace_database(self, folder: Path, is_unused: Callable[[], bool]) -> bool:
         """Restart on the database imported in `folder`, or on an empty one if there is none.
@@ -162,15 +186,16 @@ def _log_digest(home: Home) -> bytes:
 
 
 def _put_in_place(home: Home, folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    # Cut short, this looks like a first start that did not finish, so the next one begins anew.
+    # Cut short, this is a creation that did not finish, so the next start makes an empty database.
     home.log_file.unlink(missing_ok=True)
-    (home.data / _UNFINISHED).touch()
+    write_private(home.data / _UNFINISHED, DATABASE)
+    folder.mkdir(exist_ok=True)
     for part in _STORE_FOLDERS:
         (home.data / part / DATABASE).rename(folder / part)
-        if (imported := folder / "data" / part / DATABASE).exists():
-            imported.rename(home.data / part / DATABASE)
-    (home.data / _UNFINISHED).unlink()
+    if (folder / "data").exists():
+        for part in _STORE_FOLDERS:
+            (folder / "data" / part / DATABASE).rename(home.data / part / DATABASE)
+        (home.data / _UNFINISHED).unlink()
     shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -235,8 +260,9 @@ def _prepare_data(home: Home) -> None:
         if process.has_started(home):
             (home.data / _UNFINISHED).unlink()
         else:
+            database = (home.data / _UNFINISHED).read_text()
             for part in _STORE_FOLDERS:
-                shutil.rmtree(home.data / part, ignore_errors=True)
+                shutil.rmtree(home.data / part / database, ignore_errors=True)
     if not (home.data / "databases").exists():
         home.data.mkdir(mode=0o700, exist_ok=True)
         (home.data / _UNFINISHED).touch()

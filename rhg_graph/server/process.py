@@ -163,14 +163,10 @@ def _explain_exit(home: Home) -> ServerExitedError:
             f"Neo4j cannot start: the disk that holds {home.folder} is full. "
             "Make room, or set RHG_GRAPH_HOME to a folder on another disk."
         )
-    return ServerExitedError(f"Neo4j stopped while starting{cause_in(log)}. See {home.log_file}.")
-
-
-def cause_in(log: str) -> str:
-    """Java's own words for a failure, in brackets, or nothing."""
     causes = re.findall(r"^Caused by: (.*)", log, re.MULTILINE)[-1:]
     causes += re.findall(r"(?:ERROR|^Error:?|^Exception in thread \S+) +(.*)", log, re.MULTILINE)
-    return f" ({causes[0].strip()[:200]})" if causes else ""
+    cause = f" ({causes[0].strip()[:200]})" if causes else ""
+    return ServerExitedError(f"Neo4j stopped while starting{cause}. See {home.log_file}.")
 
 
 def _log(home: Home) -> str:

@@ -72,8 +72,16 @@ def lone_graph(connection: Connection, scratch: str, edges: int) -> LoneGraph | 
     """The graph under `scratch`, if it is large and the private database holds nothing else."""
     if connection.server is None or edges < FEWEST_EDGES_OFFLINE:
         return None
-    marker = _lone_marker(connection, scratch)
+    marker = connection.server.can_replace_database() and _lone_marker(connection, scratch)
     return LoneGraph(connection, connection.server, scratch, marker) if marker else None
+
+
+def sweep_import_folders(connection: Connection) -> None:
+    """Folders are listed first, since a load has its marker before it has a folder."""
+    if (server := connection.server) and (folders := server.import_folders()):
+        in_use = {server.import_folder(row["scratch"]) for row in connection.run("scratch/list")}
+        for folder in folders - in_use:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _lone_marker(connection: Connection, scratch: str) -> Table | None:

@@ -8,7 +8,6 @@ On the private server, a long deletion is handed to a process of its own, which 
 """
 
 import json
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -46,7 +45,7 @@ from rhg_graph.store.batches import (
 from rhg_graph.store.catalogue import check_format, find_graph
 from rhg_graph.store.connection import Connection, Rows, Transaction, cypher
 from rhg_graph.store.driver_errors import ConflictError
-from rhg_graph.store.offline import lone_graph
+from rhg_graph.store.offline import lone_graph, sweep_import_folders
 from rhg_graph.store.schema import create_schema
 from rhg_graph.store.tiles import edge_jobs, writer_count
 from rhg_graph.store.vector_index import drop_index
@@ -223,9 +222,8 @@ def _sweep(owner: _Owner) -> None:
     alive = {row["owner"] for row in connection.run("scratch/live_owners")} if markers else set()
     for scratch, previous, _ in markers:
         if previous not in alive and owner.claim(connection.run, scratch, previous):
-            if connection.server:
-                shutil.rmtree(connection.server.import_folder(scratch), ignore_errors=True)
             _delete(owner, scratch, "Sweeping up after an interrupted command")
+    sweep_import_folders(connection)
 
 
 def _delete(owner: _Owner, scratch: str, title: str) -> None:

@@ -115,4 +115,5 @@ def test_an_interrupted_import_leaves_nothing(server, own):
     [(marked, *_)] = own.run("scratch/list")
     assert not server.import_folder(marked).exists()
     server.import_folder(marked).mkdir()  # As a kill would have left it.
+    server.import_folder("without a marker").mkdir()
     scratch.drop(own, "no such graph")
