@@ -285,7 +285,12 @@ def parse_weights(
                 f"{place(odd)}: {shown(texts[odd])} is not a number in the same unit as "
                 f"{shown(texts[other])}. If they are amounts, write them alike."
             )
-    if units[first] != declared and not _SURE_UNIT.fullmatch(units[first]):
+    if declared and units[first] not in ("", declared):
+        raise InputError(
+            f"{place(first)}: {shown(texts[first])} is not in {shown(declared)}. If it is an "
+            f"amount, pass {argument('unit', units[first])}."
+        )
+    if not declared and not _SURE_UNIT.fullmatch(units[first]):
         raise InputError(
             f"{place(first)}: {shown(texts[first])} may be a time, a date or a rank, and no "
             f"amount. If it is an amount, write the number alone, or for a table pass "

@@ -102,6 +102,11 @@ def edges_of(
     use = "rated" if rated else "selected" if selected else "directed" * purpose.directed
     use = "directed" if purpose.bare else use
     roles = choose_roles(table, options.columns, use, purpose.sides)
+    if options.unit and roles.number is None:
+        raise InputError(
+            f"{argument('unit', options.unit)} is for weights, but no column of {table.origin} was "
+            f"taken for them. Name it after the two ends in {argument('columns')}."
+        )
     titles = table.titles or []
     has_roots = purpose.directed and not (pairs_among(titles) or len({*titles}) == 1)
     if not (rated or purpose.bare) and (
@@ -255,5 +260,6 @@ def read_movielens(raw: IO[bytes], name: str, options: ReadOptions) -> EdgeTable
     table = whole(read_delimited(raw, name, replace(reading_of(options), separator=":")), name)
     table = replace(table, columns=table.columns[:7:2])
     titles = ["user", "movie", "rating", "time"][: len(table.columns)]
-    options = replace(options, bipartite=True, columns=options.columns or (1, 2, 3))
+    bipartite = options.bipartite is not False
+    options = replace(options, bipartite=bipartite, columns=options.columns or (1, 2, 3))
     return edges_of(table.without_header(titles), options, Purpose())

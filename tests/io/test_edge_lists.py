@@ -118,6 +118,15 @@ def test_weights_in_one_unit_are_read(tmp_path, amounts):
     assert rg.from_edges(paid(tmp_path, amounts)).pmi.tolist() == [10, 1200, 3]
 
 
+def test_a_unit_is_never_ignored(tmp_path):
+    path = paid(tmp_path, ("10 calls", "12 calls", "3 calls"), "from,to,calls\n")
+    with pytest.raises(rg.InputError, match="Name it after the two ends in columns"):
+        rg.from_edges(path, unit="calls")
+    assert rg.from_edges(path, unit="calls", columns="from,to,calls").pmi.tolist() == [10, 12, 3]
+    with pytest.raises(rg.InputError, match="pass unit='m'"):
+        rg.from_edges(paid(tmp_path, ("1.5m", "2m", "3m")), unit="kg")
+
+
 @pytest.mark.parametrize("header", ["payer,payee,amount\n", ""])
 def test_money_needs_no_known_titles(tmp_path, header):
     assert rg.from_edges(paid(tmp_path, ("$1", "$2", "$3"), header)).pmi.tolist() == [1, 2, 3]
