@@ -173,10 +173,19 @@ def test_a_sparse_random_network_is_not_taken_for_a_forest(mean_degree):
     [
         nx.disjoint_union_all(nx.random_labeled_tree(10, seed=seed) for seed in range(20)),
         nx.compose(nx.balanced_tree(3, 4), nx.Graph([(40, 90), (50, 120)])),
+        nx.compose(nx.balanced_tree(3, 4), nx.Graph((n, 160 - n) for n in range(40, 80, 4))),
+        nx.disjoint_union_all([nx.balanced_tree(3, 4), *[nx.path_graph(2)] * 6]),
         nx.planted_partition_graph(2, 200, 0.01, 0, seed=0),
         nx.planted_partition_graph(6, 60, 0.034, 0.0003, seed=0),
     ],
-    ids=["forest", "nearly a tree", "two pieces and specks", "groups"],
+    ids=[
+        "forest",
+        "nearly a tree",
+        "cross-links",
+        "a tree and pairs",
+        "two pieces and specks",
+        "groups",
+    ],
 )
 def test_forests_and_sparse_groups_are_more_than_chance(network):
     assert passes_without_sectors(network)

@@ -24,6 +24,8 @@ _LEAST_ERROR = 0.005
 # A random graph of any mean degree has about 0.1 cycles and specks a node, or more.
 _MOST_FLAWS = 0.04
 _LARGEST_SPECK = 4
+# One whose largest component has this share of its nodes has about 0.2 cycles a node, or more.
+_NEARLY_ALL, _MOST_CYCLES = 0.9, 0.1
 
 
 def has_communities(graph: WordGraph, groups: Integers, seed: int) -> bool:
@@ -33,14 +35,12 @@ def has_communities(graph: WordGraph, groups: Integers, seed: int) -> bool:
     the communities while the other blurs them.
 
     A forest passes untested: its copies have branches too, and yet a branch is a true part of it.
-    A sparse random graph is not taken for one, since it has cycles, or specks of a few nodes.
     """
     links, random = graph.adjacency(), np.random.default_rng(seed)
     pieces = connected_components(links, directed=False)[1]
     sizes = np.bincount(pieces)
     cycles = np.bincount(pieces[graph.source], minlength=len(sizes)) - sizes + 1
-    linked, specks = sizes[sizes > 1].sum(), ((sizes > 1) & (sizes <= _LARGEST_SPECK)).sum()
-    if linked < FEWEST_TESTED or cycles.sum() + specks <= _MOST_FLAWS * linked:
+    if sizes[sizes > 1].sum() < FEWEST_TESTED or _is_nearly_a_forest(sizes, cycles):
         return True
     # Chance leaves many small trees, which would drown the evidence of the other components.
     cyclic = with_edges(graph, cycles[pieces[graph.source]] > 0)
@@ -71,6 +71,14 @@ def stands_out(own: float, copies: Sequence[float] | Floats) -> bool:
     """Whether a figure is higher than chance would give one more of the copies."""
     lead, spread = own - float(np.mean(copies)), float(np.std(copies, ddof=1))
     return chance_of(lead, spread, len(copies), _LEAST_ERROR) < SIGNIFICANCE
+
+
+def _is_nearly_a_forest(sizes: Integers, cycles: Integers) -> bool:
+    """By its components. A sparse random graph is none, since it has cycles or specks of nodes."""
+    linked, specks = sizes[sizes > 1].sum(), ((sizes > 1) & (sizes <= _LARGEST_SPECK)).sum()
+    if sizes.max() >= _NEARLY_ALL * linked:
+        return bool(cycles.sum() <= _MOST_CYCLES * linked)
+    return bool(cycles.sum() + specks <= _MOST_FLAWS * linked)
 
 
 def _modularities(links: sparse.csr_array, seed: int) -> float:
