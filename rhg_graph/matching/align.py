@@ -11,9 +11,13 @@ words trade points by auction. Time and memory are linear in the number of words
 
 Both stages keep a field: word i values point p at `field[i]`·`features[p]`, where `features[p]` is
 (b(p), y(p)) and `field[i]` is (Σⱼ Kᵢⱼ·b(pⱼ), λ·x(i)).
+
+b is far smoother than the vectors that the points will give, above all in a sparse target. So in
+the last rounds the field only holds the layout, and words also value points by their `Likeness`.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,16 +30,15 @@ from rhg_graph.core.points import Assignment
 from rhg_graph.core.reuse import reusable
 from rhg_graph.hyperbolic.model import HyperbolicGraph, points_of
 from rhg_graph.hyperbolic.sampling import further_discs
-from rhg_graph.linalg.auction import best_assignment
 from rhg_graph.linalg.eigenpairs import Product, eigenpairs, threaded_product
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 from rhg_graph.matching.bearings import bearings_like, own_bearings, unit_waves
 from rhg_graph.matching.guide import directions, guide_for
-from rhg_graph.matching.kernel import similarity_kernel
+from rhg_graph.matching.kernel import anchors_of, similarity_kernel
 from rhg_graph.matching.many_discs import match_clouds
 from rhg_graph.matching.options import DEGREE_TARGET, readout_for
 from rhg_graph.matching.other_map import OtherMap
-from rhg_graph.matching.overlap import rank_correlation
+from rhg_graph.matching.trades import Likeness, Market
 from rhg_graph.vectors.disc_columns import disc_parts
 from rhg_graph.vectors.neighbours import unit_rows
 from rhg_graph.vectors.options import POLAR
@@ -48,6 +51,10 @@ _DEGREE_WEIGHT = 0.006
 _HOT, _COLD = 1.1, 0.2
 # Among more discs than this the first counts for little, and need only be a fair map.
 _FEW_DISCS = 16
+# More gives no better vectors, and lets the chance lumps of a disc move words between sectors.
+_LIKENESS_WEIGHT = 0.25
+# In the last rounds, a disc's words trade with those about this near in angle.
+_REACH = np.radians(10)
 
 
 class _Effort(NamedTuple):
@@ -60,6 +67,7 @@ class _Effort(NamedTuple):
     coolings: int = 3
     steps: int = 50
     rounds: int = 6
+    last_rounds: int = 6
     features: int = 32
     cells: int = 192
     block: int = 512
@@ -67,7 +75,7 @@ class _Effort(NamedTuple):
 
 def _effort(space_dim: int, brief: bool) -> _Effort:
     if brief:
-        return _Effort(coolings=1, steps=30, rounds=4)
+        return _Effort(coolings=1, steps=30, rounds=4, last_rounds=0)
     if space_dim == 2:
         return _Effort()
     # With more dimensions topics can pass each other, so one cooling does. But it takes more cells
@@ -134,21 +142,23 @@ def align(
     start from their `bearings`, and then nothing is cooled. A word that `is_held` seeks only its
     bearing, as hard as its neighbours agree.
     """
-    starts, steps, rounds, feature_count, cell_count, block = _effort(space_dim, brief)
+    starts, steps, rounds, last_rounds, feature_count, cell_count, block = _effort(space_dim, brief)
     starts *= bearings is None
     words, size, target_degrees = len(vectors), len(target), target.degrees()
     with one_blas_thread():
-        point_directions = _point_directions(target, feature_count)
+        point_directions, theta = _point_directions(target, feature_count), None
         if bearings is not None:
             assert isinstance(target, HyperbolicGraph)
-            bearings = _among_points(bearings, points_of(target).theta)
+            theta = points_of(target).theta
+            bearings = _among_points(bearings, theta)
             start = _directions_at(bearings, target)
             # The edges of a small disc, and of any near the centre, say little of an angle.
-            exact = [unit_waves(angles) for angles in (points_of(target).theta, bearings)]
+            exact = [unit_waves(angles) for angles in (theta, bearings)]
             point_directions = np.hstack([point_directions, exact[0]]) / 2**0.5
             start = np.hstack([start, exact[1]]) / 2**0.5
         features = np.column_stack([point_directions, _standard_log(target_degrees)])
-        with progress.stage("Aligning words with points", starts * steps + rounds) as advance:
+        work = starts * steps + rounds + last_rounds
+        with progress.stage("Aligning words with points", work) as advance:
             # Each spare point goes to a word that pulls on nothing and wants nothing.
             kernel = similarity_kernel(vectors, degrees).copy()
             kernel.resize((size, size))
@@ -164,18 +174,32 @@ def align(
                 field = np.column_stack([pull(first), hubs])
                 if is_held:
                     field[:, :-1] = np.linalg.norm(field[:, :-1], axis=1, keepdims=True) * first
-
-            points = random.permutation(size)
+            market = Market(field, features, random.permutation(size), block)
+            hubs_inwards = partial(market.pull_hubs_inwards, degrees, target_degrees, degree_target)
             for number in range(rounds):
-                _trade(points, field, features, block, random)
+                # A random block's points are a fair sample, so each word finds about what it wants.
+                market.trade(random.permutation(size))
                 if number >= 1:
                     if not is_held:
-                        field[:, :-1] = (field[:, :-1] + pull(features[points, :-1])) / 2
-                    found = rank_correlation(degrees, target_degrees[points[:words]])
-                    if found is not None:
-                        field[:, -1] *= np.clip(np.exp(5 * (degree_target - found)), 1, 3)
+                        field[:, :-1] = (field[:, :-1] + pull(features[market.points, :-1])) / 2
+                    hubs_inwards()
                 advance(1)
-    return points[:words]
+            points = market.points[:words]
+            if last_rounds:
+                likeness = Likeness(_LIKENESS_WEIGHT * kernel, anchors_of(degrees), target, points)
+                for _ in range(last_rounds):
+                    market.trade(_partners(points, theta, random), likeness.given(points))
+                    hubs_inwards()
+                    advance(1)
+    return points
+
+
+def _partners(points: Integers, theta: Floats | None, random: np.random.Generator) -> Integers:
+    """The words in a new order, which runs roughly round the circle if the points have angles."""
+    if theta is None:
+        return random.permutation(len(points))
+    blurred = random.normal(theta[points] + random.uniform(0, 2 * np.pi), _REACH)
+    return np.argsort(blurred % (2 * np.pi))
 
 
 def _follows_angles(disc: HyperbolicGraph) -> bool:
@@ -269,18 +293,3 @@ def _cool(
         field[:, :-1] = pull(means)
         advance(1)
     return float(np.sum(field[:, :-1] * means, dtype=np.float64)) / 2
-
-
-def _trade(
-    points: Integers, field: Floats, features: Floats, size: int, random: np.random.Generator
-) -> None:
-    """Reassign the points within random blocks of at most `size` words.
-
-    A random block's points are a fair sample of all, so each word finds there about what it wants.
-    """
-
-    def reassign(block: Integers) -> None:
-        held = points[block]
-        points[block] = held[best_assignment(field[block] @ features[held].T, tolerance=1e-4)]
-
-    thread_map(reassign, np.array_split(random.permutation(len(points)), -(-len(points) // size)))
