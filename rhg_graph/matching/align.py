@@ -53,8 +53,8 @@ _HOT, _COLD = 1.1, 0.2
 _FEW_DISCS = 16
 # More gives no better vectors, and lets the chance lumps of a disc move words between sectors.
 _LIKENESS_WEIGHT = 0.25
-# In the last rounds, a disc's words trade with those about this near in angle.
-_REACH = np.radians(10)
+# In the last rounds a disc's blocks are wedges, whose borders are blurred by this angle.
+_BLUR = np.radians(10)
 
 
 class _Effort(NamedTuple):
@@ -140,10 +140,11 @@ def align(
 
     `space_dim` is the dimension of the space that the target was drawn in. On a disc, words may
     start from their `bearings`, and then nothing is cooled. A word that `is_held` seeks only its
-    bearing, as hard as its neighbours agree.
+    bearing, as hard as its neighbours agree. Neither that nor a `brief` match has last rounds.
     """
     starts, steps, rounds, last_rounds, feature_count, cell_count, block = _effort(space_dim, brief)
     starts *= bearings is None
+    last_rounds *= not is_held
     words, size, target_degrees = len(vectors), len(target), target.degrees()
     with one_blas_thread():
         point_directions, theta = _point_directions(target, feature_count), None
@@ -184,7 +185,7 @@ def align(
                         field[:, :-1] = (field[:, :-1] + pull(features[market.points, :-1])) / 2
                     hubs_inwards()
                 advance(1)
-            points = market.points[:words]
+            points = market.points[:words]  # A view, which the trades go on changing.
             if last_rounds:
                 likeness = Likeness(_LIKENESS_WEIGHT * kernel, anchors_of(degrees), target, points)
                 for _ in range(last_rounds):
@@ -198,7 +199,7 @@ def _partners(points: Integers, theta: Floats | None, random: np.random.Generato
     """The words in a new order, which runs roughly round the circle if the points have angles."""
     if theta is None:
         return random.permutation(len(points))
-    blurred = random.normal(theta[points] + random.uniform(0, 2 * np.pi), _REACH)
+    blurred = random.normal(theta[points] + random.uniform(0, 2 * np.pi), _BLUR)
     return np.argsort(blurred % (2 * np.pi))
 
 

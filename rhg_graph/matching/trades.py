@@ -18,8 +18,8 @@ from rhg_graph.vectors.options import DEFAULT_DIM
 # What each of some words would gain from each of some points.
 Worth = Callable[[Integers, Integers], Floats]
 
-_PROBES = 100
-_STEPS = 2_048
+# F is estimated from this many points' cosines, and tabled at this many levels between 0 and 1.
+_PROBES, _LEVELS = 100, 2_048
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +47,19 @@ class Market:
         thread_map(reassign, np.array_split(order, -(-len(order) // self.block_size)))
 
     def pull_hubs_inwards(self, degrees: Integers, point_degrees: Integers, wanted: float) -> None:
-        """Weigh degrees more, if the rank correlation of the two is below that `wanted`."""
-        found = rank_correlation(degrees, point_degrees[self.points[: len(degrees)]])
-        if found is not None:
-            self.field[:, -1] *= np.clip(np.exp(5 * (wanted - found)), 1, 3)
+        """Weigh degrees more, if the rank correlation of the two is below that `wanted`.
+
+        Ties may put that out of reach, and the weight would then grow until it drowned all else.
+        """
+        held = point_degrees[self.points[: len(degrees)]]
+        found = rank_correlation(degrees, held)
+        best = rank_correlation(np.sort(degrees), np.sort(held))
+        if found is not None and best is not None:
+            self.field[:, -1] *= np.clip(np.exp(5 * (min(wanted, best) - found)), 1, 3)
 
 
 class Likeness:
-    """Word i values point p at Σⱼ Kᵢⱼ·F(cos(p, pⱼ)), by the very vectors that `embed` would give.
+    """Word i values point p at Σⱼ Kᵢⱼ·F(cos(p, pⱼ)), by `embed`'s default vectors for one disc.
 
     F is the share of all pairs of points that have a lower cosine. Most cosines are nearly 0, and
     without F it would not matter how a word's neighbours rank among those.
@@ -69,16 +74,16 @@ class Likeness:
         self._rows = np.zeros((len(target), rows.shape[1]), np.float32)
         self._rows[points] = rows
         cosines = np.sort(rows[:: len(rows) // _PROBES + 1] @ rows[anchors].T, axis=None)
-        lower = cosines.searchsorted(np.linspace(-1, 1, 2 * _STEPS + 1))
+        lower = cosines.searchsorted(np.linspace(-1, 1, 2 * _LEVELS + 1))
         self._shares = (lower / len(cosines)).astype(np.float32)
 
     def given(self, points: Integers) -> Worth:
         """The worth while the neighbours stay at these points."""
-        neighbours = _STEPS * self._rows[points[self._anchors]]
+        neighbours = _LEVELS * self._rows[points[self._anchors]]
 
         def worth(words: Integers, offered: Integers) -> Floats:
-            steps = neighbours @ self._rows[offered].T
-            steps += _STEPS
-            return self._kernel[words] @ self._shares.take(steps.astype(np.int32), mode="clip")
+            levels = neighbours @ self._rows[offered].T
+            levels += _LEVELS
+            return self._kernel[words] @ self._shares.take(levels.astype(np.int32), mode="clip")
 
         return worth

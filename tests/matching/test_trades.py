@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pytest
 from scipy import sparse, stats
@@ -41,3 +42,15 @@ def test_the_last_rounds_give_neighbours_closer_vectors_and_keep_their_angles():
     )
     assert closeness(whole) > closeness(hasty) + 0.015
     assert np.median(np.cos(disc.theta[whole] - disc.theta[hasty])) > np.cos(np.radians(10))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_degree_target_that_ties_put_out_of_reach_does_not_scramble_the_map(seed):
+    cliques = nx.caveman_graph(30, 20)
+    cliques.add_edge(0, 20)
+    graph = rg.from_edges(cliques)
+    usual, unsteered = (
+        rg.match(graph, seed=seed, **options).overlap["shared_edges"]
+        for options in ({}, {"degree_target": 0})
+    )
+    assert usual > 0.95 * unsteered
