@@ -27,6 +27,8 @@ from rhg_graph.store.driver_errors import WritingQueryError
 OWN_LABELS, OWN_KEY, OWN_FINGERPRINT = "neo4j_labels", "neo4j_key", "neo4j_fingerprint"
 _ORIGIN = "The query"
 _ENDS = "source", "target"
+# Looking up the free memory costs as much as reading ten rows.
+_ROWS_PER_CHECK = 10_000
 # Steps of a plan that can do more than read the graph, even in a read-only transaction.
 _REACHING_OUT = ("LoadCSV", "ProcedureCall", "TerminateTransactions")
 
@@ -66,7 +68,7 @@ def read_own_vectors(
     nodes, vectors = _Nodes(own.key), list[Any]()
     example = "MATCH (n:Film) RETURN n AS node, n.embedding AS vector"
     with _reading(connection, own, ("node", "vector"), example) as rows:
-        for node, vector in ((row["node"], row["vector"]) for row in rows):
+        for node, vector in ((row["node"], row["vector"]) for row in _checked(rows, nodes)):
             vector = vector.to_native() if hasattr(vector, "to_native") else vector
             if nodes.number(node) < len(vectors):
                 fault = "is returned twice. Return each once."
@@ -74,7 +76,6 @@ def read_own_vectors(
                 fault = "has no `vector` of finite numbers, as long as the others. Leave it out."
             else:
                 vectors.append(np.array(vector, np.float32))
-                check_size(_ORIGIN, len(vectors), 0)
                 continue
             raise InputError(f"The node {node_text(node.labels, node.element_id)} {fault}")
     if not vectors:
@@ -101,6 +102,16 @@ def _reading(
         raise InputError(
             "The query writes to the database, so it was not run. Give one that only reads."
         ) from error
+
+
+def _checked(rows: neo4j.Result, nodes: "_Nodes") -> Iterator[neo4j.Record]:
+    """The rows, for as long as they and the `nodes` taken from them are within the limits."""
+    count = 0
+    for count, row in enumerate(rows, 1):
+        yield row
+        if count % _ROWS_PER_CHECK == 0:
+            check_size(_ORIGIN, len(nodes.keys), count)
+    check_size(_ORIGIN, len(nodes.keys), count)
 
 
 def queries_of(graph: StoredGraph) -> list[str]:
@@ -158,13 +169,12 @@ def _copied(result: neo4j.Result, own: OwnGraph, stored: NamedNodes | None) -> E
     nodes, ends, weights = _Nodes(own.key), array("i"), array("d")
     columns = list(result.keys())
     places, is_weighted = [columns.index(end) for end in _ENDS], "weight" in columns
-    for row in result:
+    for row in _checked(result, nodes):
         pair = [nodes.number(node) for node in map(row.__getitem__, places) if node is not None]
         if len(pair) == 2:
             ends.extend(pair)
             if is_weighted:
                 weights.append(_weight(row["weight"], nodes, pair))
-        check_size(_ORIGIN, len(nodes.keys), len(ends) // 2)
     if not ends:
         raise InputError("The query returns no row with two nodes. Check its labels and types.")
     first, second = np.asarray(ends).reshape(-1, 2).T

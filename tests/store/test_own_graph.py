@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 import rhg_graph as rg
+from rhg_graph.core import limits
 from rhg_graph.store import write_back
 from rhg_graph.store.vector_index import indexed_dim
 from tests.fixtures.hierarchies import textbook_distance
@@ -39,6 +40,21 @@ def club(cli, name, people):
     cli("load", "--cypher", QUERY, "--key", "id", "--name", name, "--no-disc")
     cli("fit", name, "--dim", 3, "--epochs", 30)
     return name
+
+
+def test_a_long_copy_is_checked_against_the_limits_as_it_comes_but_not_at_every_row(
+    cli, name, people, monkeypatch
+):
+    looks = []
+    monkeypatch.setattr(limits, "_available_memory", lambda: looks.append(1) or 10**10)
+    repeated = QUERY.replace("RETURN", "UNWIND range(1, 300) AS again RETURN")
+    loading = "load", "--key", "id", "--name", name, "--no-disc", "--replace", "--cypher"
+    cli(*loading, repeated)
+    assert len(looks) < 100
+    monkeypatch.setattr(limits, "MAX_EDGES", 5_000)
+    # The faulty last row is never reached.
+    faulty = f"{repeated} UNION ALL RETURN 1 AS source, 2 AS target, 3 AS weight"
+    assert "past the limit" in cli.error(*loading, faulty)
 
 
 def test_the_manuals_distance_is_that_of_the_links(cli, club, people, cypher):
