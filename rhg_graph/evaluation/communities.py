@@ -74,7 +74,7 @@ def stands_out(own: float, copies: Sequence[float] | Floats) -> bool:
 
 
 def _is_nearly_a_forest(sizes: Integers, cycles: Integers) -> bool:
-    """By its components. A sparse random graph is none, since it has cycles or specks of nodes."""
+    """By its components. A sparse random graph seldom is, for its cycles and specks of nodes."""
     linked, specks = sizes[sizes > 1].sum(), ((sizes > 1) & (sizes <= _LARGEST_SPECK)).sum()
     if sizes.max() >= _NEARLY_ALL * linked:
         return bool(cycles.sum() <= _MOST_CYCLES * linked)

@@ -51,7 +51,7 @@ _DEGREE_WEIGHT = 0.006
 _HOT, _COLD = 1.1, 0.2
 # Among more discs than this the first counts for little, and need only be a fair map.
 _FEW_DISCS = 16
-# More gives no better vectors, and lets the chance lumps of a disc move words between sectors.
+# More gives hardly better vectors, and lets a disc's chance lumps move words between sectors.
 _LIKENESS_WEIGHT = 0.25
 # In the last rounds a disc's blocks are wedges, whose borders are blurred by this angle.
 _BLUR = np.radians(10)
