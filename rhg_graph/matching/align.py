@@ -144,8 +144,9 @@ def align(
     """
     starts, steps, rounds, last_rounds, feature_count, cell_count, block = _effort(space_dim, brief)
     starts *= bearings is None
-    last_rounds *= not is_held
     words, size, target_degrees = len(vectors), len(target), target.degrees()
+    # In a target of one block, chance lumps are as large as topics, and would blur their borders.
+    last_rounds *= words > block and not is_held
     with one_blas_thread():
         point_directions, theta = _point_directions(target, feature_count), None
         if bearings is not None:

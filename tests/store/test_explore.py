@@ -135,10 +135,9 @@ def test_kept_and_lost_edges_divide_a_words_edges(explore, stored):
         return min(kept, stored.words.degree[word] - kept)
 
     word = max(stored.words, key=balance)
+    by_weight = sorted(stored.words[word], key=lambda w: (-stored.words[word][w]["pmi"], w))
     for query, is_kept in [("kept_edges", True), ("lost_edges", False)]:
-        expected = [
-            w for w in strongest(stored, word) if stored.points.has_edge(word, w) == is_kept
-        ]
+        expected = [w for w in by_weight if stored.points.has_edge(word, w) == is_kept]
         assert list(explore(query, word=word, top=100).neighbour) == expected
 
 
