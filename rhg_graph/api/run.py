@@ -227,7 +227,7 @@ class Pipeline:
             self.vectors = WordVectors(graph.words, rows)
             yield from self._mapped(fit, is_fitted)
             return
-        # Both steps factorise the further discs.
+        # Both steps factorise the discs.
         with reusing():
             words = word_graph_of(graph)
             found = match_words(words, disc, self.matching, seed=seed) if disc else None

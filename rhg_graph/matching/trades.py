@@ -70,7 +70,7 @@ class Likeness:
     ) -> None:
         """Only the `anchors` pull, and only the `points` that are held may be traded."""
         self._kernel, self._anchors = kernel[:, anchors], anchors
-        rows = unit_rows(assigned_vectors(target, points, min(DEFAULT_DIM, len(points))))
+        rows = unit_rows(assigned_vectors(target, points, DEFAULT_DIM))
         self._rows = np.zeros((len(target), rows.shape[1]), np.float32)
         self._rows[points] = rows
         cosines = np.sort(rows[:: len(rows) // _PROBES + 1] @ rows[anchors].T, axis=None)
