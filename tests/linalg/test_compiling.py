@@ -17,6 +17,8 @@ RUN = "from kernels.outer import outer; print(outer(), len(outer.stats.cache_hit
 @pytest.mark.parametrize(("file", "old", "new"), [("constants", "1", "3"), ("inner", "10", "30")])
 def test_a_kernel_is_cached_until_what_it_uses_from_another_file_changes(tmp_path, file, old, new):
     (tmp_path / "kernels").mkdir()
+    # Or an installed package of that name would hide the folder.
+    (tmp_path / "kernels" / "__init__.py").touch()
     for name, text in FILES.items():
         (tmp_path / "kernels" / f"{name}.py").write_text(text)
 
