@@ -7,10 +7,10 @@ import hashlib
 import shutil
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import psutil
 
@@ -68,7 +68,7 @@ class LocalServer:
     def start(self) -> ServerAddress:
         """Install, start or reuse the server, and return once it answers queries."""
         requested = requested_release()
-        record = self._home.record()
+        record = self.ready_launch()
         if record is None or not self._is_up(record):
             with _locked(self._home):
                 record = _adopt(self._home) or _launch(self._home)
@@ -101,6 +101,13 @@ class LocalServer:
             password_file=self._home.password_file,
             log_file=self._home.log_file,
         )
+
+    def ready_launch(self) -> Record | None:
+        """The latest launch, if it has answered a query and its process lives."""
+        record = self._home.record()
+        if record is None or record.ready_pid is None:
+            return None
+        return record if process.serves(record.ready_pid, self._home) else None
 
     def password(self) -> str:
         return self._home.password()
@@ -144,18 +151,16 @@ class LocalServer:
             logged, server, record = _log_digest(home), process.find(home), home.record()
             if server is None or record is None or not is_unused():
                 return False
-            # Open connections come back to these ports, so no other home may take them meanwhile.
+            # Browser comes back to these ports, so other homes are kept from them meanwhile.
             with port_lock(record.bolt_port), port_lock(record.http_port):
                 with progress.stage("Stopping Neo4j"):
                     process.end(server)
                 if is_unchanged := _log_digest(home) == logged:
                     _put_in_place(home, folder)
-                _launch(home, holds_ports=True)
+            _launch(home)
         return is_unchanged
 
     def _is_up(self, record: Record) -> bool:
-        if record.ready_pid is None or not process.serves(record.ready_pid, self._home):
-            return False
         if self._home.database_has_failed():
             return False
         with socket.socket() as probe:  # A server that is shutting down closes this port first.
@@ -216,7 +221,7 @@ def _adopt(home: Home) -> Record | None:
         return None
 
 
-def _launch(home: Home, *, holds_ports: bool = False) -> Record:
+def _launch(home: Home) -> Record:
     from rhg_graph.server import launch
     from rhg_graph.server.install import install
 
@@ -229,13 +234,12 @@ def _launch(home: Home, *, holds_ports: bool = False) -> Record:
         home.save_data_release(release)
 
     last = home.record()
-    claim: Any = (lambda _, held: nullcontext(held)) if holds_ports else launch.claim_port
     attempts_left, trim_log = _ATTEMPTS, False
     while True:
         with (
             progress.stage(f"Starting Neo4j {release.name}"),
-            claim(launch.USUAL_BOLT, last.bolt_port if last else None) as bolt_port,
-            claim(launch.USUAL_HTTP, last.http_port if last else None) as http_port,
+            launch.claim_port(launch.USUAL_BOLT, last.bolt_port if last else None) as bolt_port,
+            launch.claim_port(launch.USUAL_HTTP, last.http_port if last else None) as http_port,
         ):
             record = Record(release.name, bolt_port, http_port)
             home.save_record(record)

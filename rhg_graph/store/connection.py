@@ -13,7 +13,7 @@ import neo4j
 from rhg_graph.core.folders import CYPHER_FOLDER
 from rhg_graph.core.interrupts import interruptible
 from rhg_graph.errors import InputError
-from rhg_graph.server.home import DATABASE
+from rhg_graph.server.home import DATABASE, LOOPBACK
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store.driver_errors import check_uri, translated
 
@@ -62,6 +62,7 @@ class Connection(AbstractContextManager["Connection"]):
             neo4j.GraphDatabase.driver,
             uri,
             auth=(self.username, password) if password else None,
+            resolver=self._present_address,
             connection_timeout=_CONNECT_SECONDS,
             # A connection may have been dropped while a step computed, so each is tested first.
             liveness_check_timeout=0,
@@ -104,6 +105,14 @@ class Connection(AbstractContextManager["Connection"]):
         except KeyboardInterrupt:
             self._interrupted = True
             raise
+
+    def _present_address(self, given: neo4j.Address) -> Iterator[neo4j.Address]:
+        """Another program may take a stopped private server's port, and must get no password."""
+        if self.server is None:
+            yield given
+        elif record := self.server.ready_launch():
+            self.uri = record.uri
+            yield neo4j.Address((LOOPBACK, record.bolt_port))
 
     def _sound_driver(self) -> neo4j.Driver:
         """Ctrl-C can leave a pooled connection halfway through a message, or holding locks."""

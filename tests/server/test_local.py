@@ -23,7 +23,9 @@ from rhg_graph.server.release import DEFAULT
 
 START = """
 import pathlib, sys
+from rhg_graph.server import launch
 from rhg_graph.server.local import LocalServer
+launch.USUAL_BOLT, launch.USUAL_HTTP = map(int, sys.argv[2:])
 server = LocalServer(pathlib.Path(sys.argv[1]))
 print(server.start(), server.status().pid)
 """
@@ -43,8 +45,9 @@ def installed():
 
 
 def start_command(home):
+    ports = str(launch.USUAL_BOLT), str(launch.USUAL_HTTP)
     return subprocess.Popen(
-        [sys.executable, "-c", START, home.folder], stdout=subprocess.PIPE, text=True
+        [sys.executable, "-c", START, home.folder, *ports], stdout=subprocess.PIPE, text=True
     )
 
 

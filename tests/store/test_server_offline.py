@@ -1,6 +1,9 @@
 """A large graph that is alone comes and goes with the database, so these have their own server."""
 
 import json
+import select
+import socket
+from contextlib import ExitStack
 
 import pytest
 
@@ -93,6 +96,23 @@ def test_a_commit_after_the_last_look_is_kept_and_so_is_the_port(
     monkeypatch.setattr(process, "end", end_beside_another_homes_start)
     assert not server.replace_database(tmp_path, lambda: not run(own, "CREATE (:Note)"))
     assert run(own, NOTES) == [{"notes": 1}]
+
+
+def test_a_load_follows_a_server_whose_port_was_taken_as_it_restarted(server, own, monkeypatch):
+    end, before, taken = process.end, own.uri, []
+
+    def end_and_lose_the_port(java):
+        end(java)
+        address = "127.0.0.1", int(before.rpartition(":")[2])
+        taken.append(sockets.enter_context(socket.create_server(address)))
+
+    monkeypatch.setattr(process, "end", end_and_lose_the_port)
+    with ExitStack() as sockets, Connection() as waiting:
+        loading.store_graphs(own, "g", rg.from_edges([("a", "b"), ("b", "c")]), replace=False)
+        assert sum(len(node["edges"]) for node in members(waiting, "g")) == 2
+        assert own.uri == waiting.uri == server.status().uri != before
+        # Whoever connected to the other program would have sent it the password.
+        assert select.select(taken, [], [], 0)[0] == []
 
 
 def test_an_index_of_the_users_is_kept(server, own):
