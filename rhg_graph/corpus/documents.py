@@ -67,16 +67,7 @@ def read_file(
     name = label(remote.public(file))
     with read_errors_named(name), _open(file) as raw:
         position = 0
-        for title, member, stream in _documents(name, name, raw):
-            start = stream.read(_START_BYTES)
-            kind = _format(member, start, options)
-            if kind not in (TEXT, *DOCUMENT_FORMATS):
-                remarks.leave_out(title, kind)
-                continue
-            remarks.files += 1
-            # Parquet is read from its end.
-            if kind != "parquet" or not stream.seekable():
-                stream = joined(io.BytesIO(start), stream)
+        for title, kind, stream in _readable(name, raw, options, remarks):
             for passage in _passages(title, kind, stream, options, remarks):
                 yield passage
                 if raw.seekable():
@@ -90,13 +81,7 @@ def whole_files(
     """Each file in `file`: its title, its path in any archive, its format, and its text or rows."""
     name = label(remote.public(file))
     with read_errors_named(name), _open(file) as raw:
-        for title, member, stream in _documents(name, name, raw):
-            kind = _format(member, start := stream.read(_START_BYTES), options)
-            if kind not in (TEXT, *DOCUMENT_FORMATS):
-                remarks.leave_out(title, kind)
-                continue
-            remarks.files += 1
-            stream = joined(io.BytesIO(start), stream)
+        for title, kind, stream in _readable(name, raw, options, remarks):
             inner = title.removesuffix(f" in {name}") if title != name else None
             if kind not in (TEXT, *PROSE_FORMATS):
                 # Of Parquet, only the wanted columns would be read.
@@ -118,6 +103,22 @@ def whole_files(
                     )
             except InputError as error:
                 remarks.unread[title] = str(error)
+
+
+def _readable(
+    name: str, raw: IO[bytes], options: CorpusOptions, remarks: Remarks
+) -> Iterator[tuple[str, str, IO[bytes]]]:
+    """The title, format and bytes of each file that holds text. The others go into `remarks`."""
+    for title, member, stream in _documents(name, name, raw):
+        kind = _format(member, start := stream.read(_START_BYTES), options)
+        if kind not in (TEXT, *DOCUMENT_FORMATS):
+            remarks.leave_out(title, kind)
+            continue
+        remarks.files += 1
+        # Parquet is read from its end.
+        if kind != "parquet" or not stream.seekable():
+            stream = joined(io.BytesIO(start), stream)
+        yield title, kind, stream
 
 
 def read_span(
