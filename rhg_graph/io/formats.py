@@ -207,7 +207,7 @@ def choose_format(path: str | Path, text: str, asked: str | None = None) -> str:
     if named in (None, TABLE, "pajek") or (found and is_loose):
         if not found and (other := _first_match(_UNREAD, text)):
             raise InputError(
-                f"{label(path)} looks like {other}, which cannot be read as edges. "
+                f"{label(path)} looks like {other}, a format that is not read. "
                 f"Convert it to CSV, or if it is a table, pass {argument('format', TABLE)}."
             )
         return found or TABLE
