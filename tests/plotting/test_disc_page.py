@@ -13,6 +13,7 @@ from rhg_graph.plotting.disc_map import View, disc_map
 from rhg_graph.plotting.disc_page import write_page
 from tests.fixtures.maps import AWKWARD, MARKUP, animal_map, random_map, topic_map
 from tests.fixtures.routes import directed_network, routed_network
+from tests.fixtures.waiting import wait_until
 
 _EXPOSE_MODULES = """async () => {
   const { imports } = JSON.parse(document.querySelector("[type=importmap]").textContent);
@@ -294,8 +295,8 @@ def test_maps_in_a_notebook_work_apart_and_leave_it_alone(reader, page):
         expect(frame.locator("#word")).to_have_text(name)
     first.locator("canvas").hover()
     page.mouse.wheel(0, -300)
-    page.wait_for_timeout(300)
-    assert first.evaluate(zoom) > 1 == second.evaluate(zoom)
+    wait_until(lambda: first.evaluate(zoom) > 1)
+    assert second.evaluate(zoom) == 1
     assert (page.url, page.evaluate("history.length")) == (reader.path.as_uri(), steps)
     assert [frame.locator("img").count() for frame in page.frames] == [0, 0, 0]
 

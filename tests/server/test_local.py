@@ -5,7 +5,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 import zipfile
 from contextlib import ExitStack
 
@@ -20,6 +19,7 @@ from rhg_graph.server.home import Home
 from rhg_graph.server.install import install
 from rhg_graph.server.local import LocalServer
 from rhg_graph.server.release import DEFAULT
+from tests.fixtures.waiting import wait_until
 
 START = """
 import pathlib, sys
@@ -49,14 +49,6 @@ def start_command(home):
     return subprocess.Popen(
         [sys.executable, "-c", START, home.folder, *ports], stdout=subprocess.PIPE, text=True
     )
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 300
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 def kill(server):

@@ -1,5 +1,3 @@
-import os
-import signal
 import subprocess
 
 import pytest
@@ -8,7 +6,7 @@ from rhg_graph.store.annotations import annotations_of
 from rhg_graph.store.catalogue import FORMAT
 from tests.formats.make_fixture import dump
 from tests.formats.released import planted
-from tests.store.interrupted import command_line
+from tests.store.interrupted import halted
 
 NODES = """MATCH (w:Word {graph: $g, word: 'cat'}), (p:Point {graph: $g, index: 0}),
            (g:Graph {name: $g}) """
@@ -66,12 +64,9 @@ def test_what_a_backup_brings_back_is_not_lost(cli, cypher, loaded, tmp_path):
 
 
 def test_a_link_made_during_the_load_is_spared(cypher, loaded, commands):
-    command = command_line("load/nodes Word", signal.SIGSTOP, *commands["load"])
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as loading:
-        os.waitpid(loading.pid, os.WUNTRACED)
+    with halted("load/nodes Word", *commands["load"], stderr=subprocess.PIPE) as loading:
         cypher(NODES + OUTSIDE["ABOUT"], g=loaded)
-        loading.send_signal(signal.SIGCONT)
-        assert "'ABOUT' (1)" in loading.stderr.read()
+    assert "'ABOUT' (1)" in loading.communicate(timeout=120)[1]
     assert cypher("MATCH (:Note)-->(w) RETURN w.graph AS graph") == [{"graph": loaded}]
 
 

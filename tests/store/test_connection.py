@@ -2,7 +2,6 @@ import shutil
 import socket
 import ssl
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 from threading import Thread
 from uuid import uuid4
@@ -15,6 +14,10 @@ from rhg_graph.errors import StoreError
 from rhg_graph.store import connection as connections
 from rhg_graph.store import scratch
 from rhg_graph.store.connection import Connection
+from tests.fixtures.waiting import wait_until
+
+SIGNS_OF_LIFE = """SHOW TRANSACTIONS YIELD transactionId, metaData
+                   WHERE metaData.rhg_owner IS NOT NULL RETURN transactionId"""
 
 
 @contextmanager
@@ -75,7 +78,7 @@ def test_a_result_outlives_a_dropped_connection(proxy, loaded, monkeypatch, step
 
 
 def test_a_load_shows_itself_alive_again_after_a_dropped_connection(
-    proxy, connection, name, monkeypatch
+    proxy, connection, cypher, name, monkeypatch
 ):
     login, drop = proxy
     monkeypatch.setattr(scratch, "_HEARTBEAT_SECONDS", 0.1)
@@ -83,8 +86,9 @@ def test_a_load_shows_itself_alive_again_after_a_dropped_connection(
         Connection(**login) as dropped,
         scratch.building(dropped, {"name": name, "format": 2}, replace=False),
     ):
+        before = cypher(SIGNS_OF_LIFE)
         drop()
-        time.sleep(1.5)
+        wait_until(lambda: any(sign not in before for sign in cypher(SIGNS_OF_LIFE)))
         scratch.drop(connection, "no such graph")
     assert scratch.is_taken(connection, name)
 

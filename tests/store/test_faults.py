@@ -1,6 +1,5 @@
 import signal
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -11,6 +10,7 @@ from rhg_graph.api.graphs import word_graph
 from rhg_graph.errors import InputError
 from rhg_graph.hyperbolic.generate import hyperbolic_graph
 from rhg_graph.store import loading, scratch
+from tests.fixtures.waiting import wait_until
 from tests.formats.make_fixture import dump
 from tests.store.interrupted import command_line
 
@@ -26,12 +26,12 @@ def killed(query, *arguments):
 
 def assert_swept(connection, cypher):
     """The server takes a moment to notice that a connection has died."""
-    for _ in range(100):
+
+    def is_swept():
         scratch.drop(connection, "no such graph")
-        if cypher(LEFTOVERS) == [{"nodes": 0}]:
-            return
-        time.sleep(0.1)
-    pytest.fail("Leftovers remain.")
+        return cypher(LEFTOVERS) == [{"nodes": 0}]
+
+    wait_until(is_swept)
 
 
 @pytest.fixture
@@ -97,11 +97,7 @@ def test_a_long_drop_goes_on_in_the_background_if_it_can(
         monkeypatch.setattr("sys.executable", "false")
     assert ("in the background" in cli("drop", loaded, "--yes").err) == can_start
     assert dump(connection, [loaded]) == []
-    for _ in range(600 * can_start):
-        if cypher(LEFTOVERS) == [{"nodes": 0}]:
-            break
-        time.sleep(0.1)
-    assert cypher(LEFTOVERS) == [{"nodes": 0}]
+    wait_until(lambda: cypher(LEFTOVERS) == [{"nodes": 0}], seconds=120 if can_start else 0)
     assert dump(connection, [finished]) == before
 
 

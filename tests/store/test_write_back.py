@@ -1,6 +1,5 @@
 """Which nodes and relationships of a shared database `write-back` may touch."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -9,7 +8,8 @@ import pytest
 
 import rhg_graph as rg
 from rhg_graph.store.connection import cypher as query_named
-from tests.store.interrupted import command_line
+from tests.fixtures.waiting import wait_until
+from tests.store.interrupted import halted
 
 SIZE = 12
 BY_PROPERTY = "MATCH (a:P {tenant: 'a'})-[:PAYS]->(b) RETURN a AS source, b AS target"
@@ -145,14 +145,12 @@ def test_replacing_removes_an_earlier_copys_links_and_no_other_graphs(cli, cyphe
 def test_a_second_process_waits_for_the_first(cypher, copy, ending):
     arguments = list(map(str, linking(copy())))
     waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
-    with subprocess.Popen(command_line("own/link", signal.SIGSTOP, *arguments)) as first:
-        os.waitpid(first.pid, os.WUNTRACED)
-        with subprocess.Popen([sys.executable, "-m", "rhg_graph", *arguments]) as second:
-            while second.poll() is None and not cypher(waiting):
-                pass
-            meanwhile = links(cypher)
-            first.send_signal(ending)
-    assert (meanwhile, second.returncode) == ({}, 0)
+    with halted("own/link", *arguments, then=ending) as first:
+        second = subprocess.Popen([sys.executable, "-m", "rhg_graph", *arguments])
+        wait_until(lambda: second.poll() is not None or cypher(waiting))
+        meanwhile = links(cypher)
+    first.wait(120)
+    assert (meanwhile, second.wait(120)) == ({}, 0)
     assert links(cypher) == dict.fromkeys(all_but(), 3)
 
 
@@ -173,9 +171,11 @@ def test_any_label_or_type_stays_text(cypher, name, tenant, token):
 
 @pytest.mark.parametrize("query", ["own/find", "own/foreign_link", "own/linked"])
 @pytest.mark.parametrize("tokens", [["P"], ["P", "PAYS"]])
-def test_only_the_labels_or_the_type_are_scanned(connection, tenant, query, tokens):
+def test_only_the_labels_or_the_type_are_scanned(connection, cypher, tenant, query, tokens):
+    cypher("UNWIND range(1, 500) AS i CREATE (:Shared)")  # Scanning a few nodes is a fair plan.
     with connection.session() as session:
-        plan = session.run("EXPLAIN " + query_named(query, *tokens)).consume().plan
+        text = "CYPHER replan=force EXPLAIN " + query_named(query, *tokens)
+        plan = session.run(text).consume().plan
     assert "Scan" in str(plan) and "AllNodesScan" not in str(plan)
     assert "AllRelationshipsScan" not in str(plan)
 
