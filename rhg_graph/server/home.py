@@ -26,7 +26,7 @@ class Record:
     bolt_port: int
     http_port: int
     ready_pid: int | None = None
-    """Set once that process has answered a query."""
+    """Set once that process has answered a query, and until it is told to stop."""
 
     @property
     def uri(self) -> str:

@@ -7,7 +7,7 @@ import hashlib
 import shutil
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,7 +68,7 @@ class LocalServer:
     def start(self) -> ServerAddress:
         """Install, start or reuse the server, and return once it answers queries."""
         requested = requested_release()
-        record = self.ready_launch()
+        record = _ready_launch(self._home)
         if record is None or not self._is_up(record):
             with _locked(self._home):
                 record = _adopt(self._home) or _launch(self._home)
@@ -86,7 +86,7 @@ class LocalServer:
         with _locked(self._home):
             if server := process.find(self._home):
                 with progress.stage("Stopping Neo4j"):
-                    process.end(server)
+                    _end(self._home, server)
         return server is not None
 
     def status(self) -> ServerStatus:
@@ -102,12 +102,13 @@ class LocalServer:
             log_file=self._home.log_file,
         )
 
-    def ready_launch(self) -> Record | None:
-        """The latest launch, if it has answered a query and its process lives."""
-        record = self._home.record()
-        if record is None or record.ready_pid is None:
-            return None
-        return record if process.serves(record.ready_pid, self._home) else None
+    def serving(self) -> Record | None:
+        """Where the server is, after any start or stop that is under way. This starts none."""
+        record = _ready_launch(self._home)
+        if record is None and self._home.lock_file.exists():
+            with _locked(self._home):
+                return _ready_launch(self._home)
+        return record
 
     def password(self) -> str:
         return self._home.password()
@@ -154,7 +155,7 @@ class LocalServer:
             # Browser comes back to these ports, so other homes are kept from them meanwhile.
             with port_lock(record.bolt_port), port_lock(record.http_port):
                 with progress.stage("Stopping Neo4j"):
-                    process.end(server)
+                    _end(home, server)
                 if is_unchanged := _log_digest(home) == logged:
                     _put_in_place(home, folder)
             _launch(home)
@@ -174,13 +175,28 @@ def _locked(home: Home) -> Iterator[None]:
 
     try:
         home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(home.lock_file):
+        with FileLock(home.lock_file, is_singleton=True):  # Its holder may take it again.
             yield
     except OSError as error:
         raise StoreError(
             f"Cannot use {error.filename or home.folder} for the local Neo4j ({error.strerror}). "
             "Put that right, or set RHG_GRAPH_HOME to another folder."
         ) from error
+
+
+def _ready_launch(home: Home) -> Record | None:
+    record = home.record()
+    return (
+        record if record and record.ready_pid and process.serves(record.ready_pid, home) else None
+    )
+
+
+def _end(home: Home, server: psutil.Process) -> None:
+    """The record goes first, since the server lets go of its ports seconds before it ends."""
+    if record := home.record():
+        with suppress(OSError):  # A full disk must not keep it running.
+            home.save_record(replace(record, ready_pid=None))
+    process.end(server)
 
 
 def _log_digest(home: Home) -> bytes:
@@ -212,7 +228,7 @@ def _adopt(home: Home) -> Record | None:
     # With no record, the home was emptied under it.
     if record is None or home.database_has_failed():
         progress.note("The local Neo4j had failed, and is being restarted.")
-        process.end(server)
+        _end(home, server)
         return None
     try:
         with progress.stage("Waiting for Neo4j"):

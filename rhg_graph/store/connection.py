@@ -34,7 +34,10 @@ class Transaction(Protocol):
 
 
 class Connection(AbstractContextManager["Connection"]):
-    """Arguments default to the NEO4J_* variables; with no URI, the private server is started."""
+    """Arguments default to the NEO4J_* variables; with no URI, the private server is started.
+
+    A URI that is a private server's comes with that server, which the connection then `follows`.
+    """
 
     def __init__(
         self,
@@ -43,9 +46,11 @@ class Connection(AbstractContextManager["Connection"]):
         username: str | None = None,
         password: str | None = None,
         database: str | None = None,
+        follows: LocalServer | None = None,
     ) -> None:
         uri = uri or os.environ.get("NEO4J_URI", "").strip()
         self.server = None if uri else LocalServer()
+        self._followed = self.server or follows
         if self.server is None:
             check_uri(uri)
             self.username = username or os.environ.get("NEO4J_USERNAME") or "neo4j"
@@ -108,9 +113,9 @@ class Connection(AbstractContextManager["Connection"]):
 
     def _present_address(self, given: neo4j.Address) -> Iterator[neo4j.Address]:
         """Another program may take a stopped private server's port, and must get no password."""
-        if self.server is None:
+        if self._followed is None:
             yield given
-        elif record := self.server.ready_launch():
+        elif record := self._followed.serving():
             self.uri = record.uri
             yield neo4j.Address((LOOPBACK, record.bolt_port))
 

@@ -74,7 +74,7 @@ def translated(uri: str, *, is_private: bool) -> Iterator[None]:
 
 def _unreachable(error: Exception, uri: str, is_private: bool) -> str:
     if is_private:
-        return f"Neo4j does not answer at {uri}. Run the command again, and it will be restarted."
+        return f"Neo4j does not answer at {uri}. Run `rhg-graph db start`, and try again."
     scheme = uri.partition(":")[0].partition("+")[0]
     for cause in causes(error):
         if isinstance(cause, ssl.SSLCertVerificationError):

@@ -26,6 +26,7 @@ from rhg_graph.core import progress
 from rhg_graph.core.arrays import Integers
 from rhg_graph.core.spelling import argument
 from rhg_graph.errors import InputError, StoreError
+from rhg_graph.server.local import LocalServer
 from rhg_graph.store.annotations import (
     Annotation,
     Guard,
@@ -233,7 +234,8 @@ def _delete(owner: _Owner, scratch: str, title: str) -> None:
     edges, jobs = sum(node["edges"] for node in members), list[Job]()
     if (alone := lone_graph(connection, scratch, edges)) and alone.replaced():
         return
-    if connection.is_private and edges > MOST_EDGES_AWAITED and _handed_over(owner, scratch):
+    server = connection.server
+    if server and edges > MOST_EDGES_AWAITED and _handed_over(owner, scratch, server):
         progress.note(f"{title} goes on in the background ({edges:,} relationships).")
         return
     layers = {
@@ -279,12 +281,12 @@ def _plan(
     jobs += edge_jobs(label, source, target, angles, delete)
 
 
-def _handed_over(owner: _Owner, scratch: str) -> bool:
+def _handed_over(owner: _Owner, scratch: str, server: LocalServer) -> bool:
     """Whether another process now owns the deletion.
 
     It is given the server's address, so it ends with the server, and never starts one.
     """
-    connection = owner.connection
+    connection, home = owner.connection, str(server.status().home)
     login = connection.uri, connection.username, connection.password, connection.database
     with suppress(OSError):
         child = subprocess.Popen(
@@ -300,15 +302,16 @@ def _handed_over(owner: _Owner, scratch: str) -> bool:
         assert child.stdout
         with child.stdout:
             with child.stdin:
-                child.stdin.write(json.dumps([scratch, owner.id, *login]).encode())
+                child.stdin.write(json.dumps([scratch, owner.id, home, *login]).encode())
             return child.stdout.readline().strip() == b"claimed"
     return False
 
 
 def _take_over() -> None:
-    scratch, previous, uri, username, password, database = json.load(sys.stdin)
+    scratch, previous, home, uri, username, password, database = json.load(sys.stdin)
+    login = {"username": username, "password": password, "database": database}
     with (
-        Connection(uri, username=username, password=password, database=database) as connection,
+        Connection(uri, **login, follows=LocalServer(Path(home))) as connection,
         _ownership(connection) as owner,
     ):
         if owner.claim(connection.run, scratch, previous):

@@ -3,8 +3,10 @@
 import json
 import select
 import socket
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
+import psutil
 import pytest
 
 import rhg_graph as rg
@@ -13,6 +15,7 @@ from rhg_graph.server.launch import claim_port
 from rhg_graph.server.local import LocalServer
 from rhg_graph.store import loading, offline, schema, scratch
 from rhg_graph.store.connection import Connection
+from tests.fixtures.waiting import wait_until
 from tests.formats.make_fixture import dump
 from tests.store.test_faults import LEFTOVERS
 
@@ -98,21 +101,57 @@ def test_a_commit_after_the_last_look_is_kept_and_so_is_the_port(
     assert run(own, NOTES) == [{"notes": 1}]
 
 
-def test_a_load_follows_a_server_whose_port_was_taken_as_it_restarted(server, own, monkeypatch):
-    end, before, taken = process.end, own.uri, []
+def take_port_of(connection):
+    """A listener on the server's port, as soon as the server lets go of it."""
+
+    def listener():
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", port))
+
+    port = int(connection.uri.rpartition(":")[2])
+    return wait_until(listener)
+
+
+def was_contacted(listener):
+    """Whoever connected would have sent the password."""
+    return bool(select.select([listener], [], [], 0)[0])
+
+
+def test_connections_wait_for_a_restart_and_follow_it_to_another_port(server, own, monkeypatch):
+    end, before, meanwhile = process.end, own.uri, []
 
     def end_and_lose_the_port(java):
+        java.terminate()
+        meanwhile.append(stack.enter_context(take_port_of(own)))
+        meanwhile.append(stack.enter_context(ThreadPoolExecutor()).submit(run, other, "RETURN 1"))
         end(java)
-        address = "127.0.0.1", int(before.rpartition(":")[2])
-        taken.append(sockets.enter_context(socket.create_server(address)))
 
     monkeypatch.setattr(process, "end", end_and_lose_the_port)
-    with ExitStack() as sockets, Connection() as waiting:
+    with Connection() as other, ExitStack() as stack:
         loading.store_graphs(own, "g", rg.from_edges([("a", "b"), ("b", "c")]), replace=False)
-        assert sum(len(node["edges"]) for node in members(waiting, "g")) == 2
-        assert own.uri == waiting.uri == server.status().uri != before
-        # Whoever connected to the other program would have sent it the password.
-        assert select.select(taken, [], [], 0)[0] == []
+        listener, asked = meanwhile
+        assert (asked.result(), was_contacted(listener)) == ([{"1": 1}], False)
+        assert sum(len(node["edges"]) for node in members(other, "g")) == 2
+        assert own.uri == other.uri == server.status().uri != before
+
+
+def test_a_stopped_servers_port_gets_no_call_even_from_the_background(server, own, monkeypatch):
+    run(own, "CREATE (:Note)")
+    loading.store_graphs(own, "g", rg.from_edges([("a", "b")]), replace=False)
+    with own.session() as session, monkeypatch.context() as patch:
+        patch.setattr(scratch, "MOST_EDGES_AWAITED", 0)
+        # This lock keeps the deletion at work until the server stops.
+        session.begin_transaction().run("MATCH ()-[e:BPMI]->() SET e.pmi = 2").consume()
+        scratch.drop(own, "g")
+        [deleter] = [x for x in psutil.Process().children() if scratch.__name__ in x.cmdline()]
+        server.stop()
+    with take_port_of(own) as listener:
+        with pytest.raises(rg.StoreError, match="db start"):
+            run(own, NOTES)
+        wait_until(lambda: not deleter.is_running())
+        assert not was_contacted(listener)
+        server.start()
+    scratch.drop(own, "no such graph")
 
 
 def test_an_index_of_the_users_is_kept(server, own):
