@@ -58,7 +58,6 @@ Steps = Iterator[tuple[str, Any]]
 Show = Callable[[str, Any], None]
 
 _STEPS = "load", "stats", "match", "fit", "topics", "embed", "plot", "export", "evaluate"
-_STORED_AS = {"match": "map", "fit": "map", "topics": "topics", "embed": "vectors"}
 # `run` has one `method`, which is the matcher's.
 _EMBED_NAMES = {
     "embed_method" if f.name == "method" else f.name: f.name for f in fields(EmbedOptions)
@@ -197,16 +196,20 @@ class Pipeline:
             for step, result in chain(self._computed(graph, disc, is_fitted), self._outputs()):
                 finish(step, result)
 
+        def add_results(being_stored: StoredGraph) -> None:
+            for step, result in self._stored(being_stored, is_fitted):
+                finish(step, result)
+
         if connection is None:
             compute()
         else:
             try:
                 leave: dict[str, Any] = {"replace": replace, "guard": guard}
-                loaded = store_graphs(
-                    connection, self.name, graph, disc, meanwhile=compute, **leave
-                )
-                for step, result in self._stored(loaded, is_fitted, exact):
-                    finish(step, result)
+                work = {"meanwhile": compute, "add_results": add_results}
+                loaded = store_graphs(connection, self.name, graph, disc, **leave | work)
+                finish("load")
+                if self._sets or exact:
+                    finish("stats", stats_stored(loaded, exact=exact, seed=self.loading.seed))
             except BaseException:
                 if stored:
                     progress.note(self._what_was_kept(stored, results))
@@ -245,13 +248,11 @@ class Pipeline:
                 self.map, self._has_topics = replace(found, topics=topics), True
                 yield "topics", [topic.as_row() for topic in topics]
 
-    def _stored(self, stored: StoredGraph, is_fitted: bool, exact: bool) -> Steps:
-        """Nothing is read back, but the statistics are measured in Neo4j."""
+    def _stored(self, stored: StoredGraph, is_fitted: bool) -> Steps:
         yield "load", stored.describe()
         sizes = {key: stored.settings[f"load_{key}"] for key in SIZES}
         if found := self.map:
             _store_map(stored, found, sizes)
-            stored = stored.reopened()
             yield found.step, None
             if self._has_topics:
                 store_topics(stored, found.step, found.topics)
@@ -259,8 +260,6 @@ class Pipeline:
         if not is_fitted:
             store_embedding(stored, self.vectors, self.embedding, sizes)
             yield "embed", None
-        if self._sets or exact:
-            yield "stats", stats_stored(stored, exact=exact, seed=self.loading.seed)
 
     def _what_was_kept(self, stored: StoredGraph, results: dict[str, Any]) -> str:
         """The server is asked, since a commit may have gone through just as the run stopped."""
@@ -270,9 +269,7 @@ class Pipeline:
             if not found or found.settings.get("load_id") != stored.settings["load_id"]:
                 other = f", and {self.name!r} is as it was" if found else ""
                 return f"{saved}Nothing from this run is stored in Neo4j{other}."
-            lost = [x for step, x in _STORED_AS.items() if step in results and not found.has(step)]
-            but = f", but not its {' or '.join(lost)}" if lost else ", with its results"
-            return f"{saved}The graph {self.name!r} is stored{but}."
+            return f"{saved}The graph {self.name!r} is stored, with its results."
         return f"{saved}{self.name!r} is stored whole or not at all: `rhg-graph list` says which."
 
     def _outputs(self) -> Steps:

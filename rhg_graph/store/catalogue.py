@@ -155,7 +155,7 @@ class StoredGraph:
     def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
         """Without `tokens`, the query's `:Tokens` is the type of this graph's own edges."""
         run, tokens = self.transaction or self.connection.run, tokens or (self.relationship,)
-        return run(query, *tokens, graph=self.name, **parameters)
+        return run(query, *tokens, **{"graph": self.name} | parameters)
 
     def update(self, settings: dict[str, Any]) -> None:
         """Set properties of the `Graph` node. None removes one."""
@@ -321,6 +321,29 @@ class StoredGraph:
                     f"Another `{step}` changed {self.name!r} while this command ran. Run it again."
                 )
         return StoredGraph(self.connection, rows[0]["settings"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnpublishedGraph(StoredGraph):
+    """A graph that is still under its `scratch` name, where no other command can change it.
+
+    It has no `Graph` node yet. Steps change its `settings` in place, which then become that node.
+    """
+
+    scratch: str
+
+    def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
+        return super().run(query, *tokens, graph=self.scratch, **parameters)
+
+    def update(self, settings: dict[str, Any]) -> None:
+        self.settings.update(settings)
+        for key in (key for key, value in settings.items() if value is None):
+            del self.settings[key]
+
+    @contextmanager
+    def writing(self, *steps: str) -> Iterator[StoredGraph]:
+        with self.connection.transaction() as run:
+            yield replace(self, transaction=run)
 
 
 def _kind_by(settings: dict[str, Any]) -> Kind:

@@ -37,7 +37,7 @@ from rhg_graph.store.batches import (
     share_out,
     slices_by_weight,
 )
-from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph
+from rhg_graph.store.catalogue import FORMAT, RELATIONSHIPS, StoredGraph, UnpublishedGraph
 from rhg_graph.store.connection import Connection
 from rhg_graph.store.offline import FIRST_ID, lone_graph
 from rhg_graph.store.scratch import building
@@ -69,8 +69,12 @@ def store_graphs(
     replace: bool,
     guard: Guard = Guard.ALL,
     meanwhile: Callable[[StoredGraph], None] = lambda _: None,
+    add_results: Callable[[StoredGraph], None] = lambda _: None,
 ) -> StoredGraph:
-    """`meanwhile` runs during the writing, given the graph to be. If it fails, so does the load."""
+    """`meanwhile` runs during the writing, and `add_results` after it, given the graph to be.
+
+    Only then does it take its name. So if either fails, any graph of that name stays as it was.
+    """
     weights = {_weight_name(graph): graph.pmi, "count": graph.pair_counts}
     nodes = _word_rows(graph, properties_of(graph))
     layers = [_Layer("Word", nodes, RELATIONSHIPS[graph.kind], *graph.ends, weights)]
@@ -94,10 +98,11 @@ def store_graphs(
         "load_points": len(disc) if disc else 0,
         "load_point_edges": disc.edge_count if disc else 0,
     }
-    stored = StoredGraph(connection, settings)
     with building(connection, settings, replace=replace, guard=guard) as scratch:
-        _write_layers(connection, scratch, layers, partial(meanwhile, stored))
-    return stored
+        unpublished = UnpublishedGraph(connection, settings, scratch=scratch)
+        _write_layers(connection, scratch, layers, partial(meanwhile, unpublished))
+        add_results(unpublished)
+    return StoredGraph(connection, settings)
 
 
 def load_settings(graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:

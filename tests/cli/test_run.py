@@ -41,8 +41,8 @@ def test_run_stores_what_the_single_steps_do(cli, connection, name, topic_corpus
     [
         ("load/edges", StoreError("Full."), 1, "is as it was."),
         ("graphs/create", KeyboardInterrupt, 130, "is as it was."),
-        ("scratch/delete_nodes", KeyboardInterrupt, 130, "but not its map or topics or vectors."),
-        ("results/vectors", KeyboardInterrupt, 130, "is stored, but not its vectors."),
+        ("results/vectors", KeyboardInterrupt, 130, "is as it was."),
+        ("scratch/delete_nodes", KeyboardInterrupt, 130, "is stored, with its results."),
     ],
 )
 def test_results_come_before_storing_and_a_fault_says_what_was_kept(
@@ -64,6 +64,9 @@ def test_results_come_before_storing_and_a_fault_says_what_was_kept(
     assert f"{page} was written." in outcome.err
     assert kept in outcome.err
     assert (dump(connection, [loaded]) == before) == ("as it was" in kept)
+    [graph] = [node for node in dump(connection, [loaded]) if "Graph" in node["labels"]]
+    steps = graph["properties"].keys() & {"match_id", "topics_id", "embed_id"}
+    assert len(steps) == 3 * ("with its results" in kept)
 
 
 def test_no_database_gives_the_same_vectors_and_needs_no_server(
