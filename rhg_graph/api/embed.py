@@ -1,11 +1,14 @@
 """`embed`: a vector for each node, by factorising."""
 
+from collections.abc import Collection
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from rhg_graph.api.signatures import takes
 from rhg_graph.core import progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import NeighbourGraph, WordGraph
+from rhg_graph.core.names import shown
 from rhg_graph.core.points import Assignment
 from rhg_graph.core.spelling import argument
 from rhg_graph.core.word_vectors import WordVectors
@@ -18,6 +21,7 @@ from rhg_graph.store.catalogue import StoredGraph
 from rhg_graph.store.reads import (
     read_assignment,
     read_disc,
+    read_isolated,
     read_stored_vectors,
     read_word_graph,
     read_words,
@@ -57,6 +61,8 @@ def vectors_of(source: Any, options: EmbedOptions, *, seed: int) -> WordVectors:
     if isinstance(graph, NeighbourGraph):
         return WordVectors(graph.words, graph.vectors)
     if isinstance(source, Matching):
+        if options.of_assignment:
+            _note_isolated([*compress(graph.words, graph.degrees() == 0)])
         return WordVectors(graph.words, embed_matching(source, options, seed=seed))
     if options.of_assignment:
         others = [name for name, each in FACTORISATIONS.items() if not each.of_assignment]
@@ -85,6 +91,7 @@ def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | Non
             sizes = graph.warn_if_edited("match")
             words, disc = read_words(graph), read_disc(graph)
             source = disc.graph, read_assignment(graph, words, disc)
+        _note_isolated(read_isolated(graph))
     else:
         with graph.reading(), progress.stage("Reading the word graph"):
             sizes = graph.warn_if_edited("load")
@@ -102,6 +109,15 @@ def embed_stored(graph: StoredGraph, options: EmbedOptions, *, index: bool | Non
         with progress.stage("Indexing the vectors"):
             create_index(graph.connection, graph.name, dim)
     return vectors
+
+
+def _note_isolated(words: Collection[str]) -> None:
+    """A vector is a function of its points alone, so these cannot be given zeros."""
+    if words:
+        progress.note(
+            "Without an edge, a vector says nothing of meaning, as for "
+            f"{shown(min(words))} ({len(words):,} in all)."
+        )
 
 
 def _own_vectors(graph: StoredGraph, options: EmbedOptions, index: bool | None) -> WordVectors:

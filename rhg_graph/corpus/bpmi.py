@@ -51,10 +51,12 @@ def bpmi_graph(pairs: Cooccurrences) -> WordGraph:
             + fewer_pairs()
         )
     if not len(edges):
-        remedy = argument("shift" if shift > 1 else "min_count")
+        remedy = f"lower {argument('shift' if shift > 1 else 'min_count')}"
+        if (subsample := pairs.options.subsample) and subsample < 1:
+            remedy += f". Subsampling drops most of a short text, so try {argument('subsample', 1)}"
         warn(
             "The word graph has no edges: no two kept words meet on a line more often than chance. "
-            f"Give more running text, or lower {remedy}."
+            f"Give more running text, or {remedy}."
         )
     totals, own = pairs.row_sums.copy(), pairs.row == pairs.column
     totals[pairs.row[own]] -= pairs.counts[own]

@@ -49,8 +49,7 @@ def ppmi_vectors(graph: WordGraph, *, dim: int | None = None, power: float = 0.5
     """U·S^power of the word graph's positive weights."""
     # Edges keep their own PMI, so a graph built with a shift gives shifted PPMI here.
     weights = np.maximum(graph.pmi - math.log(graph.settings.get("shift", 1)), 0)
-    if not weights.any():
-        raise InputError("No edge has a positive weight to factorise. Use the method bpmi.")
+    check_weights(weights)
     if not 1e-15 < weights.max() < 1e15:
         raise InputError(
             f"Weights that reach {weights.max():g} do not fit single-precision vectors. "
@@ -63,6 +62,13 @@ def ppmi_vectors(graph: WordGraph, *, dim: int | None = None, power: float = 0.5
 def bpmi_vectors(graph: WordGraph, *, dim: int | None = None, power: float = 0.5) -> Floats:
     """U·S^power of the word graph's edges."""
     return svd_vectors(graph.adjacency(), dimensions_for(len(graph), dim), power=power)
+
+
+def check_weights(weights: Floats) -> None:
+    if not len(weights):
+        raise InputError("The graph has no edges to factorise. Use one that has some.")
+    if not weights.any():
+        raise InputError("No edge has a positive weight to factorise. Use the method bpmi.")
 
 
 def dimensions_for(words: int, dim: int | None, most: int | None = None) -> int:

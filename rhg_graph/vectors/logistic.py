@@ -33,7 +33,7 @@ from rhg_graph.linalg.eigenpairs import (
 )
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 from rhg_graph.vectors._logistic_kernels import add_edges, edges_in_turn, slopes_of_non_edges
-from rhg_graph.vectors.embedding import dimensions_for
+from rhg_graph.vectors.embedding import check_weights, dimensions_for
 from rhg_graph.vectors.neighbours import unit_rows
 
 _ROWS_PER_TASK, _ROWS_PER_COPY = 256, 8_192
@@ -248,8 +248,7 @@ def _counts(graph: WordGraph) -> tuple[sparse.csr_array, Floats]:
             key: graph.settings[key] for key in ("window", "weighting") if key in graph.settings
         }
         unit = distance_weights(CorpusOptions(**known))[0]
-    if not weights.any():
-        raise InputError("No edge has a positive weight to factorise. Use the method bpmi.")
+    check_weights(weights)
     counts = _in_single_precision(graph.adjacency(weights), unit)
     return counts, np.zeros(len(graph)) if graph.totals is None else graph.totals / unit
 

@@ -42,7 +42,7 @@ def test_a_matched_node(cli, name, method):
     with rg.Database() as database:
         database.load(name, with_isolated(CLUB))
     cli("match", name, "--method", method)
-    cli("embed", name, "--dim", 4, "--index")
+    assert "'alone0' (8 in all)" in cli("embed", name, "--dim", 4, "--index").err
     assert_no_topic(cli, name, len(CLUB))
     for metric in ("cosine", "hyperbolic"):
         assert_no_neighbours(cli, ["similar", name], "--metric", metric)
@@ -65,6 +65,13 @@ def test_a_fitted_node(cli, name, network, method):
     assert_no_neighbours(cli, ["predict", name, "--word"])
     if network is CLUB:
         assert "alone" not in str(cli.json("predict", name, "--top", 1_000))
+
+
+def test_a_run_says_whose_vectors_mean_nothing(cli, topic_corpus, tmp_path):
+    (tmp_path / "text.txt").write_text(topic_corpus.read_text() + "\nlonely" * 3)
+    run = "run", tmp_path / "text.txt", "--min-count", 1, "--no-database", "--dim", 4
+    assert "'lonely' (1 in all)" in cli(*run).err
+    assert "'lonely'" not in cli(*run, "--embed-method", "ppmi").err
 
 
 def test_a_topic_that_was_stored_for_such_a_node_is_not_shown(cli, cypher, loaded):

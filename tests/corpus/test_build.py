@@ -93,6 +93,8 @@ def test_rounding_never_decides_an_edge(scale, excess):
 def test_a_graph_without_edges_warns(tmp_path):
     with pytest.warns(RhgWarning, match="no edges"):
         assert graph_of(write(tmp_path, [["one"], ["two"]])).words == ["one", "two"]
+    with pytest.warns(RhgWarning, match="Subsampling"):
+        graph_of(write(tmp_path, [["a", "b"], ["c", "d"]] * 50), subsample=1e-6)
 
 
 def test_settings_name_the_file_but_not_its_folder(tmp_path):

@@ -147,5 +147,5 @@ def test_odd_graphs_give_finite_vectors_and_isolated_words_zeros(shape):
 
 
 def test_a_graph_without_edges_is_refused():
-    with pytest.raises(rg.InputError, match="No edge has a positive weight"):
+    with pytest.raises(rg.InputError, match="no edges"):
         logistic_vectors(word_graph_of(nx.empty_graph(3)))
