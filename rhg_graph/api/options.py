@@ -80,7 +80,7 @@ class LoadOptions(DocumentOptions, ReadOptions, DiscOptions, CorpusOptions):
     edges: bool = option(False, "The source is a table of edges: two names and perhaps a weight.")
     directed: bool = option(False, "The graph is a hierarchy: child, then ancestor.")
     keep_direction: bool = option(False, "The graph is a directed network, and may have cycles.")
-    no_disc: bool = option(False, "Store no random points, for a graph that you will only fit.")
+    no_disc: bool = option(False, "Store no random points, for a graph that you will not match.")
     nodes: Any = option(None, "A table of the nodes, with a label and other attributes for each.")
     scheduler: str | None = option(None, "Count on the dask.distributed cluster at this address.")
 

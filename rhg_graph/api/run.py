@@ -1,7 +1,7 @@
 """`run`: every step in turn, in memory. Each result is shown at once, and stored afterwards."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import chain
@@ -129,14 +129,14 @@ class Pipeline:
         is_text = holds_text(self._sources, self.loading)
         self._fitting = FitOptions(seed=self.loading.seed, unweighted=unweighted)
         self._check_fitting(is_fitted=not is_text)
-        self._of_matching = [key for key in options if key not in names_of(LoadOptions) | {"dim"}]
-        self._of_matching += self.loading.changed(DiscOptions)
+        self._of_matching = _of_matching(options) + self.loading.changed(DiscOptions)
         self.wants_vectors = bool(pairs or preset not in (None, MAP) or "dim" in options)
         self.wants_vectors |= output is not None and not self.draws
         preset = MAP if self.draws and not preset else preset
         if preset is not None and (is_text or preset != MAP):
             options = with_preset(preset, options, self._usable(is_text))
             self.loading, self.matching, self.embedding = _by_step(options)
+        self._of_preset = [key for key in _of_matching(options) if key not in self._of_matching]
         if is_text and "word_order" not in options and self._fits_counts():
             self.loading = replace(self.loading, word_order=True)
         self._is_map = preset == MAP or self.draws
@@ -204,9 +204,16 @@ class Pipeline:
             compute()
         else:
             try:
-                leave: dict[str, Any] = {"replace": replace, "guard": guard}
-                work = {"meanwhile": compute, "add_results": add_results}
-                loaded = store_graphs(connection, self.name, graph, disc, **leave | work)
+                loaded = store_graphs(
+                    connection,
+                    self.name,
+                    graph,
+                    disc,
+                    replace=replace,
+                    guard=guard,
+                    meanwhile=compute,
+                    add_results=add_results,
+                )
                 finish("load")
                 if self._sets or exact:
                     finish("stats", stats_stored(loaded, exact=exact, seed=self.loading.seed))
@@ -314,20 +321,26 @@ class Pipeline:
         graph = read_sources(self._sources, self.loading)
         graph.settings.update(as_setting(self._inputs))
         self.kind = graph.kind
-        cannot_match = isinstance(graph, Hierarchy) or self.loading.no_disc or self.kind.has_vectors
-        if cannot_match and self._of_matching:
-            raise InputError(
-                f"This graph is fitted, and has no random points. Leave out "
-                f"{argument(self._of_matching[0])}."
-            )
+        needs_no_points = not (self._is_map or self.embedding.of_assignment)
+        is_only_fitted = isinstance(graph, Hierarchy) or self.kind.has_vectors
+        is_only_fitted |= self.loading.no_disc and not needs_no_points
+        if is_only_fitted or self.loading.no_disc:
+            self._check_unmatched(usable=() if is_only_fitted else _EMBED_NAMES)
         is_matched = self.kind.step == "match" or self.wants_vectors or self._of_matching
-        is_fitted = cannot_match or not is_matched
+        is_fitted = is_only_fitted or not is_matched
         self._check_fitting(is_fitted=is_fitted)
-        is_unused = not (is_stored or self._is_map or self.embedding.of_assignment)
         loading = self.loading
-        if is_fitted or (is_unused and not loading.changed(DiscOptions)):
+        if is_fitted or (needs_no_points and not is_stored and not loading.changed(DiscOptions)):
             loading = replace(loading, no_disc=True)
         return *with_disc(graph, loading), is_fitted
+
+    def _check_unmatched(self, usable: Collection[str]) -> None:
+        """Only reading tells a hierarchy, so by now a preset's options have been announced."""
+        cause = f"This graph {'' if usable else 'is fitted, and '}has no random points"
+        for key in (key for key in self._of_matching if key not in usable):
+            raise InputError(f"{cause}. Leave out {argument(key)}.")
+        if unused := [argument(key) for key in self._of_preset if key not in usable]:
+            progress.note(f"{cause}. So it goes without the preset's {' and '.join(unused)}.")
 
     def _described(self, graph: Graph, disc: HyperbolicGraph | None) -> dict[str, Any]:
         sizes = {"name": self.name, "words": len(graph), "word_edges": graph.edge_count}
@@ -340,6 +353,11 @@ def _store_map(stored: StoredGraph, found: Matching | Fit, sizes: dict[str, int]
         store_fit(stored, found, sizes)
     else:
         store_matching(stored, found, StoredDisc(found.disc, np.arange(len(found.disc))), sizes)
+
+
+def _of_matching(options: dict[str, Any]) -> list[str]:
+    """Those that a fit has no use for."""
+    return [key for key in options if key not in names_of(LoadOptions) | {"dim"}]
 
 
 def _by_step(options: dict[str, Any]) -> tuple[LoadOptions, MatchOptions, EmbedOptions]:

@@ -126,7 +126,9 @@ def _print_suggestions(pipeline: "Pipeline", results: dict[str, Any]) -> None:
         f"similar {name} {flag}{shlex.quote(example)}": f"the nearest {pipeline.kind.node}s",
         f"browse {name}": "Neo4j Browser",
     }
-    if "plot" not in results:
+    if pipeline.map is None:
+        suggestions[f"fit {name} --dim 2"] = "a map, for plot to draw"
+    elif "plot" not in results:
         suggestions[f"plot {name} --output map.html"] = "the map, as an interactive page"
     if "embed" not in results:
         suggestions[f"evaluate {name}"] = "how well the map keeps the graph"

@@ -101,6 +101,22 @@ def test_a_preset_leaves_out_what_does_not_apply(cli, topic_corpus, tmp_path):
         assert cli.json("run", topic_corpus, *PRESET, *common, *flags)["match"]["discs"] == 1
 
 
+def test_a_graph_that_is_not_matched_says_what_of_the_preset_it_leaves(cli, topic_corpus):
+    for source in (["sample-hierarchy"], [topic_corpus, "--no-disc", "--subsample", 0.5]):
+        outcome = cli("run", *source, "--preset", "vectors", "--no-database")
+        assert "without the preset's --guide and --discs" in outcome.err
+
+
+def test_a_method_that_needs_no_points_runs_without_a_disc(cli, name, topic_corpus):
+    run = "run", topic_corpus, "--name", name, *PRESET, "--embed-method", "logistic"
+    cli(*run)
+    expected = stored_vectors(name)
+    result = cli.json(*run, "--no-disc", "--replace")
+    assert (result["load"]["points"], "fit" in result) == (0, False)
+    assert np.array_equal(stored_vectors(name).vectors, expected.vectors)
+    assert "Leave out --discs" in cli.error(*run, "--no-disc", "--replace", "--discs", 2)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
