@@ -15,6 +15,7 @@ USERNAME = DATABASE = "neo4j"
 
 _LOG_TAIL_BYTES = 1 << 16
 _FAILURE_LINE = "TransactionStartFailed]: The database has encountered a critical error"
+_STOPPING_LINE = "INFO  Neo4j Server shutdown initiated"
 _HASH_ROUNDS = 1024
 
 
@@ -26,7 +27,7 @@ class Record:
     bolt_port: int
     http_port: int
     ready_pid: int | None = None
-    """Set once that process has answered a query, and until it is told to stop."""
+    """Set once that process has answered a query."""
 
     @property
     def uri(self) -> str:
@@ -73,6 +74,10 @@ class Home:
     def database_has_failed(self) -> bool:
         """After a failed write, as on a full disk, Neo4j lives on but refuses every query."""
         return _FAILURE_LINE in tail(self.log_file)
+
+    def server_is_stopping(self) -> bool:
+        """Whoever told it to, Neo4j logs this before it lets go of its ports, and ends later."""
+        return _STOPPING_LINE in tail(self.log_file)
 
     def data_release(self) -> Release | None:
         """The newest release that has opened the data."""

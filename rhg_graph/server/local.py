@@ -86,7 +86,7 @@ class LocalServer:
         with _locked(self._home):
             if server := process.find(self._home):
                 with progress.stage("Stopping Neo4j"):
-                    _end(self._home, server)
+                    process.end(server)
         return server is not None
 
     def status(self) -> ServerStatus:
@@ -104,11 +104,15 @@ class LocalServer:
 
     def serving(self) -> Record | None:
         """Where the server is, after any start or stop that is under way. This starts none."""
-        record = _ready_launch(self._home)
-        if record is None and self._home.lock_file.exists():
-            with _locked(self._home):
-                return _ready_launch(self._home)
-        return record
+        home = self._home
+        if (record := _ready_launch(home)) or not home.lock_file.exists():
+            return record
+        with _locked(home), suppress(process.ServerExitedError):
+            server, record = process.find(home), home.record()
+            if server and record and not home.server_is_stopping():
+                # The command that launched it may have been interrupted.
+                return _ready_launch(home) or _finish(home, server, record)
+        return None
 
     def password(self) -> str:
         return self._home.password()
@@ -155,7 +159,7 @@ class LocalServer:
             # Browser comes back to these ports, so other homes are kept from them meanwhile.
             with port_lock(record.bolt_port), port_lock(record.http_port):
                 with progress.stage("Stopping Neo4j"):
-                    _end(home, server)
+                    process.end(server)
                 if is_unchanged := _log_digest(home) == logged:
                     _put_in_place(home, folder)
             _launch(home)
@@ -164,7 +168,7 @@ class LocalServer:
     def _is_up(self, record: Record) -> bool:
         if self._home.database_has_failed():
             return False
-        with socket.socket() as probe:  # A server that is shutting down closes this port first.
+        with socket.socket() as probe:
             probe.settimeout(1)
             return probe.connect_ex((LOOPBACK, record.bolt_port)) == 0
 
@@ -186,17 +190,9 @@ def _locked(home: Home) -> Iterator[None]:
 
 def _ready_launch(home: Home) -> Record | None:
     record = home.record()
-    return (
-        record if record and record.ready_pid and process.serves(record.ready_pid, home) else None
-    )
-
-
-def _end(home: Home, server: psutil.Process) -> None:
-    """The record goes first, since the server lets go of its ports seconds before it ends."""
-    if record := home.record():
-        with suppress(OSError):  # A full disk must not keep it running.
-            home.save_record(replace(record, ready_pid=None))
-    process.end(server)
+    if record is None or record.ready_pid is None or home.server_is_stopping():
+        return None
+    return record if process.serves(record.ready_pid, home) else None
 
 
 def _log_digest(home: Home) -> bytes:
@@ -225,10 +221,13 @@ def _adopt(home: Home) -> Record | None:
     server, record = process.find(home), home.record()
     if server is None:
         return None
+    if home.server_is_stopping():
+        process.end(server)
+        return None
     # With no record, the home was emptied under it.
     if record is None or home.database_has_failed():
         progress.note("The local Neo4j had failed, and is being restarted.")
-        _end(home, server)
+        process.end(server)
         return None
     try:
         with progress.stage("Waiting for Neo4j"):

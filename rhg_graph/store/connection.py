@@ -121,6 +121,9 @@ class Connection(AbstractContextManager["Connection"]):
 
     def _sound_driver(self) -> neo4j.Driver:
         """Ctrl-C can leave a pooled connection halfway through a message, or holding locks."""
+        # The wait for a restart comes here, since a long one would outlast the driver's patience.
+        if self._followed and not self._followed.serving():
+            raise neo4j.exceptions.ServiceUnavailable("The private server has stopped.")
         with self._renewing:
             if self._interrupted:
                 self.close()

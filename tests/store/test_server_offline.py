@@ -47,6 +47,10 @@ def run(connection, text):
         return session.run(text).data()
 
 
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
 def members(connection, name):
     nodes = [node for node in dump(connection, [name]) if "Graph" not in node["labels"]]
     assert all(node["properties"].pop("graph") == name for node in nodes)
@@ -135,7 +139,7 @@ def test_connections_wait_for_a_restart_and_follow_it_to_another_port(server, ow
         assert own.uri == other.uri == server.status().uri != before
 
 
-def test_a_stopped_servers_port_gets_no_call_even_from_the_background(server, own, monkeypatch):
+def test_a_stopped_server_gets_no_call_and_a_half_started_one_is_found(server, own, monkeypatch):
     run(own, "CREATE (:Note)")
     loading.store_graphs(own, "g", rg.from_edges([("a", "b")]), replace=False)
     with own.session() as session, monkeypatch.context() as patch:
@@ -144,13 +148,18 @@ def test_a_stopped_servers_port_gets_no_call_even_from_the_background(server, ow
         session.begin_transaction().run("MATCH ()-[e:BPMI]->() SET e.pmi = 2").consume()
         scratch.drop(own, "g")
         [deleter] = [x for x in psutil.Process().children() if scratch.__name__ in x.cmdline()]
-        server.stop()
-    with take_port_of(own) as listener:
+        psutil.Process(server.status().pid).terminate()  # As `kill` would, without the lock.
+        listener = take_port_of(own)
+    with listener:
         with pytest.raises(rg.StoreError, match="db start"):
             run(own, NOTES)
         wait_until(lambda: not deleter.is_running())
         assert not was_contacted(listener)
-        server.start()
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(process, "wait", interrupt)
+            server.start()
+        assert run(own, NOTES) == [{"notes": 1}]
     scratch.drop(own, "no such graph")
 
 
@@ -164,9 +173,6 @@ def test_an_index_of_the_users_is_kept(server, own):
 
 
 def test_an_interrupted_import_leaves_nothing(server, own):
-    def interrupt(_):
-        raise KeyboardInterrupt
-
     with pytest.raises(KeyboardInterrupt):
         loading.store_graphs(
             own, "g", rg.from_edges([("a", "b")]), replace=False, meanwhile=interrupt
