@@ -301,8 +301,8 @@ class Pipeline:
     def _check_fitting(self, *, is_fitted: bool) -> None:
         if self._fitting.unweighted and not is_fitted:
             raise InputError(
-                f"This graph is matched, and {argument('unweighted', True)} is for a network that "
-                "is fitted. Leave it out."
+                f"{argument('unweighted', True)} is for a network that is fitted, and this graph "
+                "is not. Leave it out."
             )
 
     def _fits_counts(self) -> bool:

@@ -225,7 +225,7 @@ def test_run_can_ignore_the_weights(cli, tmp_path):
     running = "run", "sample-network", "--no-database", "--unweighted"
     found = cli.json(*running)["fit"]
     assert found["unweighted"] and "weight_decay" not in found
-    assert "is matched" in cli.error(*running, "--output", tmp_path / "vectors.vec")
+    assert "this graph is not" in cli.error(*running, "--output", tmp_path / "vectors.vec")
 
 
 def test_added_codes_stay_text_as_the_stored_ones_are(name, tmp_path, database):
