@@ -168,7 +168,7 @@ class LocalServer:
     def _is_up(self, record: Record) -> bool:
         if self._home.database_has_failed():
             return False
-        with socket.socket() as probe:
+        with socket.socket() as probe:  # On a full disk, the log may not show a stop.
             probe.settimeout(1)
             return probe.connect_ex((LOOPBACK, record.bolt_port)) == 0
 

@@ -96,6 +96,10 @@ class StoredGraph:
         return self.settings["name"]
 
     @property
+    def _name_on_nodes(self) -> str:
+        return self.name
+
+    @property
     def kind(self) -> Kind:
         return KINDS[self.setting("kind", _kind_by(self.settings).name)]
 
@@ -155,7 +159,7 @@ class StoredGraph:
     def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
         """Without `tokens`, the query's `:Tokens` is the type of this graph's own edges."""
         run, tokens = self.transaction or self.connection.run, tokens or (self.relationship,)
-        return run(query, *tokens, **{"graph": self.name} | parameters)
+        return run(query, *tokens, graph=self._name_on_nodes, **parameters)
 
     def update(self, settings: dict[str, Any]) -> None:
         """Set properties of the `Graph` node. None removes one."""
@@ -332,8 +336,9 @@ class UnpublishedGraph(StoredGraph):
 
     scratch: str
 
-    def run(self, query: str, /, *tokens: str, **parameters: Any) -> Rows:
-        return super().run(query, *tokens, graph=self.scratch, **parameters)
+    @property
+    def _name_on_nodes(self) -> str:
+        return self.scratch
 
     def update(self, settings: dict[str, Any]) -> None:
         self.settings.update(settings)

@@ -49,7 +49,7 @@ def ppmi_vectors(graph: WordGraph, *, dim: int | None = None, power: float = 0.5
     """U·S^power of the word graph's positive weights."""
     # Edges keep their own PMI, so a graph built with a shift gives shifted PPMI here.
     weights = np.maximum(graph.pmi - math.log(graph.settings.get("shift", 1)), 0)
-    check_weights(weights)
+    check_weights(graph, weights)
     if not 1e-15 < weights.max() < 1e15:
         raise InputError(
             f"Weights that reach {weights.max():g} do not fit single-precision vectors. "
@@ -64,9 +64,13 @@ def bpmi_vectors(graph: WordGraph, *, dim: int | None = None, power: float = 0.5
     return svd_vectors(graph.adjacency(), dimensions_for(len(graph), dim), power=power)
 
 
-def check_weights(weights: Floats) -> None:
-    if not len(weights):
+def check_edges(graph: WordGraph) -> None:
+    if not graph.edge_count:
         raise InputError("The graph has no edges to factorise. Use one that has some.")
+
+
+def check_weights(graph: WordGraph, weights: Floats) -> None:
+    check_edges(graph)
     if not weights.any():
         raise InputError("No edge has a positive weight to factorise. Use the method bpmi.")
 

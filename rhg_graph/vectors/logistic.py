@@ -248,7 +248,7 @@ def _counts(graph: WordGraph) -> tuple[sparse.csr_array, Floats]:
             key: graph.settings[key] for key in ("window", "weighting") if key in graph.settings
         }
         unit = distance_weights(CorpusOptions(**known))[0]
-    check_weights(weights)
+    check_weights(graph, weights)
     counts = _in_single_precision(graph.adjacency(weights), unit)
     return counts, np.zeros(len(graph)) if graph.totals is None else graph.totals / unit
 

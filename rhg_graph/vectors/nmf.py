@@ -12,10 +12,9 @@ from scipy import sparse
 from rhg_graph.core import limits, progress
 from rhg_graph.core.arrays import Floats
 from rhg_graph.core.graphs import WordGraph
-from rhg_graph.errors import InputError
 from rhg_graph.linalg.threads import one_blas_thread, spans, thread_map
 from rhg_graph.vectors._nmf_kernels import update_rows
-from rhg_graph.vectors.embedding import dimensions_for
+from rhg_graph.vectors.embedding import check_edges, dimensions_for
 
 _MOST_ROUNDS = 200
 _TOLERANCE = 1e-4
@@ -45,8 +44,7 @@ def nmf_vectors(graph: WordGraph, *, dim: int | None = None, seed: int = 0) -> F
 def factorise(graph: WordGraph, *, dim: int | None = None, seed: int = 0) -> Factors:
     size, rank = len(graph), dimensions_for(len(graph), dim)
     generator = np.random.default_rng(limits.check_seed(seed))
-    if not graph.edge_count:
-        raise InputError("The graph has no edges to factorise. Use one that has some.")
+    check_edges(graph)
     limits.check_memory(
         24 * size * rank, f"A rank-{rank:,} factorisation", "Ask for fewer dimensions."
     )

@@ -4,8 +4,7 @@ import socket
 import subprocess
 import sys
 import textwrap
-import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial, reduce
 from types import SimpleNamespace
@@ -28,6 +27,7 @@ from rhg_graph.corpus.wording import Wording
 from rhg_graph.errors import InputError, RhgError, RhgWarning
 from tests.corpus.oracle import contents, order_of, zipf_lines
 from tests.corpus.test_boilerplate import FOOTER, HEADER
+from tests.fixtures.waiting import wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 EVERY_OPTION = CorpusOptions(
@@ -65,8 +65,7 @@ def dask(tmp_path_factory):
             for extra in running[count:]:
                 extra.kill()
                 extra.wait()
-            while len(client.nthreads()) > count:
-                time.sleep(0.05)
+            wait_until(lambda: len(client.nthreads()) <= count)
         return running[:count]
 
     try:
@@ -80,12 +79,12 @@ def dask(tmp_path_factory):
 
 
 def wait_for_address(path, scheduler):
-    while scheduler.poll() is None:
-        try:
+    def address():
+        assert scheduler.poll() is None, "The scheduler did not start."
+        with suppress(FileNotFoundError, json.JSONDecodeError):
             return json.loads(path.read_text())["address"]
-        except (FileNotFoundError, json.JSONDecodeError):
-            time.sleep(0.05)
-    pytest.fail("The scheduler did not start.")
+
+    return wait_until(address)
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def assert_swept(connection, cypher):
         scratch.drop(connection, "no such graph")
         return cypher(LEFTOVERS) == [{"nodes": 0}]
 
-    wait_until(is_swept)
+    wait_until(is_swept, seconds=20)
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_long_drop_goes_on_in_the_background_if_it_can(
         monkeypatch.setattr("sys.executable", "false")
     assert ("in the background" in cli("drop", loaded, "--yes").err) == can_start
     assert dump(connection, [loaded]) == []
-    wait_until(lambda: cypher(LEFTOVERS) == [{"nodes": 0}], seconds=120 if can_start else 0)
+    wait_until(lambda: cypher(LEFTOVERS) == [{"nodes": 0}], seconds=60 if can_start else 0)
     assert dump(connection, [finished]) == before
 
 
